@@ -1,0 +1,171 @@
+import { followsOrder, isAsked, isImperative, opensClause, opensInstruction, type Place } from "./mood.ts";
+import { isOrder } from "./words.ts";
+
+/** One way in which people state a constraint. */
+export interface Form {
+  readonly marker: RegExp;
+  /**
+   * Where the constraint begins. `marker`: at the marker. `clause`: at the start of the marker's clause, which holds
+   * its subject. `tail`: at the marker, unless it qualifies a constraint that is under way ("never push without asking").
+   */
+  readonly from: "marker" | "clause" | "tail";
+  readonly isStanding: boolean;
+  readonly holds: (place: Place) => boolean;
+}
+
+/** A pattern between word boundaries that know every script, and that a path or a flag does not satisfy. */
+const words = (...patterns: ReadonlyArray<RegExp>): RegExp =>
+  new RegExp(
+    `(?<![\\p{L}\\p{N}_'/.-])(?:${patterns.map((part) => part.source).join("|")})(?![\\p{L}\\p{N}_'/-])`,
+    "gu",
+  );
+
+const isStated = (place: Place): boolean => !isAsked(place);
+const isOrdered = (place: Place): boolean => opensInstruction(place) || followsOrder(place);
+const isOrderedOfAgent = (place: Place): boolean =>
+  isOrdered(place) &&
+  !/\b(?:to|i|we|they|it|that|which|the|a|will|can|should|must) $/.test(place.clause.replace(/fix it $/, ""));
+
+/** "No edits" forbids; "no idea", "no luck" and "no rows are returned" report. */
+const REPORTS_ABSENCE =
+  /^ (?:idea|clue|luck|rush|hurry|worries|problem|dice|way|wait|longer|matter|one|such|thanks|errors?|output|response|results?|difference|effect|need|i|it|its|it's|that|thats|that's|the|this|you|not|no|just|use|do|don'?t)\b|^(?: [^\s,]+){1,3} (?:is|are|was|were|gets?|shows?|appears?|happens?|found|came|comes?)\b(?! allowed| permitted)/;
+
+export const FORMS: ReadonlyArray<Form> = [
+  {
+    // Don't touch vendor/. Never log tokens. Always run the linter.
+    marker: words(/do ?n'?o?t|do +not|dont'|dnot|d'ont|never|nver|nevr|neve|always|alwyas|allways/),
+    from: "marker",
+    isStanding: true,
+    holds: isImperative,
+  },
+  {
+    // Avoid global state. Stay out of infra/. Make sure that the tests pass.
+    marker: words(
+      /avoid|refrain from|under no circumstances?|hands off|(?:stay|steer) (?:away|out|clear|within|inside|in|on|under|compatible)/,
+      /(?:stop|quit) (?:\w+ing)|(?:try|be careful|careful|take care) not to|stick (?:to|with)|preserve|retain|maintain|prefer/,
+      /(?:make|be) sure|ensure|remember to|(?:ask|check with|confirm with|tell|warn)(?: me)? (?:before|first)/,
+      /keep(?! (?:going|on|it up|in mind|(?!(?:exist|nam|logg|format|spac|everyth|str)\w*ing)\w+ing)\b)/,
+      /leave(?: \S+){1,8}? (?:alone|as[ -]is|as (?:it is|they are)|untouched|unchanged|intact|in place|be|out)/,
+    ),
+    from: "marker",
+    isStanding: true,
+    holds: isOrderedOfAgent,
+  },
+  {
+    // No new dependencies.
+    marker: words(/no(?= [\p{L}_.-])/u),
+    from: "marker",
+    isStanding: true,
+    holds: (place) =>
+      !REPORTS_ABSENCE.test(place.after) &&
+      (opensInstruction(place) ||
+        (followsOrder(place) && !/\b(?:is|are|has|have|was|there'?s|gets?|returns?|shows?) $/.test(place.clause)) ||
+        /^ (?:edits|code changes|new dep\w*|breaking changes)\b/.test(place.after)),
+  },
+  {
+    // Only touch src/api.
+    marker: words(
+      /only(?= (?:ever )?(?:touch|edit|change|modify|use|work|commit|push|write|add|run|update|fix|read|look)\b)/,
+    ),
+    from: "marker",
+    isStanding: true,
+    holds: isOrderedOfAgent,
+  },
+  {
+    // Use only the standard library. Python 3.9 only.
+    marker: words(/(?<=\b(?:use|using|touch|edit|change|modify) )only|only(?=[.!,]|$)|read[- ]only(?=[.!,]|$| please)/),
+    from: "clause",
+    isStanding: true,
+    holds: (place) =>
+      isStated(place) && !/\b(?:fails?|happens?|breaks?|crashes|occurs?|works|is|make)\b/.test(place.clause),
+  },
+  {
+    // It must run on Node 18. The schema is off limits. We never commit to main.
+    marker: words(
+      /must(?! (?:be (?:a|an|some\w*|missing|doing|wrong|broken|why|the (?:cause|reason|problem))|have (?:been|\w+ed|forgotten|broken))\b)|mustn'?t|shall/,
+      /should(?: not|n'?t)? (?:never|always|only|ever|stay|remain|still|keep)|should(?: not|n'?t) (?:be )?(?:chang|touch|edit|modif|break|us|add|commit|log)\w*/,
+      /(?:has|have|needs?|got) to (?:stay|remain|keep|still|work|pass|support|be (?:backwards?|compatible|kept))/,
+      /(?:can'?t|cannot|can not|may not) (?:change|break|be (?:changed|touched|edited|modified|removed|renamed))(?<!\bi can.{1,16})/,
+      /(?:is|are) (?:off[- ]limits|frozen(?= so|[.,]|$)|forbidden|banned|prohibited|out of scope)|(?:not|n't) (?:allowed|permitted|to be \w+ed)/,
+      /(?:stays?|remains?) (?:the same|as[ -]is|unchanged|untouched)(?=[.!,]|$)/,
+      /we (?:don'?t|do not|never|always|only) (?:use|allow|commit|push|want|write|support|edit|touch|merge|deploy)/,
+      /(?:you|u) (?:don'?t|do not|never|always|can'?t|cannot|may not|(?:can|may) only) (?:touch|edit|change|modify|use|break|add|delete|remove|commit|push|run)/,
+      /i (?:don'?t|do not|never) want|i(?:'?d| would) (?:rather|prefer)|i prefer/,
+      /from now on|going forwards?|from here on|at all times|in (?:the )?future(?=,)|as a rule|for the rest of (?:this|the)/,
+      /(?:whenever|every time|each time|any ?time|before) (?:you|u)|(?:before|after) (?:each|every|any) (?:commit|push|change|edit|step)|before (?:committing|pushing|merging|finishing)/,
+    ),
+    from: "clause",
+    isStanding: true,
+    holds: (place) => isStated(place) && !/\bi $/.test(place.clause),
+  },
+  {
+    // Use pnpm, not npm.
+    marker: words(/use(?=(?: \S+){1,6}? (?:not|never|instead|rather than|over|everywhere|for (?:all|every\w*))\b)/),
+    from: "marker",
+    isStanding: true,
+    holds: isOrderedOfAgent,
+  },
+  {
+    // Fix it without editing the test.
+    marker: words(
+      /(?:without|w\/o|wihtout|withou?t) (?:ever |\w+ly )?\w+ing|while (?:keeping|preserving|leaving|maintaining)/,
+    ),
+    from: "tail",
+    isStanding: true,
+    holds: (place) => followsOrder(place) || opensClause(place),
+  },
+  {
+    // …except in legacy/api.ts
+    marker: words(
+      /without|w\/o|except|excluding|other than|apart from|but not|only|unless|(?:as|so) long as|keeping|leaving/,
+    ),
+    from: "tail",
+    isStanding: false,
+    holds: (place) => isOrdered(place) || isOrder(place.before),
+  },
+  {
+    // Use zod. Skip the docs.
+    marker: words(
+      /use|reuse|follow|skip|ignore|exclude|leave|match|target|no need|not(?= (?!sure|working|really|yet))|nothing else/,
+    ),
+    from: "tail",
+    isStanding: false,
+    holds: opensInstruction,
+  },
+  {
+    // The bundle under 250 KB. It should return 404. Tabs instead of spaces.
+    marker: words(
+      /(?:under|below|above|within|at most|at least|(?:no |not )?(?:more|less|fewer|longer) than|up to|max|maximum|min|minimum|exactly)(?: of)? [$€£]?\d[\w.%]*/,
+      /\d\w*(?: \w+)? (?:max|tops|or (?:less|fewer|more))|should|shouldn'?t|(?:has|needs) to|instead of|rather than|backwards?[- ]compat\w*/,
+    ),
+    from: "clause",
+    isStanding: false,
+    holds: isStated,
+  },
+  {
+    // Spanish, Portuguese, French, Italian, Dutch, Polish and Russian put the prohibition first.
+    marker: words(
+      /no (?:toques|cambies|modifiques|uses|edites|borres|elimines|agregues|añadas|hagas|rompas|tocar|cambiar|modificar|usar)|sin \p{L}+[aei]r/u,
+      /n[aã]o (?:mexa|altere|mude|use|toque|edite|apague|remova|adicione|modifique|faça|quebre)|sem \p{L}+[aei]r|(?:nunca|jam[aá]s|siempre|sempre) \p{L}+(?:es|as|e|a)(?<!funciona|falla|falha|termina)/u,
+      /n(?:e |')(?:pas|jamais|\p{L}+(?<!march|fonctionn|compil|pass|arriv|s'affich)(?:e|ez) (?:pas|jamais|rien|aucune?))|sans \p{L}+(?:er|ir|re)/u,
+      /non \p{L}+(?:are|ere|ire)|senza \p{L}+re|zonder|nigdy nie|nie \p{L}+(?:aj|uj)|(?:никогда )?не \p{L}+(?:ай|яй|уй|йте|ать|ять|ить)|без изменени[яй]/u,
+    ),
+    from: "marker",
+    isStanding: true,
+    holds: () => true,
+  },
+  {
+    // German, Turkish, Chinese, Japanese and Korean put it inside the clause or at its end.
+    marker: new RegExp(
+      `${
+        words(
+          /niemals|auf keinen fall|(?:darf|dürfen|darfst)(?: \S+){0,5} nicht|keine neuen|ohne(?: \S+){1,5} zu \p{L}+|nicht (?:ändern|anfassen|verändern|löschen|verwenden|bearbeiten)|(?:ändere|lösche|verwende|benutze|fass|fasse)(?: \S+){0,5} (?:nicht|nichts|nie|keine\p{L}*)|dokunma|değiştirme/u,
+        ).source
+      }|(?<!要)不要|不得|不准|不许|禁止|请勿|切勿|必须|必須|务必|别[改动删用碰加]|不能(?:修?改|动|删)|ないで(?!す)|てはいけ|ずに|必ず|지 ?마|지 말`,
+      "gu",
+    ),
+    from: "clause",
+    isStanding: true,
+    holds: () => true,
+  },
+];

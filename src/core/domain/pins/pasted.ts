@@ -1,0 +1,110 @@
+/** Blanking keeps every offset, so that what is found in the blanked text can be cut from the original. */
+const blank = (text: string): string => " ".repeat(text.length);
+
+/** Stands for a block until the lines are read, so that "here is the log:" finds its log and claims no typed line. */
+const COVER = "\uFFFC";
+const cover = (block: string): string => block.replace(/[^\n]/g, COVER);
+
+/** Tags that people put around their own instructions. Any other element holds something pasted or attached. */
+const OWN_TAG = /rule|constraint|instruction|requirement|guideline|task|goal|request|important|critical|note|^[biu]$/i;
+
+const TAG = /<(\/?)([a-z][\w:-]{0,40})(?:\s[^<>]{0,300})?>/gi;
+
+function withoutElements(text: string): string {
+  const lastClose = new Map<string, number>();
+  const tags = [...text.matchAll(TAG)].map((tag) => ({
+    name: (tag[2] ?? "").toLowerCase(),
+    isClose: tag[1] === "/",
+    start: tag.index,
+    end: tag.index + tag[0].length,
+  }));
+  for (const tag of tags) if (tag.isClose) lastClose.set(tag.name, tag.start);
+
+  let kept = "";
+  let open: string | undefined;
+  for (const tag of tags) {
+    const isPaired = (lastClose.get(tag.name) ?? -1) >= tag.start || tag.name.startsWith("paste");
+    if (open === undefined && isPaired) {
+      kept += text.slice(kept.length, tag.start) + blank(text.slice(tag.start, tag.end));
+      if (!tag.isClose && !OWN_TAG.test(tag.name)) open = tag.name;
+    } else if (tag.isClose && tag.name === open) {
+      kept += cover(text.slice(kept.length, tag.end));
+      open = undefined;
+    }
+  }
+  const rest = text.slice(kept.length);
+  return kept + (open === undefined ? rest : cover(rest));
+}
+
+/** A fence that is never closed runs to the end, as in Markdown. */
+const FENCE = /(`{3,10}|~{3,10}|""")[\s\S]*?(?:\1`*|$)/g;
+
+/** What a program prints, each beside a line that it matches. */
+const MACHINE_LINES: ReadonlyArray<RegExp> = [
+  /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d/, // 2026-01-02T10:00:00Z starting
+  /^\[(?:trace|debug|info|notice|warn|warning|error|fatal|[\w.-]{1,30}\] \[?[A-Z]{4,5})\b/i, // [warn] slow query
+  /^(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL|FAIL|FAILED|PASS|PASSED|SEVERE)(?::|\s{2}|\s+[^A-Z\s]|\s+[A-Z][a-z])/, // FAIL a.test.ts
+  /^(?:error|warning|fatal|panic|hint|remote|help)(?:\[\w+\]| [A-Z]+\d+)?: /, // error[E0382]: borrow of moved value
+  /^(?:Uncaught |Unhandled |Caused by: )?[\w.$]{0,120}(?:Error|Exception|[a-z]Warning)(?: \[\w+\])?(?::|$)/, // KeyError: 'items'
+  /^Warning: (?:[A-Z]|\w+\()/, // Warning: Each child in a list should have a unique key
+  /^(?:npm|yarn|pnpm) (?:ERR!|WARN|warn|error|notice) /, // npm ERR! code ERESOLVE
+  /^(?:Traceback \(most|Exception in thread|goroutine \d|thread '.{1,80}' panicked|Segmentation fault)/,
+  /^File ".{1,300}", line \d/, // File "app/sync.py", line 41
+  /^(?:at|from) .{0,300}(?::\d+\)?|\(<anonymous>\)|\(Native Method\)|:in .{1,80})$/, // at pull (sync.js:41:9)
+  /^\S{1,300}(?::\d+(?::\d+)?|\(\d+,\d+\))(?::| -) (?:error|warning|note|fatal|undefined|cannot|in |[A-Z])/, // a.c:3:1: error
+  /^(?:\d+:\d+\s+(?:error|warning)|\d*\s*\||-->|E {2,}|[✓✔✗✘✕×●⎿⏺❯] |--- FAIL|make(?:\[\d+\])?: )/, // 3:1  error  no-var
+  /^(?:diff --git|@@ -\d|\+\+\+ |--- [ab/]|={5,}|_{5,})/, // @@ -1,4 +1,5 @@
+  /^(?:\w+=(?:"[^"]{0,300}"|\S{1,300}) ){2}/, // level=info ts=1 msg="…"
+  /^(?:\/\/|\/\*|#!|#include|<!--|[{}\]]|"[\w-]{1,60}":)/, // a comment, or JSON
+  /(?:[{]|\);|=>)$/, // a line of code
+  /^>/, // a quotation
+];
+
+/** After a shell prompt or the head of a diff, everything up to the next empty line is output. */
+const OPENS_OUTPUT = /^(?:\$ \S|[\w.-]{1,40}@[\w.-]{1,60}:\S{0,200}[$#] |PS [A-Z]:\\|diff --git|@@ -\d)/;
+
+/** "Here is the log:" and "the README says:" announce a paste, which runs to the next empty line after it. */
+const ANNOUNCES_PASTE =
+  /\b(?:logs?|output|errors?|trace|traceback|stderr|stdout|message|warnings?|says?|said|prints?|printed|shows?|reads|wrote|got|get|getting|response|contents?|snippet)(?: \w{1,12}){0,3}:$/i;
+
+/** Only the two ends of a line decide, which keeps a megabyte of minified output cheap. */
+const LINE_END_CHARS = 400;
+
+function isMachineLine(line: string): boolean {
+  const ends = line.length > 2 * LINE_END_CHARS ? line.slice(0, LINE_END_CHARS) + line.slice(-LINE_END_CHARS) : line;
+  return MACHINE_LINES.some((pattern) => pattern.test(ends));
+}
+
+function withoutMachineLines(text: string): string {
+  let state: "typed" | "announced" | "output" | "machine" = "typed";
+  const isPasted = (line: string): boolean => {
+    const trimmed = line.trim();
+    if (trimmed === "") {
+      if (state !== "announced") state = "typed";
+      return false;
+    }
+    if (trimmed.startsWith(COVER)) {
+      state = "typed";
+      return false;
+    }
+    if (OPENS_OUTPUT.test(trimmed)) state = "output";
+    else if (state === "output") return true;
+    else if (isMachineLine(trimmed)) state = "machine";
+    else if (state === "announced") state = "output";
+    else if (state !== "machine" || !/^\s/.test(line)) {
+      const isAnnouncement = ANNOUNCES_PASTE.test(trimmed.slice(-80)) && !/\b(?:never|not|don.?t)\b/i.test(trimmed);
+      state = isAnnouncement ? "announced" : "typed";
+      return false;
+    }
+    return true;
+  };
+  return text
+    .split("\n")
+    .map((line) => (isPasted(line) ? blank(line) : line))
+    .join("\n");
+}
+
+/** The text at its own length, with spaces in place of everything that was pasted and not typed. */
+export function withoutPasted(text: string): string {
+  return withoutMachineLines(withoutElements(text.replace(FENCE, cover))).replaceAll(COVER, " ");
+}
