@@ -1,0 +1,27 @@
+// What the formats take for trouble. The guard has its own, separate idea of it in facts.ts.
+
+const ERROR_WORD =
+  /(?<![\w/.-])(?:err(?:ors?)?|fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|crit(?:ical)?|severe|emerg|alert|exception|traceback|abort(?:ed|ing)?|crash(?:ed)?|denied|refused|rejected|unable|cannot|can't|could not|couldn't|not found|no such|not ok|timed out|killed|segfault|segmentation fault|core dumped|out of memory|oom|deadlock|corrupt(?:ed|ion)?|undefined reference|unhandled|uncaught|unexpected|invalid|unreachable|unavailable)(?![\w/-]|\.\w)/i;
+// TypeError, ECONNRESET, klog's "E0304 …", a failed test's mark, an HTTP failure
+const ERROR_SIGN =
+  /[a-z](?:Error|Exception)\b|\bE(?:CONN|NOENT|ACCES|PERM|ADDR|TIMEDOUT|PIPE|NOSPC)|^E(?::|\d{4}) |[✗✘✕✖×❌]\s|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) \S{1,300} (?:HTTP\S{1,5} )?[45]\d\d\b|\bstatus[=: ]{1,2}[45]\d\d\b/;
+const WARNING = /(?<![\w/.-])(?:warn(?:ings?)?|deprecated)(?![\w/-]|\.\w)|^W(?::|\d{4}) |⚠/i;
+const WARNING_CLASS = /[a-z]Warning\b/;
+
+export const isError = (text: string): boolean => ERROR_WORD.test(text) || ERROR_SIGN.test(text);
+
+export const isWarning = (text: string): boolean => WARNING.test(text) || WARNING_CLASS.test(text);
+
+export const isAlarm = (text: string): boolean => isError(text) || isWarning(text);
+
+/** Stricter, for lines that may be source code: `raise ValueError(…)` is no alarm, and `ValueError: …` is. */
+export const opensWithAlarm = (text: string): boolean =>
+  /^\s*(?:\[?(?:ERROR|FAIL|FATAL|PANIC|CRITICAL|WARN)|(?:[Ee]rror|[Ww]arning|[Ff]atal|panic)[:[]|[\w.]{0,80}(?:Error|Exception):)/.test(
+    text,
+  );
+
+/** Code that the project did not write: dependencies, runtimes and system headers. */
+export const isLibrary = (place: string): boolean =>
+  /node_modules[/\\]|\bnode:|\(internal\/|(?:site|dist)-packages[/\\]|[/\\][Ll]ib[/\\]python\d|<frozen |\/usr\/(?:local\/)?(?:include|lib|go)\b|\/rustc\/|\/rustlib\/|\.cargo\/registry|\/pkg\/mod\/|\/src\/(?:runtime|testing|reflect)\/\w+\.(?:go|s):|_testmain\.go/.test(
+    place,
+  );

@@ -1,0 +1,58 @@
+import type { Format } from "./format.ts";
+import { apt } from "./formats/apt.ts";
+import { build } from "./formats/build.ts";
+import { cargo } from "./formats/cargo.ts";
+import { diagnostics } from "./formats/diagnostics.ts";
+import { diff } from "./formats/diff.ts";
+import { end } from "./formats/end.ts";
+import { eslint } from "./formats/eslint.ts";
+import { gitLog } from "./formats/git-log.ts";
+import { gitStatus } from "./formats/git-status.ts";
+import { goTest } from "./formats/go-test.ts";
+import { jest } from "./formats/jest.ts";
+import { log } from "./formats/log.ts";
+import { nodeTest } from "./formats/node-test.ts";
+import { npm } from "./formats/npm.ts";
+import { pip } from "./formats/pip.ts";
+import { pytest } from "./formats/pytest.ts";
+import { repeats } from "./formats/repeats.ts";
+import { rustc } from "./formats/rustc.ts";
+import { search } from "./formats/search.ts";
+import { stack } from "./formats/stack.ts";
+import { tap } from "./formats/tap.ts";
+import { unittest } from "./formats/unittest.ts";
+import { vitest } from "./formats/vitest.ts";
+import type { Intent } from "./intent.ts";
+import type { Line } from "./line.ts";
+
+/** In order of claim. Formats that quote other text come first, so that a diff of a test log is read as a diff. */
+const FORMATS: readonly Format[] = [
+  ...[diff, gitLog, search],
+  ...[eslint, rustc, diagnostics, end],
+  ...[pytest, unittest, jest, vitest, tap, nodeTest, goTest, cargo],
+  ...[gitStatus, npm, pip, apt, build],
+  ...[stack, log, repeats],
+];
+
+const savedBy = (lines: readonly Line[]): number => {
+  let saved = 0;
+  for (const line of lines) saved += line.fate === "cut" ? line.raw.length : line.raw.length - line.shown.length;
+  return saved;
+};
+
+/** Lets each format decide on its own lines. Returns the names of those that saved something, the most first. */
+export const classify = (lines: readonly Line[], intent: Intent): string[] => {
+  let saved = savedBy(lines);
+  const shares = [{ name: "progress", share: lines.some((line) => line.fate === "cut") ? saved : 0 }];
+  for (const { name, signature, read } of intent.onlySearches ? [search] : FORMATS) {
+    if (signature && !lines.some((line) => line.fate !== "fixed" && signature.test(line.text))) continue;
+    read(lines, intent);
+    const share = savedBy(lines) - saved;
+    shares.push({ name, share });
+    saved += share;
+  }
+  return shares
+    .filter(({ share }) => share > 0)
+    .sort((a, b) => b.share - a.share)
+    .map(({ name }) => name);
+};

@@ -1,0 +1,22 @@
+import type { Intent } from "./intent.ts";
+import { cut, type Line } from "./line.ts";
+
+/**
+ * A format reads the whole output and cuts only the lines that it knows for certain to be its tool's noise.
+ * Every format sees every output, which is how one output can hold several tools' lines.
+ */
+export interface Format {
+  readonly name: string;
+  /** Matches a line that only this tool prints. Without such a line the format does not run. */
+  readonly signature?: RegExp;
+  readonly read: (lines: readonly Line[], intent: Intent) => void;
+}
+
+/** Patterns of noise, under the name that the account gives to their lines. */
+export type Noise = Readonly<Record<string, RegExp>>;
+
+export const cutNoise = (lines: readonly Line[], noise: Noise): void => {
+  for (const [name, pattern] of Object.entries(noise)) {
+    for (const line of lines) if (line.fate === "open" && pattern.test(line.text)) cut(line, name);
+  }
+};

@@ -1,0 +1,31 @@
+import { isAlarm } from "../alarm.ts";
+import { cutNoise, type Format } from "../format.ts";
+import { cut, endOf, keep, type Line } from "../line.ts";
+
+const STEP =
+  /^(?:(?:Get|Hit):\d+ |Selecting previously unselected package |(?:Preparing to unpack|Unpacking|Setting up|Removing|Purging configuration files for|Processing triggers for) \S.* \.\.\.$|\(Reading database \.\.\.|(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|update-alternatives: using |Created symlink |Extracting templates from packages|Preconfiguring packages|Adding debian:)/;
+// What will be removed, held back or broken is never cut.
+const PACKAGE_LIST =
+  /^(?:The following (?:additional packages will be installed|NEW packages will be installed|packages will be upgraded)|(?:Suggested|Recommended) packages):$/;
+
+/** A few names are quicker to read than to fetch. */
+const MAX_LIST_LINES = 3;
+
+/** apt and dpkg. */
+export const apt: Format = {
+  name: "apt",
+  signature:
+    /^(?:Reading package lists\.\.\.|\(Reading database |(?:Unpacking|Setting up) \S+ \(.+\) \.\.\.$|Get:\d+ \w+:)/,
+  read: (lines) => {
+    for (const [index, line] of lines.entries()) {
+      // The step above a complaint names the package that it is about.
+      const next = lines[index + 1]?.text ?? "";
+      if (/^(?:Setting up|Unpacking|Removing) /.test(line.text) && !STEP.test(next) && isAlarm(next)) keep(line);
+      if (!PACKAGE_LIST.test(line.text)) continue;
+      const isNames = ({ text }: Line): boolean => /^ {2}[a-z\d|][a-z\d +.:|-]*$/.test(text) && !text.includes(": ");
+      const names = lines.slice(index + 1, endOf(lines, index + 1, isNames));
+      if (names.length > MAX_LIST_LINES) for (const part of [line, ...names]) cut(part, "lines of package names");
+    }
+    cutNoise(lines, { "install steps": STEP });
+  },
+};

@@ -1,0 +1,76 @@
+import { isLibrary, opensWithAlarm } from "../alarm.ts";
+import type { Format } from "../format.ts";
+import { cut, endOf, fix, type Line } from "../line.ts";
+import { type Diagnostic, foldSame } from "./same-at.ts";
+
+// a.c:3:1: warning: …   a.ts(3,1): error …   a.ts:3:1 - error …   a.go:3:1: undefined: x   a.py:3: error: …
+const DIAGNOSTIC =
+  /^((?:[A-Z]:)?[^\s:(][^:]{0,300}?\.?[A-Za-z+]\w{0,7}(?:\(\d+,\d+\)|:\d+:\d+|:\d+(?=: (?:fatal error|error|warning|note):)))(?::| -) (.+)/;
+const SOURCE = /^ *\d+ \|/;
+const MARKS = /^(?: +\|[\s|^~]*|\s*[~^][\s~^]*)$/;
+const LABEL = /^ +(?:\+\+\+ )?\|/;
+// What gcc prints before a diagnostic, to say where it is.
+const SCOPE =
+  /^(?:[^\s:]{1,300}: (?:In |At (?:top level|global scope))|In file included from | {10,}from \S+:\d+[,:]$)/;
+const TSC_TABLE = /^(?:Errors {2}Files| +\d+ {2}\S+:\d+)$/;
+
+const isAside = (message: string): boolean => /^(?:note:| {2}(?:required|recursively|in ))/.test(message);
+
+/** Cuts the quoted source under a diagnostic, but for an error's first line. Returns the lines that explain it. */
+const cutSource = (body: readonly Line[], isError: boolean): Line[] => {
+  let quotes = isError ? 1 : 0;
+  for (const [index, line] of body.entries()) {
+    // tsc --pretty quotes source with no gutter, and underlines it.
+    const isSource = SOURCE.test(line.text) || (/^ *\d+ /.test(line.text) && MARKS.test(body[index + 1]?.text ?? ""));
+    if (MARKS.test(line.text) || (isSource && quotes-- <= 0) || (!isError && LABEL.test(line.text)))
+      cut(line, "source lines");
+  }
+  return body.filter((line) => line.fate === "open" && line.text !== "" && !/^ *\d+ /.test(line.text));
+};
+
+/** One diagnostic a line, as gcc, clang, tsc, go, mypy and most linters print them, with what hangs below it. */
+export const diagnostics: Format = {
+  name: "diagnostics",
+  signature: DIAGNOSTIC,
+  read: (lines) => {
+    const found: Diagnostic[] = [];
+    let scope: Line[] = [];
+    for (let index = 0; index < lines.length; index++) {
+      const line = lines[index] as Line;
+      if (line.fate !== "open") continue;
+      if (SCOPE.test(line.text)) {
+        if (isLibrary(line.text.slice(0, 80))) cut(line, "notes in system headers");
+        else scope.push(line);
+        continue;
+      }
+      const [, place, message] = DIAGNOSTIC.exec(line.text) ?? [];
+      if (place === undefined || message === undefined) {
+        scope = [];
+        continue;
+      }
+      const isPretty = line.text.startsWith(" - ", place.length);
+      const hangs = ({ text }: Line): boolean =>
+        (/^(?:\s|\d+ \|)/.test(text) || (isPretty && /^(?:$|\d+ )/.test(text))) &&
+        !SCOPE.test(text) &&
+        !opensWithAlarm(text);
+      const end = endOf(lines, index + 1, hangs);
+      const body = lines.slice(index + 1, end);
+      if (isAside(message) && isLibrary(place))
+        for (const part of [line, ...body]) cut(part, "notes in system headers");
+      else {
+        const said = cutSource(body, /^(?:fatal )?error/.test(message)).map((part) => part.text.trim());
+        // A note belongs to the diagnostic above it, so it is never moved.
+        const key = isAside(message) ? `${index}` : [message, ...said].join("\n");
+        const hasNote = isAside(DIAGNOSTIC.exec(lines[end]?.text ?? "")?.[2] ?? "");
+        found.push({ place, message: hasNote ? `${index}` : key, lines: [...scope, line, ...body] });
+      }
+      scope = [];
+      index = end - 1;
+    }
+    foldSame(found);
+    for (const line of found.flatMap((diagnostic) => diagnostic.lines)) if (line.text !== "") fix(line);
+    const table = lines.findIndex((line) => line.text === "Errors  Files");
+    if (table < 0) return;
+    for (const line of lines.slice(table)) if (TSC_TABLE.test(line.text)) cut(line, "lines of repeated diagnostics");
+  },
+};

@@ -1,0 +1,125 @@
+import { isAlarm, isError } from "../alarm.ts";
+import type { Format } from "../format.ts";
+import { cut, groupsOf, keep, type Line, note } from "../line.ts";
+
+// A clock time or a level near the start of the line
+const ENTRY =
+  /^.{0,60}?(?:\b\d\d:\d\d:\d\d|T\d\d:\d\d:\d\d|\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR)\b|\blevel=\w)/;
+// Code, JSON, table rows, and the values of an assertion: lines that look alike and are each wanted.
+const DATA =
+  /[;{[(,]$|^\s*(?:[-+>|"'{}<]|\w+: \S+$)|\t.*\t| \| .* \| |,\S*,\S*,|\b(?:expected|actual|received|got|want)\b/i;
+const CLOCK = /\d{4}[-/]\d\d[-/]\d\dT?|\d\d:\d\d:\d\d(?:[.,]\d{1,9})?Z?/g;
+const TRANSIENT = /\b\d{1,12}(?:\.\d{1,9})? ?[mµn]?s\b|\b(?=\d{0,30}[a-f])(?=[a-f]{0,30}\d)[\da-f]{8}[\da-f-]{0,28}\b/g;
+
+/** Fewer lines of one kind than this are all shown. */
+const MIN_ALIKE = 8;
+/** Lines with no time or level are folded only inside so long a stretch of routine ones. */
+const MIN_STRETCH = 20;
+/** Warnings that differ only in their numbers are all shown up to this many. */
+const MAX_COUNTED_WARNINGS = 30;
+/** A field with this few values is a status or a kind, and each value is shown once. */
+const MAX_STATES = 12;
+/** A number this many times its field's mean is shown. */
+const OUTLIER_FACTOR = 10;
+const END_LINES = 3;
+/** A longer line is a payload, not a routine entry. */
+const MAX_LINE_CHARS = 1_000;
+
+const fieldsOf = (line: Line): string[] => line.shown.trim().split(/\s+/);
+
+/** An entry's kind is its first words and its length. Any other line must match in every word without a digit. */
+const kindOf = (line: Line, isEntry: boolean): string => {
+  const fields = fieldsOf(line);
+  if (!isEntry) return fields.map((field) => (/\d/.test(field) ? "#" : field)).join(" ");
+  return `${fields.length} ${fields
+    .filter((field) => !/[\d/=]/.test(field))
+    .slice(0, 3)
+    .join(" ")}`;
+};
+
+/** The lines that stand out among those of one kind: the first with each state, and the one with a freak number. */
+const notableOf = (group: readonly Line[]): Set<Line> => {
+  const notable = new Set(group.slice(0, 1));
+  const rows = group.map(fieldsOf);
+  for (const column of (rows[0] ?? []).keys()) {
+    const states = new Map<string, Line>();
+    const shapes = new Map<string, Line>();
+    let sum = 0;
+    let peak = { value: 0, line: group[0] as Line };
+    for (const [index, line] of group.entries()) {
+      const field = rows[index]?.[column] ?? "";
+      if (states.size <= MAX_STATES && !states.has(field)) states.set(field, line);
+      const shape = shapes.size <= MAX_STATES ? field.replace(/[\da-f]*\d[\da-f]*/g, "") : "";
+      if (!shapes.has(shape)) shapes.set(shape, line);
+      const value = Number(/^(?:[a-z_]+=)?([\d.]+)[a-zA-Z%]{0,3}$/.exec(field)?.[1]) || 0;
+      sum += value;
+      if (value > peak.value) peak = { value, line };
+    }
+    const isFew = (values: Map<string, Line>): boolean => values.size <= Math.min(MAX_STATES, group.length / 4);
+    const isClock = /\d\d:\d\d/.test(rows[0]?.[column] ?? "");
+    if (!isClock) for (const line of ([states, shapes].find(isFew) ?? new Map()).values()) notable.add(line);
+    if (peak.value > (OUTLIER_FACTOR * sum) / group.length) notable.add(peak.line);
+  }
+  return notable;
+};
+
+const fold = (group: readonly Line[], shown: ReadonlySet<Line>, as: string): void => {
+  const hidden = group.filter((line) => line.fate === "open" && !shown.has(line));
+  if (hidden.length < 2) return;
+  for (const line of hidden) cut(line, as);
+  note(group[0] as Line, `+${hidden.length} like this`);
+};
+
+const foldAlarms = (alarms: readonly Line[]): void => {
+  const sameOf = (line: Line): string => line.shown.replace(CLOCK, "").replace(TRANSIENT, "");
+  const warnings = alarms.filter((line) => /\bWARN(?:ING)?\b(?!:)|level=warn/.test(line.shown));
+  for (const group of groupsOf(warnings, (line) => sameOf(line).replace(/\d+/g, "#")).values()) {
+    if (group.length > MAX_COUNTED_WARNINGS)
+      fold(group, notableOf(group).add(group.at(-1) as Line), "repeated warnings");
+  }
+  const open = alarms.filter((line) => line.fate === "open");
+  for (const group of groupsOf(open, sameOf).values())
+    fold(group, new Set([group[0], group.at(-1) as Line]), "repeated errors and warnings");
+};
+
+/** Any other log. Routine lines of one kind become the first and a count; each distinct alarm stays, and the end. */
+export const log: Format = {
+  name: "log",
+  read: (all, intent) => {
+    if (intent.lists || intent.searches) return;
+    const lines = all.filter((line) => line.fate !== "cut" && line.text !== "");
+    for (const line of lines.slice(-END_LINES)) keep(line);
+
+    const alarms: Line[] = [];
+    const routine: { line: Line; index: number; isEntry: boolean; kind: string }[] = [];
+    for (const [index, line] of lines.entries()) {
+      if (line.fate !== "open" || line.shown.length > MAX_LINE_CHARS) continue;
+      const isEntry = ENTRY.test(line.shown) && !/^\s*["{]|,\S*,\S*,/.test(line.text);
+      if (isAlarm(line.shown)) {
+        // Two tests may fail with the same words, so a bare message is a repeat only straight after itself.
+        const isEcho = line.text === lines[index - 1]?.text || line.text === lines[index + 1]?.text;
+        if (isEntry || isEcho || !isError(line.shown)) alarms.push(line);
+      } else if (isEntry || (!DATA.test(line.text) && /[A-Za-z]{2}/.test(line.text) && /\S\s/.test(line.text))) {
+        routine.push({ line, index, isEntry, kind: kindOf(line, isEntry) });
+      }
+    }
+    foldAlarms(alarms);
+
+    const kinds = groupsOf(routine, ({ kind }) => kind);
+    const common = routine.filter(({ kind }) => (kinds.get(kind)?.length ?? 0) >= MIN_ALIKE);
+    // Neighbours in the output are neighbours in this list, so the difference of the two positions names a stretch.
+    const stretches = groupsOf(common.entries(), ([position, { index }]) => `${index - position}`);
+    const foldable = [...stretches.values()].flatMap((stretch) =>
+      stretch.map(([, entry]) => entry).filter(({ isEntry }) => isEntry || stretch.length >= MIN_STRETCH),
+    );
+    for (const { line, index } of foldable) {
+      // What a program did just before an error is often its cause.
+      const next = lines[index + 1];
+      if (next && next.fate !== "cut" && isError(next.shown)) keep(line);
+    }
+    for (const entries of groupsOf(foldable, ({ kind }) => kind).values()) {
+      const group = entries.map(({ line }) => line);
+      fold(group, notableOf(group), "routine lines");
+    }
+  },
+};

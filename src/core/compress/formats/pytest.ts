@@ -1,0 +1,121 @@
+import { isLibrary, opensWithAlarm } from "../alarm.ts";
+import { cutNoise, type Format } from "../format.ts";
+import { cut, endOf, groupsOf, keep, type Line, note } from "../line.ts";
+
+const SECTION = /^={3,} (.+) ={3,}$/;
+const TEST = /^_+ (?!_ )(.*\S) _+$/;
+const CAPTURED = /^-{3,} Captured .+ -{3,}$/;
+const FRAME_BREAK = /^(?:_ ){5,}_?$/;
+const PLACE = /^[^\s:]{1,300}:\d+:(?: in \S+| \w+)?$/;
+const VERBOSE_FAILURE =
+  /^(?:(\S+::.+) (?:FAILED|ERROR)(?: +\[[ \d%/]+\])?|\[gw\d+\] \[[ \d%]+\] (?:FAILED|ERROR) (.+))$/;
+
+const NOISE = {
+  "passing tests":
+    /^(?:\S+::.+ PASSED(?: +\[[ \d%/]+\])?|(?:\[gw\d+\] \[[ \d%]+\] )?PASSED \S+::.+|PASSED(?: +\[[ \d%/]+\])?)$/,
+  "progress lines": /^(?:\S+\.\w+ )?[.sxXFE]+(?: +\[[ \d%/]+\])$|^\S+\.py [.sx]+$|^\.{20,}$/,
+  "header lines":
+    /^(?:=+ test session starts =+$|platform \w+ -- Python |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio): |hypothesis profile |(?:collecting \.\.\. )?collected \d+ items?$|-- Docs: https:\/\/docs\.pytest)/,
+};
+
+/** One frame of a long traceback: arguments, the function's source with a mark at `>`, the exception, the place. */
+const readFrame = (frame: readonly Line[]): void => {
+  const place = frame.at(-1) as Line;
+  const raises = frame.some((line) => /^E(?: |$)/.test(line.text));
+  const isForeign = PLACE.test(place.text) && isLibrary(place.text);
+  const hasMark = frame.some((line) => line.text.startsWith(">   "));
+  for (const line of frame) {
+    if (opensWithAlarm(line.text)) continue;
+    const isArgument = /^\w+ += /.test(line.text);
+    if (/^E$|^E +\+ +(?:where|and) <(?:function|module|class|bound method) [^=]*= [\w.]+$/.test(line.text))
+      cut(line, "source lines");
+    else if (hasMark && line.text.startsWith("    ")) cut(line, "source lines");
+    else if (/^\w+ = <[^,]* at 0x[\da-f]+>$/.test(line.text)) cut(line, "source lines");
+    else if (isForeign && (isArgument || line.text.startsWith(">") || (line === place && !raises)))
+      cut(line, "library frames");
+  }
+};
+
+const readTraceback = (lines: readonly Line[]): void => {
+  let start = 0;
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as Line;
+    if (FRAME_BREAK.test(line.text)) cut(line, "source lines");
+    if (!PLACE.test(line.text)) continue;
+    if (line.text.includes(": in ")) {
+      // The short style: the place comes first, and one statement under it.
+      const end = endOf(lines, index + 1, ({ text }) => text.startsWith("    ") && !opensWithAlarm(text));
+      for (const part of lines.slice(index, end)) {
+        if (isLibrary(line.text)) cut(part, "library frames");
+        else if (/^[ ^~]+$/.test(part.text)) cut(part, "source lines");
+      }
+      index = end - 1;
+    } else readFrame(lines.slice(start, index + 1));
+    start = index + 1;
+  }
+  // A native traceback is left to the format for stacks.
+  if (!lines.some((line) => line.text.startsWith('  File "'))) for (const line of lines) keep(line);
+};
+
+/** A broken fixture fails every test in the same way: the failure is shown once, with the names of the others. */
+const readFailures = (lines: readonly Line[]): void => {
+  const failures: { header: Line; name: string; body: readonly Line[] }[] = [];
+  for (const [index, header] of lines.entries()) {
+    const name = TEST.exec(header.text)?.[1];
+    if (name === undefined) continue;
+    const body = lines.slice(
+      index + 1,
+      endOf(lines, index + 1, ({ text }) => !TEST.test(text)),
+    );
+    readTraceback(
+      body.slice(
+        0,
+        endOf(body, 0, ({ text }) => !CAPTURED.test(text)),
+      ),
+    );
+    failures.push({ header, name, body });
+  }
+  const shownOf = (body: readonly Line[]): Line[] => body.filter((line) => line.fate !== "cut" && line.text !== "");
+  const keyOf = ({ body }: (typeof failures)[number]): string =>
+    shownOf(body)
+      .map((line) => line.text)
+      .join("\n");
+  for (const [first, ...others] of groupsOf(failures, keyOf).values()) {
+    const last = first.body.at(-1);
+    if (others.length === 0 || last === undefined) continue;
+    note(last, `the same failure in ${others.length} more:`);
+    last.after = [last.after, ...others.map(({ name }) => name)].join("\n");
+    for (const line of others.flatMap(({ header, body }) => [header, ...body])) {
+      line.fate = line.fate === "cut" ? "cut" : "open";
+      cut(line, "lines of repeated failures");
+    }
+  }
+};
+
+export const pytest: Format = {
+  name: "pytest",
+  signature:
+    /^=+ (?:test session starts|FAILURES|ERRORS|short test summary info|warnings summary) =+$|^\S+::\S+ PASSED|^[.sxFE]+ +\[ *\d+%\]$/,
+  read: (lines) => {
+    cutNoise(lines, NOISE);
+    const summarised = new Set(lines.map((line) => /^(?:FAILED|ERROR) (\S+::.*?)(?: - |$)/.exec(line.text)?.[1]));
+    for (const [index, line] of lines.entries()) {
+      const verbose = VERBOSE_FAILURE.exec(line.text);
+      if (verbose && summarised.has(verbose[1] ?? verbose[2])) cut(line, "progress lines");
+      if (!/^(?:FAILURES|ERRORS)$/.test(SECTION.exec(line.text)?.[1] ?? "")) continue;
+      readFailures(
+        lines.slice(
+          index + 1,
+          endOf(lines, index + 1, ({ text }) => !SECTION.test(text)),
+        ),
+      );
+    }
+    for (const line of lines) {
+      if (line.fate === "cut" || line.fate === "fixed") continue;
+      // A rule drawn to the terminal's width is as clear with three strokes.
+      const title = /^([=_!-])\1{2,} (.*\S) \1{3,}$/.exec(line.text);
+      if (title) line.shown = `${title[1]?.repeat(3)} ${title[2]} ${title[1]?.repeat(3)}`;
+      if (title || /^(?:FAILED|ERROR) /.test(line.text)) keep(line);
+    }
+  },
+};

@@ -1,0 +1,21 @@
+import { cut, groupsOf, type Line, note } from "../line.ts";
+
+export interface Diagnostic {
+  /** Everything that it says but its place. */
+  readonly message: string;
+  readonly place: string;
+  readonly lines: readonly Line[];
+}
+
+/** Shows each message once, followed by its other places. `spell` writes the list. */
+export const foldSame = <D extends Diagnostic>(
+  diagnostics: readonly D[],
+  spell: (others: readonly D[]) => Iterable<string> = (others) => new Set(others.map(({ place }) => place)),
+): void => {
+  for (const [first, ...others] of groupsOf(diagnostics, ({ message }) => message).values()) {
+    const last = first.lines.at(-1);
+    if (others.length === 0 || last === undefined) continue;
+    note(last, `same at ${[...spell(others)].join(", ")}`);
+    for (const other of others) for (const line of other.lines) cut(line, "lines of repeated diagnostics");
+  }
+};

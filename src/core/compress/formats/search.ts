@@ -1,0 +1,106 @@
+import { opensWithAlarm } from "../alarm.ts";
+import type { Format } from "../format.ts";
+import type { Intent } from "../intent.ts";
+import { cut, fix, type Line, note } from "../line.ts";
+
+const NUMBERED = /^((?:[A-Z]:)?[^\s:[][^:]{0,300}):\d+:/;
+const UNNUMBERED = /^((?:[A-Z]:)?[^\s:[]{1,300}):/;
+const LOOKS_LIKE_A_FILE = /^\S*[a-z]\S*$|\.\w{1,8}$/i;
+// Without a search in the command, "a.c:3:1: error" and "a.py:3: in f" are some other tool's lines.
+const CERTAIN_MATCH = /^[^\s:]{1,300}\.[A-Za-z]\w{0,7}:\d+:(?!\d+(?::| -)| \S| {3}required|$)/;
+const MIN_UNHINTED_MATCHES = 10;
+
+/** From this many matches on, a text that was already shown gives only its line number. */
+const FLOOD_MATCHES = 150;
+
+/** A longer match is a minified file's line, and is clipped to the part around the word searched for. */
+const MAX_MATCH_CHARS = 600;
+const CLIP_CHARS = 120;
+
+interface Hit {
+  readonly line: Line;
+  readonly path: string;
+  /** From the separator after the path on. */
+  readonly rest: string;
+}
+
+/** A context line is `path-12-text`, and a path may hold hyphens itself: only a path that has a match counts. */
+const contextPathOf = (text: string, paths: ReadonlySet<string>): string | undefined => {
+  for (const { index } of text.slice(0, 300).matchAll(/-(?=\d+-)/g)) {
+    if (paths.has(text.slice(0, index))) return text.slice(0, index);
+  }
+  return undefined;
+};
+
+/** Runs of neighbouring lines from one file. */
+const filesOf = (lines: readonly Line[], intent: Intent): Hit[][] => {
+  const open = lines.filter((line) => line.fate === "open" && line.text === line.shown);
+  const matches = open.filter((line) => (intent.searches ? NUMBERED : CERTAIN_MATCH).test(line.text));
+  const isNumbered = matches.length > open.length / 20 || !intent.onlySearches;
+  if (!intent.searches && matches.length < MIN_UNHINTED_MATCHES) return [];
+  const pathOf = (line: Line): string => (isNumbered ? NUMBERED : UNNUMBERED).exec(line.text)?.[1] ?? "";
+  const isFile = (path: string): boolean => LOOKS_LIKE_A_FILE.test(path) && !/\dT\d\d$/.test(path);
+  const paths = new Set((isNumbered ? matches : open).map(pathOf).filter(isFile));
+
+  const files: Hit[][] = [];
+  let current: Hit[] = [];
+  for (const line of open) {
+    if (line.text === "--" && isNumbered && current.length > 0) {
+      cut(line, "separators");
+      continue;
+    }
+    const path = contextPathOf(line.text, paths) ?? pathOf(line);
+    if (current[0]?.path !== path) current = [];
+    if (!paths.has(path)) continue;
+    if (current.length === 0) files.push(current);
+    current.push({ line, path, rest: line.text.slice(path.length) });
+  }
+  return files;
+};
+
+const clip = ({ line, rest }: Hit, words: readonly string[]): void => {
+  if (rest.length <= MAX_MATCH_CHARS) return;
+  const text = line.shown;
+  const found = words
+    .map((word) => (word.length > 2 ? text.indexOf(word, text.length - rest.length + 1) : -1))
+    .find((at) => at >= 0);
+  if (found === undefined) return;
+  const from = Math.max(0, found - CLIP_CHARS);
+  const start = text.length - rest.length + CLIP_CHARS;
+  const around =
+    from <= start
+      ? text.slice(0, found + CLIP_CHARS)
+      : `${text.slice(0, start)}…${text.slice(from, found + CLIP_CHARS)}`;
+  line.shown = around.replace(/\p{Surrogate}/gu, "");
+  note(line, `clipped from ${rest.length} characters`);
+};
+
+/** grep, rg and git grep: a file is named once, above its matches, as `rg --heading` does. No distinct text is lost. */
+export const search: Format = {
+  name: "search",
+  read: (lines, intent) => {
+    const files = filesOf(lines, intent);
+    const hits = files.flat();
+    const isFlood = hits.length >= FLOOD_MATCHES && hits.every((hit) => /^:\d+:/.test(hit.rest));
+    const shown = new Set<string>();
+    for (const file of files) {
+      const repeated: string[] = [];
+      let heading = file.length > 1 ? `${file[0]?.path}\n` : "";
+      for (const hit of file) {
+        const [, number = "", text = ""] = /^[:-](\d+)[:-](.*)/s.exec(hit.rest) ?? [];
+        const isRepeat = isFlood && shown.has(text.trim()) && !opensWithAlarm(text);
+        shown.add(text.trim());
+        if (file.length === 1) fix(hit.line);
+        else if (isRepeat) {
+          repeated.push(number);
+          if (heading === "") cut(hit.line, "repeated match texts");
+          else fix(hit.line, hit.path);
+        } else fix(hit.line, heading + (number === "" ? hit.rest : hit.rest.slice(1)));
+        if (!isRepeat) clip(hit, intent.words.slice(1));
+        heading = "";
+      }
+      const last = file.at(-1)?.line;
+      if (last && repeated.length > 0) note(last, `also lines ${repeated.join(" ")}, text as above`);
+    }
+  },
+};

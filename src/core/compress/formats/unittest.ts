@@ -1,0 +1,13 @@
+import { cutNoise, type Format } from "../format.ts";
+
+/** Python's unittest and Django's runner. Their tracebacks are left to the format for stacks. */
+export const unittest: Format = {
+  name: "unittest",
+  signature: /^Ran \d+ tests? in [\d.]+s$/,
+  read: (lines) =>
+    cutNoise(lines, {
+      "passing tests": / \.\.\. ok$/,
+      "progress lines": /^[.sxFE]{20,}$/,
+      separators: /^(?:={70}|-{70})$/,
+    }),
+};

@@ -1,0 +1,98 @@
+import stripAnsi from "strip-ansi";
+
+/** One line of an output, and what the formats have decided about it. A line that nobody cuts is shown. */
+export interface Line {
+  /** As printed, without colour. */
+  readonly raw: string;
+  /** What formats match on: no trailing space, and no prefix of a wrapper such as npm or docker. */
+  readonly text: string;
+  /** `kept` is safe from every cut but that of a repeated block; `fixed` is safe from that too. */
+  fate: "open" | "kept" | "fixed" | "cut";
+  /** The line itself, or a piece of it. */
+  shown: string;
+  /** What the account calls this line once it is cut, in the plural. */
+  cutAs: string;
+  /** Printed after the line, whatever its fate. */
+  after: string | undefined;
+}
+
+// npm error …, BuildKit's "#8 1.23 …", Compose's "web-1  | …", Turborepo's "web:test: …"
+const WRAPPER =
+  /^(?:npm (?:error|ERR!)(?: |$)|#\d{1,3} \d+\.\d+ |[a-z][\w.-]{0,60}[-_]\d+ +\| |[@\w/-]{1,60}:(?:test|build|lint|typecheck): )/;
+
+const lineOf = (raw: string): Line => {
+  const shown = raw.trimEnd();
+  return { raw, text: shown.replace(WRAPPER, ""), fate: "open", shown, cutAs: "", after: undefined };
+};
+
+/** Splits an output as a terminal would show it. A counter that a carriage return drew over is already cut. */
+export const linesOf = (output: string): Line[] => {
+  const plain = stripAnsi(output);
+  // Where only some lines end in CR, it is content: a diff may change nothing else.
+  const rows = plain.split(/(?<!\r)\n/.test(plain) ? "\n" : "\r\n");
+  if (rows.at(-1) === "") rows.pop();
+  const lines: Line[] = [];
+  for (const row of rows) {
+    if (!row.trimEnd().includes("\r") || /^[-+ ]/.test(row)) {
+      lines.push(lineOf(row));
+      continue;
+    }
+    const drawings = row.split("\r").filter((drawing) => drawing.trim() !== "");
+    for (const [index, drawing] of drawings.entries()) {
+      const line = lineOf(drawing);
+      if (index < drawings.length - 1 && /\d ?%|\d\/\d|\.\.\. *$/.test(drawing)) cut(line, "progress lines");
+      lines.push(line);
+    }
+  }
+  return lines;
+};
+
+/** The first decision about a line stands, so a format never undoes an earlier one's. */
+export const cut = (line: Line | undefined, as: string): void => {
+  if (line?.fate !== "open") return;
+  line.fate = "cut";
+  line.cutAs = as;
+};
+
+export const keep = (line: Line | undefined, shown?: string): void => {
+  if (line?.fate !== "open") return;
+  line.fate = "kept";
+  line.shown = shown ?? line.shown;
+};
+
+export const fix = (line: Line | undefined, shown?: string): void => {
+  if (line?.fate !== "open") return;
+  keep(line, shown);
+  line.fate = "fixed";
+};
+
+/** Undoes whatever was decided: the line is shown whole. */
+export const restore = (line: Line): void => {
+  line.fate = "fixed";
+  line.shown = line.raw.trimEnd();
+};
+
+/** Our own words always stand in brackets on a line of their own. */
+export const note = (line: Line, words: string): void => {
+  line.after = line.after === undefined ? `[${words}]` : `${line.after}\n[${words}]`;
+};
+
+export const indentOf = (line: Line): number => line.text.length - line.text.trimStart().length;
+
+/** The index of the first line from `start` on that does not `belong`. */
+export const endOf = (lines: readonly Line[], start: number, belongs: (line: Line) => boolean): number => {
+  let end = start;
+  while (end < lines.length && belongs(lines[end] as Line)) end++;
+  return end;
+};
+
+export const groupsOf = <A>(items: Iterable<A>, keyOf: (item: A) => string): Map<string, [A, ...A[]]> => {
+  const groups = new Map<string, [A, ...A[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+};
