@@ -1,0 +1,58 @@
+import * as Schema from "effect/Schema";
+
+/** One option: enough to decode it, to declare it in the plugin's manifest and to print it in the reference. */
+export interface Setting<A> {
+  readonly type: "boolean" | "number" | "string" | "list";
+  readonly schema: Schema.Schema<A>;
+  readonly default: A;
+  /** What the schema accepts, in words. */
+  readonly accepts: string;
+  readonly choices?: ReadonlyArray<string>;
+  readonly description: string;
+  /** The plugin's manifest leaves out an option that only the CLI reads. */
+  readonly isCliOnly?: true;
+}
+
+export const toggle = (value: boolean, description: string): Setting<boolean> => ({
+  type: "boolean",
+  schema: Schema.Boolean,
+  default: value,
+  accepts: "true or false",
+  description,
+});
+
+export const text = (value: string, description: string): Setting<string> => ({
+  type: "string",
+  schema: Schema.String,
+  default: value,
+  accepts: "text",
+  description,
+});
+
+export const list = (description: string): Setting<ReadonlyArray<string>> => ({
+  type: "list",
+  schema: Schema.Array(Schema.String),
+  default: [],
+  accepts: "a list of texts",
+  description,
+});
+
+export const count = (value: number, [min, max]: readonly [number, number], description: string): Setting<number> => ({
+  type: "number",
+  schema: Schema.Int.pipe(Schema.between(min, max)),
+  default: value,
+  accepts: `a whole number from ${min} to ${max}`,
+  description,
+});
+
+/** One of `choices`; the first is the default. */
+export const choice = <const A extends string>(choices: readonly [A, ...A[]], description: string): Setting<A> => ({
+  type: "string",
+  schema: Schema.Literal(...choices),
+  default: choices[0],
+  accepts: choices.join(", "),
+  choices,
+  description,
+});
+
+export const cliOnly = <A>(setting: Setting<A>): Setting<A> => ({ ...setting, isCliOnly: true });

@@ -1,0 +1,17 @@
+export interface StateFolderEnv {
+  readonly TRIMTAB_HOME?: string | undefined;
+  readonly XDG_STATE_HOME?: string | undefined;
+  readonly HOME?: string | undefined;
+}
+
+/**
+ * The one per-user folder that holds all state, or `undefined` when the environment names none. A relative path never
+ * counts: it would follow the working folder into the user's repository.
+ */
+export const stateFolderOf = (env: StateFolderEnv): string | undefined => {
+  if (env.TRIMTAB_HOME) return env.TRIMTAB_HOME.startsWith("/") ? env.TRIMTAB_HOME.replace(/(?<=.)\/$/, "") : undefined;
+  if (env.XDG_STATE_HOME?.startsWith("/")) return `${env.XDG_STATE_HOME}/trimtab`;
+  return env.HOME?.startsWith("/") ? `${env.HOME}/.local/state/trimtab` : undefined;
+};
+
+export const NO_STATE_FOLDER = "there is no state folder: set TRIMTAB_HOME to an absolute path";

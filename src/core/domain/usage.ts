@@ -1,0 +1,31 @@
+import * as Schema from "effect/Schema";
+
+const Count = Schema.NonNegativeInt;
+
+/** Four disjoint token counts. Adapters normalise to this; usage that a provider left out is `undefined`, not zero. */
+export const Usage = Schema.Struct({ fresh: Count, cacheWrite: Count, cacheRead: Count, output: Count });
+export type Usage = typeof Usage.Type;
+
+export const NO_USAGE: Usage = { fresh: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
+
+export const addUsage = (a: Usage, b: Usage): Usage => ({
+  fresh: a.fresh + b.fresh,
+  cacheWrite: a.cacheWrite + b.cacheWrite,
+  cacheRead: a.cacheRead + b.cacheRead,
+  output: a.output + b.output,
+});
+
+/** Usage as every report shows it: total and uncached input are two figures, and uncached includes cache writes. */
+export interface TokenCounts {
+  readonly totalInput: number;
+  readonly cachedInput: number;
+  readonly uncachedInput: number;
+  readonly output: number;
+}
+
+export const countsOf = (usage: Usage): TokenCounts => ({
+  totalInput: usage.fresh + usage.cacheWrite + usage.cacheRead,
+  cachedInput: usage.cacheRead,
+  uncachedInput: usage.fresh + usage.cacheWrite,
+  output: usage.output,
+});

@@ -1,0 +1,9 @@
+import * as Context from "effect/Context";
+import type * as Effect from "effect/Effect";
+import type { LedgerEntry } from "../core/domain/ledger-entry.ts";
+
+/** Takes one entry for the bill. It never fails the caller: a record that cannot be written is logged. */
+export class Ledger extends Context.Tag("trimtab/Ledger")<
+  Ledger,
+  { readonly record: (entry: LedgerEntry) => Effect.Effect<void> }
+>() {}

@@ -1,0 +1,34 @@
+import * as Context from "effect/Context";
+import * as Data from "effect/Data";
+import type * as Effect from "effect/Effect";
+
+export interface StoreEntry {
+  readonly name: string;
+  readonly isFolder: boolean;
+  readonly bytes: number;
+  readonly modifiedMs: number;
+}
+
+export class StoreError extends Data.TaggedError("StoreError")<{ readonly message: string }> {}
+
+/** Marks a file that is still being written. `list` leaves those out. */
+export const DRAFT_MARK = ".tmp-";
+
+/**
+ * Private text files in the state folder, by relative path. There is no append and no lock: give each file one writer.
+ */
+export class Store extends Context.Tag("trimtab/Store")<
+  Store,
+  {
+    readonly get: (key: string) => Effect.Effect<string | undefined, StoreError>;
+    /** Replaces the file whole: a reader sees the old text or the new. */
+    readonly put: (key: string, text: string) => Effect.Effect<void, StoreError>;
+    /** A folder's entries, by name. A missing folder has none. */
+    readonly list: (folder: string) => Effect.Effect<ReadonlyArray<StoreEntry>, StoreError>;
+    /** Renames a file, and says whether it was there. Of several processes that move one file, one succeeds. */
+    readonly move: (from: string, to: string) => Effect.Effect<boolean, StoreError>;
+    readonly remove: (key: string) => Effect.Effect<void, StoreError>;
+    /** The absolute path, to show to a person or an agent. */
+    readonly pathOf: (key: string) => Effect.Effect<string, StoreError>;
+  }
+>() {}
