@@ -1,0 +1,98 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import type { Readable } from "node:stream";
+import * as Effect from "effect/Effect";
+import { type ShellEnd, ShellError, type ShellRequest, type ShellResult } from "../../ports/shell.ts";
+
+export interface ChildRequest extends Omit<ShellRequest, "env"> {
+  /** The child's whole environment. Nothing is inherited. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly onStdout?: ((text: string) => void) | undefined;
+  readonly onStderr?: ((text: string) => void) | undefined;
+}
+
+/** How long a child may tidy up after SIGTERM before SIGKILL. */
+const GRACE = "2 seconds";
+/** A background process can hold the pipes open for ever, so they are read only this long after the exit. */
+const DRAIN = "500 millis";
+/** Kept from each end of a stream, so that a runaway program cannot exhaust memory. */
+const KEPT_CHARS = 16 * 1024 * 1024;
+
+const collect = (stream: Readable, onText: ((text: string) => void) | undefined): (() => string) => {
+  let head = "";
+  let tail = "";
+  let dropped = 0;
+  stream.setEncoding("utf8").on("data", (text: string) => {
+    onText?.(text);
+    if (head.length < KEPT_CHARS) head += text;
+    else tail += text;
+    if (tail.length > 2 * KEPT_CHARS) {
+      dropped += tail.length - KEPT_CHARS;
+      tail = tail.slice(-KEPT_CHARS);
+    }
+  });
+  return () => (dropped === 0 ? head + tail : `${head}\n[${dropped} characters left out]\n${tail}`);
+};
+
+const signalGroup = ({ pid }: ChildProcessWithoutNullStreams, signal: NodeJS.Signals): Effect.Effect<void> =>
+  Effect.ignore(Effect.try(() => pid !== undefined && process.kill(-pid, signal)));
+
+const startErrorOf = ({ argv: [program], cwd }: ChildRequest, error: NodeJS.ErrnoException): ShellError => {
+  // Node reports a missing working folder as a missing program.
+  if (cwd !== undefined && !existsSync(cwd)) {
+    return new ShellError({ reason: "not-started", message: `cannot start ${program}: ${cwd} does not exist` });
+  }
+  return error.code === "ENOENT"
+    ? new ShellError({ reason: "not-found", message: `${program} was not found on PATH` })
+    : new ShellError({ reason: "not-started", message: `cannot start ${program}: ${error.message}` });
+};
+
+const start = (request: ChildRequest) =>
+  Effect.tryPromise({
+    try: async () => {
+      const [program, ...args] = request.argv;
+      // Its own process group, so that one signal reaches all that it starts.
+      const child = spawn(program, args, { cwd: request.cwd, env: request.env, detached: true });
+      const exited = new Promise<ShellEnd>((resolve) =>
+        child.once("exit", (code, signal) =>
+          resolve(code === null ? { kind: "signalled", signal: String(signal) } : { kind: "exited", code }),
+        ),
+      );
+      const closed = new Promise((resolve) => child.once("close", resolve));
+      await new Promise((resolve, reject) => child.once("spawn", resolve).once("error", reject));
+      // A child that exits without reading its input is no fault.
+      child.stdin.on("error", () => {}).end(request.stdin);
+      return {
+        child,
+        exited: Effect.promise(() => exited),
+        closed: Effect.promise(() => closed),
+        stdout: collect(child.stdout, request.onStdout),
+        stderr: collect(child.stderr, request.onStderr),
+      };
+    },
+    catch: (error) => startErrorOf(request, error as Error),
+  });
+
+/** Runs a program to its end. On a timeout or an interruption its whole process group is ended first. */
+export const runChild = (request: ChildRequest): Effect.Effect<ShellResult, ShellError> =>
+  Effect.uninterruptibleMask((restore) =>
+    Effect.gen(function* () {
+      const { child, exited, closed, stdout, stderr } = yield* start(request);
+      const stop = Effect.all([
+        signalGroup(child, "SIGTERM"),
+        Effect.timeoutOption(Effect.interruptible(exited), GRACE),
+        signalGroup(child, "SIGKILL"),
+      ]);
+      const release = Effect.sync(() => {
+        child.stdout.destroy();
+        child.stderr.destroy();
+      });
+      const ended = yield* restore(Effect.timeoutOption(exited, request.timeoutMs)).pipe(
+        Effect.onInterrupt(() => Effect.zipRight(stop, release)),
+      );
+      if (ended._tag === "None") yield* stop;
+      yield* Effect.ensuring(Effect.timeoutOption(Effect.interruptible(closed), DRAIN), release);
+      const end: ShellEnd = ended._tag === "Some" ? ended.value : { kind: "timed-out" };
+      return { end, stdout: stdout(), stderr: stderr() };
+    }),
+  );

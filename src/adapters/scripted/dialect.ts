@@ -1,0 +1,30 @@
+import type { Usage } from "../../core/domain/usage.ts";
+import type { Part, Reply } from "./script.ts";
+
+export interface Reading {
+  readonly system: string;
+  readonly tools: ReadonlyArray<string>;
+  readonly parts: ReadonlyArray<Part>;
+  /** The prompt's blocks in the order that a provider caches them. */
+  readonly blocks: ReadonlyArray<string>;
+  /** Requests share a cache only under the same key. Absent, nothing is cached. */
+  readonly cacheKey: string | undefined;
+  /** Whether the provider counts what it newly caches as a cache write. */
+  readonly isWriteCounted: boolean;
+}
+
+export interface Answer {
+  readonly id: string;
+  readonly model: string;
+  readonly reply: Reply;
+  readonly usage: Usage;
+}
+
+/** One model API, as the scripted server speaks it. */
+export interface Dialect {
+  readonly path: RegExp;
+  readonly read: (body: unknown) => Reading;
+  readonly plain: (answer: Answer) => unknown;
+  readonly events: (answer: Answer) => ReadonlyArray<{ readonly type: string; readonly [field: string]: unknown }>;
+  readonly error: (status: number, message: string) => unknown;
+}

@@ -1,0 +1,106 @@
+import * as Schema from "effect/Schema";
+import type { Answer, Dialect, Reading } from "./dialect.ts";
+import type { Part } from "./script.ts";
+
+const Open = Schema.Record({ key: Schema.String, value: Schema.Unknown });
+type Block = typeof Open.Type;
+const Content = Schema.Union(Schema.String, Schema.Array(Open));
+const Request = Schema.Struct({
+  model: Schema.String,
+  system: Schema.optionalWith(Content, { default: () => [] }),
+  tools: Schema.optionalWith(Schema.Array(Open), { default: () => [] }),
+  messages: Schema.Array(Schema.Struct({ role: Schema.String, content: Content })),
+});
+
+const blocksOf = (content: unknown): ReadonlyArray<Block> =>
+  Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
+
+const textOf = (content: unknown): string =>
+  blocksOf(content)
+    .map((block) => (typeof block.text === "string" ? block.text : JSON.stringify(block)))
+    .join("\n");
+
+const partOf = (role: string, block: Block): Part => {
+  if (block.type === "tool_use") {
+    return { kind: "tool-call", id: String(block.id), name: String(block.name), input: block.input };
+  }
+  return block.type === "tool_result"
+    ? { kind: "tool-result", id: String(block.tool_use_id), text: textOf(block.content), isError: !!block.is_error }
+    : { kind: "text", role, text: textOf([block]) };
+};
+
+const read = (body: unknown): Reading => {
+  const { model, system, tools, messages } = Schema.decodeUnknownSync(Request)(body);
+  const loaded = tools.filter((tool) => tool.defer_loading !== true);
+  const blocks = [...loaded, ...blocksOf(system), ...messages.flatMap(({ content }) => blocksOf(content))];
+  return {
+    system: textOf(system),
+    tools: loaded.map((tool) => String(tool.name)),
+    parts: messages.flatMap(({ role, content }) => blocksOf(content).map((block) => partOf(role, block))),
+    blocks: blocks.map((block) => JSON.stringify({ ...block, cache_control: undefined })),
+    cacheKey: blocks.some((block) => block.cache_control) ? model : undefined,
+    isWriteCounted: true,
+  };
+};
+
+const STOP_REASONS = { "cut-off": "max_tokens", refused: "refusal" };
+
+const plain = ({ id, model, reply: { text, toolCalls = [], stop }, usage }: Answer) => ({
+  id: `msg_${id}`,
+  type: "message",
+  role: "assistant",
+  model,
+  content: [
+    ...(text ? [{ type: "text" as const, text }] : []),
+    ...toolCalls.map((call, at) => ({ type: "tool_use" as const, id: `toolu_${id}${at}`, ...call })),
+  ],
+  stop_reason: stop ? STOP_REASONS[stop] : toolCalls.length > 0 ? "tool_use" : "end_turn",
+  stop_sequence: null,
+  usage: {
+    input_tokens: usage.fresh,
+    cache_creation_input_tokens: usage.cacheWrite,
+    cache_read_input_tokens: usage.cacheRead,
+    output_tokens: usage.output,
+  },
+});
+
+const events: Dialect["events"] = (answer) => {
+  const { content, stop_reason, usage, ...head } = plain(answer);
+  return [
+    {
+      type: "message_start",
+      message: { ...head, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+    },
+    ...content.flatMap((block, index) => {
+      const [empty, delta] =
+        block.type === "text"
+          ? [{ text: "" }, { type: "text_delta", text: block.text }]
+          : [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }];
+      return [
+        { type: "content_block_start", index, content_block: { ...block, ...empty } },
+        { type: "content_block_delta", index, delta },
+        { type: "content_block_stop", index },
+      ];
+    }),
+    { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage },
+    { type: "message_stop" },
+  ];
+};
+
+const ERROR_TYPES: Readonly<Record<number, string>> = {
+  400: "invalid_request_error",
+  401: "authentication_error",
+  403: "permission_error",
+  404: "not_found_error",
+  429: "rate_limit_error",
+  529: "overloaded_error",
+};
+
+/** Anthropic's Messages API. */
+export const messagesDialect: Dialect = {
+  path: /\/messages$/,
+  read,
+  plain,
+  events,
+  error: (status, message) => ({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }),
+};
