@@ -1,0 +1,39 @@
+// Writes dist/cli.js and dist/plugin/, each with everything it needs bundled in.
+import { chmod, cp, mkdir, rm, writeFile } from "node:fs/promises";
+import { build } from "esbuild";
+
+const shared = { bundle: true, format: "esm", target: "es2023", loader: { ".md": "text" }, logLevel: "warning" };
+// The neutral platform makes any `node:` import an error, as it would be in the plugin runtime.
+const neutral = { ...shared, platform: "neutral", mainFields: ["module", "main"] };
+
+const manifest = async () => {
+  const { outputFiles } = await build({ ...neutral, entryPoints: ["src/adapters/mod/manifest.ts"], write: false });
+  return (await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`))
+    .MANIFEST;
+};
+
+await rm("dist", { recursive: true, force: true });
+await cp("src/adapters/mod/assets", "dist/plugin", { recursive: true });
+await mkdir("dist/plugin/.claude-plugin");
+await Promise.all([
+  manifest().then((json) => writeFile("dist/plugin/.claude-plugin/plugin.json", `${JSON.stringify(json, null, 2)}\n`)),
+  build({
+    ...neutral,
+    entryPoints: ["src/adapters/mod/register.ts"],
+    outfile: "dist/plugin/hooks/register.js",
+    minify: true,
+  }),
+  build({
+    ...shared,
+    platform: "node",
+    mainFields: ["module", "main"],
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/cli.js",
+    minify: true,
+    // Bundled CommonJS packages still `require` Node's own modules.
+    banner: {
+      js: '#!/usr/bin/env node\nimport { createRequire as requireFrom } from "node:module";\nconst require = requireFrom(import.meta.url);',
+    },
+  }),
+]);
+await chmod("dist/cli.js", 0o755);

@@ -1,0 +1,43 @@
+import * as Effect from "effect/Effect";
+import { reasonOf } from "../../../core/domain/fail-open.ts";
+import type { Feature, PluginServices } from "../feature.ts";
+import { callHost } from "../host.ts";
+import { noteThread } from "../thread.ts";
+
+const linesOf = ({ name, status }: Feature): Effect.Effect<string, never, PluginServices> =>
+  status.pipe(
+    Effect.catchAllCause((cause) => Effect.succeed([`unknown: ${reasonOf(cause)}`])),
+    Effect.map(([first, ...rest]) => [`- **${name}**: ${first}`, ...rest.map((line) => `  - ${line}`)].join("\n")),
+  );
+
+/** `/trimtab`: what is on, and how each feature stands. A feature answers its own words, such as `pin`, beneath. */
+export const statusFeature = (features: ReadonlyArray<Feature>, problems: ReadonlyArray<string>): Feature => {
+  const refused = problems.map((problem) => `The option ${problem}; its default is in use.`);
+  return {
+    name: "status",
+    status: Effect.succeed([]),
+    hooks: {
+      "session.start": (event, next) =>
+        Effect.gen(function* () {
+          yield* noteThread({ isInteractive: event.isInteractive });
+          yield* callHost((host) => {
+            for (const line of refused) host.ui.log(line);
+            return host.command.register({
+              name: "trimtab",
+              description: "Show what trimtab is doing; add or drop a pin",
+              argumentHint: "[pin RULE | unpin N]",
+              immediate: true,
+            });
+          });
+          return yield* next(event);
+        }),
+      "command.run": (event, next) =>
+        event.command !== "trimtab" || /^\s*(?:un)?pin\b/i.test(event.args)
+          ? next(event)
+          : Effect.map(Effect.forEach(features, linesOf), (lines) => ({
+              text: ["status", lines.join("\n"), ...refused].join("\n\n"),
+              isTextDisplayOnly: true as const,
+            })),
+    },
+  };
+};

@@ -1,0 +1,29 @@
+import type { EventName, NextResult } from "claude-code";
+import * as Effect from "effect/Effect";
+import type * as Exit from "effect/Exit";
+import { failOpen } from "../../../core/domain/fail-open.ts";
+import type { Feature, Hook, Next } from "../feature.ts";
+import type { HostError } from "../host.ts";
+
+/** A hook that fails is skipped. What lies beneath it still runs exactly once, whether it failed before or after. */
+const linkOf =
+  <E extends EventName>(what: string, hook: Hook<E>, next: Next<E>): Next<E> =>
+  (event) =>
+    Effect.suspend(() => {
+      let beneath: Exit.Exit<NextResult<E>, HostError> | undefined;
+      const watched: Next<E> = (changed) =>
+        Effect.onExit(next(changed), (exit) =>
+          Effect.sync(() => {
+            beneath = exit;
+          }),
+        );
+      const unhooked = Effect.suspend(() => beneath ?? next(event));
+      return failOpen(what, unhooked)(Effect.suspend(() => hook(event, watched)));
+    });
+
+/** Nests the features' hooks on one event around `last`, the first feature outermost. */
+export const chainOf = <E extends EventName>(features: ReadonlyArray<Feature>, name: E, last: Next<E>): Next<E> =>
+  features.reduceRight((next, feature) => {
+    const hook = feature.hooks[name] as Hook<E> | undefined;
+    return hook === undefined ? next : linkOf(`${feature.name} was skipped at ${name}`, hook, next);
+  }, last);

@@ -1,0 +1,38 @@
+import type { EventName, NextResult } from "claude-code";
+import * as Effect from "effect/Effect";
+import * as Logger from "effect/Logger";
+import * as ManagedRuntime from "effect/ManagedRuntime";
+import type { Settings } from "../../../core/domain/settings.ts";
+import type { Event, Feature } from "../feature.ts";
+import { attempt, type HostCalls } from "../host.ts";
+import { portsOf } from "../ports/bind.ts";
+import * as Thread from "../thread.ts";
+import { chainOf } from "./chain.ts";
+
+export type Dispatch = <E extends EventName>(
+  name: E,
+  host: HostCalls,
+  event: Event<E>,
+  next: (event: never) => Promise<unknown>,
+) => Promise<NextResult<E>>;
+
+const debugLoggerOf = (host: HostCalls) =>
+  Logger.replace(
+    Logger.defaultLogger,
+    Logger.make(({ message }) => host.ui.log(String(message).replaceAll("\n", " "), { to: "debug" })),
+  );
+
+/** Runs the features' hooks in one long-lived runtime, with ports bound afresh to each hook's `$`. */
+export const dispatchOf = (features: ReadonlyArray<Feature>, settings: Settings): Dispatch => {
+  const runtime = ManagedRuntime.make(Thread.layer);
+  return <E extends EventName>(name: E, host: HostCalls, event: Event<E>, next: (event: never) => Promise<unknown>) => {
+    const last = (changed: Event<E>) => attempt(() => next(changed as never) as Promise<NextResult<E>>);
+    return runtime.runPromise(
+      chainOf(
+        features,
+        name,
+        last,
+      )(event).pipe(Effect.provide(portsOf(host, settings)), Effect.provide(debugLoggerOf(host))),
+    );
+  };
+};

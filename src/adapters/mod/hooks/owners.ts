@@ -1,0 +1,54 @@
+import type { EventName, On } from "claude-code";
+import type { Feature } from "../feature.ts";
+import { hostOf } from "../host.ts";
+import type { Dispatch } from "./dispatch.ts";
+
+/**
+ * The one registration for each host event. The host's loader reads names and matchers from the source, so they are
+ * written out. An event that no feature wants is not hooked, and costs nothing.
+ */
+export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatch): void {
+  const wants = (name: EventName): boolean => features.some(({ hooks }) => name in hooks);
+
+  if (wants("session.start"))
+    on("session.start", ($, e, next) => run("session.start", hostOf($, next.signal), e, next));
+  if (wants("session.end")) on("session.end", ($, e, next) => run("session.end", hostOf($, next.signal), e, next));
+  if (wants("session.append"))
+    on("session.append", ($, e, next) => run("session.append", hostOf($, next.signal), e, next));
+  if (wants("session.compact"))
+    on("session.compact", ($, e, next) => run("session.compact", hostOf($, next.signal), e, next));
+  if (wants("prompt.submit"))
+    on("prompt.submit", ($, e, next) => run("prompt.submit", hostOf($, next.signal), e, next));
+  if (wants("prompt.compose"))
+    on("prompt.compose", ($, e, next) => run("prompt.compose", hostOf($, next.signal), e, next));
+  if (wants("prompt.context"))
+    on("prompt.context", ($, e, next) => run("prompt.context", hostOf($, next.signal), e, next));
+  if (wants("prompt.attachment"))
+    on("prompt.attachment", ($, e, next) => run("prompt.attachment", hostOf($, next.signal), e, next));
+  if (wants("tool.describe"))
+    on("tool.describe", ($, e, next) => run("tool.describe", hostOf($, next.signal), e, next));
+  if (wants("tool.call"))
+    on("tool.call", { tool: ["Bash", "mcp__trimtab__advise"] }, ($, e, next) =>
+      run("tool.call", hostOf($, next.signal), e, next),
+    );
+  if (wants("tool.check"))
+    on("tool.check", { tool: "Bash" }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
+  if (wants("agent.offer")) on("agent.offer", ($, e, next) => run("agent.offer", hostOf($, next.signal), e, next));
+  if (wants("agent.spawn")) on("agent.spawn", ($, e, next) => run("agent.spawn", hostOf($, next.signal), e, next));
+  if (wants("command.run"))
+    on("command.run", { command: ["goal", "trimtab", "handoff"] }, ($, e, next) =>
+      run("command.run", hostOf($, next.signal), e, next),
+    );
+  if (wants("turn.start")) on("turn.start", ($, e, next) => run("turn.start", hostOf($, next.signal), e, next));
+  if (wants("turn.complete"))
+    on("turn.complete", ($, e, next) => run("turn.complete", hostOf($, next.signal), e, next));
+  if (wants("classic.Stop")) on("classic.Stop", ($, e, next) => run("classic.Stop", hostOf($, next.signal), e, next));
+  if (wants("classic.StopFailure"))
+    on("classic.StopFailure", ($, e, next) => run("classic.StopFailure", hostOf($, next.signal), e, next));
+  if (wants("attribution.text"))
+    on("attribution.text", ($, e, next) => run("attribution.text", hostOf($, next.signal), e, next));
+  if (wants("ui.render"))
+    on("ui.render", { component: ["SessionMode", "Spinner"] }, ($, e, next) =>
+      run("ui.render", hostOf($, next.signal), e, next),
+    );
+}

@@ -1,0 +1,61 @@
+import * as Effect from "effect/Effect";
+import { NO_STATE_FOLDER, stateFolderOf } from "../../../core/domain/state-folder.ts";
+import type { Env } from "../../../ports/env.ts";
+import { DRAFT_MARK, type Store, StoreError } from "../../../ports/store.ts";
+import { attempt, type HostCalls } from "../host.ts";
+
+export const storeOf = ({ fs }: HostCalls, env: Env["Type"]): Store["Type"] => {
+  const root = Effect.all({
+    TRIMTAB_HOME: env.read("TRIMTAB_HOME"),
+    XDG_STATE_HOME: env.read("XDG_STATE_HOME"),
+    HOME: env.read("HOME"),
+  }).pipe(
+    Effect.map(stateFolderOf),
+    Effect.filterOrFail(
+      (folder) => folder !== undefined,
+      () => new StoreError({ message: NO_STATE_FOLDER }),
+    ),
+  );
+
+  const at = <A>(verb: string, key: string, work: (path: string, root: string) => Promise<A>) =>
+    Effect.flatMap(root, (folder) =>
+      Effect.mapError(
+        attempt(() => work(`${folder}/${key}`, folder)),
+        ({ message }) => new StoreError({ message: `cannot ${verb} ${folder}/${key}: ${message}` }),
+      ),
+    );
+
+  /** The host's errors carry no code, so a missing file is told apart by looking for it. */
+  const unlessMissing = <A, B>(path: string, work: Promise<A>, missing: B): Promise<A | B> =>
+    work.catch(async (error) => ((await fs.exists(path)) ? Promise.reject(error) : missing));
+
+  return {
+    get: (key) => at("read", key, (path) => unlessMissing(path, fs.read(path), undefined)),
+    put: (key, text) =>
+      at("write", key, async (path) => {
+        const draft = `${path}${DRAFT_MARK}${crypto.randomUUID()}`;
+        await fs.write(draft, text);
+        await fs.rename(draft, path);
+      }),
+    list: (folder) =>
+      at("list", folder, async (path) =>
+        (await unlessMissing(path, fs.list(path), []))
+          .filter(({ name }) => !name.includes(DRAFT_MARK))
+          .map(({ name, kind, size, mtimeMs }) => ({
+            name,
+            isFolder: kind === "dir",
+            bytes: size,
+            modifiedMs: mtimeMs,
+          }))
+          .sort((a, b) => (a.name < b.name ? -1 : 1)),
+      ),
+    move: (from, to) =>
+      at(
+        "move",
+        from,
+        async (path, folder) => (await unlessMissing(path, fs.rename(path, `${folder}/${to}`), false)) !== false,
+      ),
+    remove: (key) => at("remove", key, (path) => unlessMissing(path, fs.remove(path), undefined)),
+    pathOf: (key) => at("find", key, async (path) => path),
+  };
+};

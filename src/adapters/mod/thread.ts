@@ -1,0 +1,36 @@
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import * as Ref from "effect/Ref";
+
+/** What features need to know of one another. Each field has one writer. */
+export interface ThreadFacts {
+  /** Whether a person is at the terminal. */
+  readonly isInteractive: boolean;
+  /** The goal that is running or paused, written by the goal engine. */
+  readonly goal: { readonly condition: string } | undefined;
+  /** The last check that failed, until it passes; written by the goal engine. */
+  readonly failingCheck: { readonly command: string; readonly output: string } | undefined;
+  /** The user's standing rules, written by the pins feature. */
+  readonly pins: ReadonlyArray<string>;
+  /** What this process has spent, side calls included; written by the ledger. It only grows. */
+  readonly spent: { readonly usd: number; readonly unpricedModels: ReadonlyArray<string> };
+}
+
+export class Thread extends Context.Tag("trimtab/Thread")<Thread, Ref.Ref<ThreadFacts>>() {}
+
+export const threadFacts: Effect.Effect<ThreadFacts, never, Thread> = Effect.flatMap(Thread, Ref.get);
+
+export const noteThread = (changed: Partial<ThreadFacts>): Effect.Effect<void, never, Thread> =>
+  Effect.flatMap(Thread, (ref) => Ref.update(ref, (facts) => ({ ...facts, ...changed })));
+
+export const layer: Layer.Layer<Thread> = Layer.effect(
+  Thread,
+  Ref.make<ThreadFacts>({
+    isInteractive: false,
+    goal: undefined,
+    failingCheck: undefined,
+    pins: [],
+    spent: { usd: 0, unpricedModels: [] },
+  }),
+);

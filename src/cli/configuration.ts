@@ -1,0 +1,19 @@
+import * as Effect from "effect/Effect";
+import { parseJsonObject } from "../adapters/node/json-file.ts";
+import { failOpen } from "../core/domain/fail-open.ts";
+import { type Settings, settingsOf } from "../core/domain/settings.ts";
+import { Store } from "../ports/store.ts";
+import { badInput, type Failure } from "./failure.ts";
+
+const FILE = "config.json";
+
+/** The CLI's settings: `config.json` in the state folder over the defaults. A bad file is refused, never half used. */
+export const loadSettings: Effect.Effect<Settings, Failure, Store> = Effect.gen(function* () {
+  const store = yield* Store;
+  const text = yield* failOpen("using the default settings", Effect.succeed(undefined))(store.get(FILE));
+  if (text === undefined) return settingsOf({}).settings;
+  const path = yield* Effect.orDie(store.pathOf(FILE));
+  const given = yield* Effect.mapError(parseJsonObject(text), (why) => badInput(`${path}: ${why}`));
+  const { settings, problems } = settingsOf(given);
+  return problems.length > 0 ? yield* badInput(`${path}: ${problems.join("; ")}`) : settings;
+});

@@ -1,0 +1,47 @@
+import * as NodeRuntime from "@effect/platform-node/NodeRuntime";
+import * as Cause from "effect/Cause";
+import * as Effect from "effect/Effect";
+import { reasonOf } from "../core/domain/fail-open.ts";
+import { hasFlag } from "./arguments.ts";
+import { loadCommand } from "./catalogue.ts";
+import { EXIT_CODES, Failure } from "./failure.ts";
+import { invoke, invokeTopLevel } from "./invoke.ts";
+import { cliLayer } from "./layers.ts";
+import { jsonOf, note, print } from "./output.ts";
+
+const [word, ...args] = process.argv.slice(2);
+
+const failureOf = (cause: Cause.Cause<unknown>): Failure => {
+  if (Cause.isInterruptedOnly(cause)) return new Failure({ outcome: "interrupted", message: "interrupted" });
+  const error = Cause.squash(cause);
+  return error instanceof Failure ? error : new Failure({ outcome: "failed", message: reasonOf(cause) });
+};
+
+const report = ({ outcome, message, isStdoutLeftEmpty }: Failure): Effect.Effect<void> =>
+  Effect.gen(function* () {
+    process.exitCode = EXIT_CODES[outcome];
+    yield* note(`trimtab: ${message}`);
+    if (hasFlag(args, "--json")) yield* (isStdoutLeftEmpty ? note : print)(jsonOf(outcome, { error: message }));
+  });
+
+// A reader that has seen enough, such as `head`, closes the pipe. That is no fault.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") process.exitCode = EXIT_CODES.failed;
+  });
+}
+
+// Children have process groups of their own, so a closed terminal has to end them as Ctrl-C does.
+process.once("SIGHUP", () => process.kill(process.pid, "SIGTERM"));
+
+// Loaded before `runMain`: a library that hooks signals after it would skip our finalizers on Ctrl-C.
+const command = await loadCommand(word ?? "");
+
+NodeRuntime.runMain(
+  (command ? invoke(command, args) : invokeTopLevel(word)).pipe(
+    Effect.provide(cliLayer),
+    Effect.onError((cause) => report(failureOf(cause))),
+  ),
+  // The stock teardown exits 0 on Ctrl-C, which would make an interrupted check look like a pass.
+  { disableErrorReporting: true, disablePrettyLogger: true, teardown: () => process.exit() },
+);
