@@ -16,6 +16,8 @@ export interface Reading {
 export interface Answer {
   readonly id: string;
   readonly model: string;
+  /** The tools that the request offered. */
+  readonly tools: ReadonlyArray<string>;
   readonly reply: Reply;
   readonly usage: Usage;
 }

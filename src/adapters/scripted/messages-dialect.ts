@@ -1,24 +1,14 @@
 import * as Schema from "effect/Schema";
+import { Block, blocksOf, Content, textOf } from "./content.ts";
 import type { Answer, Dialect, Reading } from "./dialect.ts";
 import type { Part } from "./script.ts";
 
-const Open = Schema.Record({ key: Schema.String, value: Schema.Unknown });
-type Block = typeof Open.Type;
-const Content = Schema.Union(Schema.String, Schema.Array(Open));
 const Request = Schema.Struct({
   model: Schema.String,
   system: Schema.optionalWith(Content, { default: () => [] }),
-  tools: Schema.optionalWith(Schema.Array(Open), { default: () => [] }),
+  tools: Schema.optionalWith(Schema.Array(Block), { default: () => [] }),
   messages: Schema.Array(Schema.Struct({ role: Schema.String, content: Content })),
 });
-
-const blocksOf = (content: unknown): ReadonlyArray<Block> =>
-  Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
-
-const textOf = (content: unknown): string =>
-  blocksOf(content)
-    .map((block) => (typeof block.text === "string" ? block.text : JSON.stringify(block)))
-    .join("\n");
 
 const partOf = (role: string, block: Block): Part => {
   if (block.type === "tool_use") {

@@ -35,7 +35,13 @@ export interface Reply {
   readonly usage?: Partial<Usage> | undefined;
   readonly stop?: "cut-off" | "refused" | undefined;
   readonly error?:
-    | { readonly status: number; readonly message?: string; readonly headers?: Readonly<Record<string, string>> }
+    | {
+        readonly status: number;
+        readonly message?: string;
+        readonly headers?: Readonly<Record<string, string>>;
+        /** Sent in place of the usual error object. */
+        readonly body?: unknown;
+      }
     | undefined;
   /** The wait before answering. `Infinity` never answers. */
   readonly delayMs?: number | undefined;
@@ -51,6 +57,14 @@ export interface Exchange extends ScriptedRequest {
 
 export const say = (text: string): Reply => ({ text });
 export const callTool = (name: string, input: unknown): Reply => ({ toolCalls: [{ name, input }] });
+
+/** Claude Code's name for it. The Responses dialect turns a call of this tool into Codex's own. */
+export const SHELL_TOOL = "Bash";
+
+/** Runs shell commands, one tool call each, on either host. */
+export const runShell = (...commands: ReadonlyArray<string>): Reply => ({
+  toolCalls: commands.map((command) => ({ name: SHELL_TOOL, input: { command } })),
+});
 
 /** Gives the replies one after another to requests that offer tools, then `rest` to those and to every side call. */
 export const inOrder = (replies: ReadonlyArray<Reply>, rest: Script = () => say("Done.")): Script => {

@@ -5,12 +5,14 @@ import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import { chatDialect } from "./chat-dialect.ts";
 import type { Dialect, Reading } from "./dialect.ts";
 import { messagesDialect } from "./messages-dialect.ts";
 import { makeMeter } from "./meter.ts";
+import { responsesDialect } from "./responses-dialect.ts";
 import type { Exchange, Part, Script } from "./script.ts";
 
-const DIALECTS: ReadonlyArray<Dialect> = [messagesDialect];
+const DIALECTS: ReadonlyArray<Dialect> = [messagesDialect, responsesDialect, chatDialect];
 
 export interface ScriptedModel {
   /** `http://127.0.0.1:PORT`, with no path. */
@@ -58,11 +60,12 @@ export const startScriptedModel = (script: Script): Effect.Effect<ScriptedModel,
     if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
     if (response.destroyed) return;
     if (reply.error) {
-      const { status, message = STATUS_CODES[status] ?? "Overloaded", headers } = reply.error;
-      return sendJson(response, status, dialect.error(status, message), headers);
+      const { status, message = STATUS_CODES[status] ?? "Overloaded", headers, body } = reply.error;
+      return sendJson(response, status, body ?? dialect.error(status, message), headers);
     }
     exchange.usage = meter(reading, reply);
-    const answered = { id: randomUUID().replaceAll("-", ""), model: exchange.model, reply, usage: exchange.usage };
+    const { model, tools, usage } = exchange;
+    const answered = { id: randomUUID().replaceAll("-", ""), model, tools, reply, usage };
     if (body.stream !== true) return sendJson(response, 200, dialect.plain(answered));
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of dialect.events(answered))
