@@ -1,10 +1,67 @@
+import * as Effect from "effect/Effect";
+import type { Brief } from "../../core/brief/decide.ts";
+import { countsOf } from "../../core/domain/usage.ts";
+import { backendOf } from "../backend.ts";
+import { briefFlags, briefForUser, promptOf, unanswered } from "../briefing.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { loadSettings } from "../configuration.ts";
+import { EXIT_CODES } from "../failure.ts";
+import * as Flag from "../flag.ts";
+import { note, print, printJson } from "../output.ts";
+import { countOf } from "../table.ts";
+
+const fieldsOf = (brief: Brief): object => ({
+  route: brief.route,
+  brief: brief.text,
+  pins: brief.pins.map((pin) => pin.text),
+  by: brief.by,
+  reason: brief.reason,
+  scope: brief.scope,
+  likelyFiles: brief.likelyFiles,
+  question: brief.question,
+  answer: brief.answer,
+  fallback: brief.fallback,
+  notes: brief.notes,
+  sideCall: brief.call && { model: brief.call.model, usage: brief.call.usage ? countsOf(brief.call.usage) : null },
+  latencyMs: brief.latencyMs,
+});
+
+function summaryOf({ route, by, reason, call }: Brief): string {
+  const line = `route: ${route}, by ${by}: ${reason}`;
+  if (call?.usage === undefined) return line;
+  const { totalInput, uncachedInput, output } = countsOf(call.usage);
+  return `${line}\nside call to ${call.model}: ${countOf(totalInput)} in (${countOf(uncachedInput)} uncached), ${countOf(output)} out`;
+}
 
 export const command: CliCommand = defineCommand({
   name: "brief",
-  summary: "Not built yet.",
-  examples: ["trimtab brief"],
-  flags: {},
-  run: () => badInput("brief is not built yet"),
+  summary: "Route a prompt and show what an agent would be sent.",
+  operands: "-- PROMPT",
+  details: "The prompt may come from standard input. A prompt that needs a question exits 4 when nobody answers it.",
+  examples: [
+    `trimtab brief -- "Add a --dry-run flag. Do not touch vendor/."`,
+    "trimtab brief --json --backend openai < request.txt",
+  ],
+  flags: {
+    ...briefFlags,
+    check: Flag.texts("CMD", "A command that must pass when the work is done."),
+    json: Flag.json,
+  },
+  run: (flags, operands) =>
+    Effect.gen(function* () {
+      const settings = yield* loadSettings;
+      const backend = yield* backendOf(settings, flags);
+      const prompt = yield* promptOf(operands);
+      const request = { prompt, checks: flags.check, isAutonomous: flags.autonomous, mayRewrite: flags.rewrite };
+      const brief = yield* briefForUser(request, backend, settings);
+      const outcome = brief.route === "clarify" ? "needs-person" : "done";
+      if (flags.json) yield* printJson(outcome, fieldsOf(brief));
+      else {
+        yield* note(summaryOf(brief));
+        if (outcome === "needs-person") return yield* unanswered(brief);
+        yield* print(brief.text);
+        if (brief.answer !== undefined) yield* note(`the small model would answer alone:\n${brief.answer}`);
+      }
+      return EXIT_CODES[outcome];
+    }),
 });

@@ -6,7 +6,8 @@ const COVER = "\uFFFC";
 const cover = (block: string): string => block.replace(/[^\n]/g, COVER);
 
 /** Tags that people put around their own instructions. Any other element holds something pasted or attached. */
-const OWN_TAG = /rule|constraint|instruction|requirement|guideline|task|goal|request|important|critical|note|^[biu]$/i;
+const OWN_TAG =
+  /^(?:(?:hard|my|user)[_-])?(?:rule|constraint|instruction|requirement|guideline|task|goal|request|important|critical|note|strong|em|b|i|u)s?$/;
 
 const TAG = /<(\/?)([a-z][\w:-]{0,40})(?:\s[^<>]{0,300})?>/gi;
 

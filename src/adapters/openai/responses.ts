@@ -1,0 +1,43 @@
+import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
+import type { ModelError, ModelReply, ModelRequest } from "../../ports/model.ts";
+import { type Answered, bodyOf, type Post } from "../wire/model-http.ts";
+import { outcomeOf } from "../wire/model-outcome.ts";
+import { OpenAiUsage, usageOfOpenAi } from "../wire/openai-usage.ts";
+
+const Part = Schema.Struct({ type: Schema.String, text: Schema.optional(Schema.String) });
+const Response = Schema.Struct({
+  model: Schema.optional(Schema.String),
+  status: Schema.optional(Schema.String),
+  incomplete_details: Schema.optional(Schema.NullOr(Schema.Struct({ reason: Schema.optional(Schema.String) }))),
+  output: Schema.Array(
+    Schema.Struct({ type: Schema.String, content: Schema.optional(Schema.NullOr(Schema.Array(Part))) }),
+  ),
+  usage: Schema.optional(Schema.NullOr(OpenAiUsage)),
+});
+
+export const responsesBodyOf = (model: string, request: ModelRequest): Post["body"] => ({
+  model,
+  instructions: request.system,
+  input: [{ type: "message", role: "user", content: [{ type: "input_text", text: request.prompt }] }],
+  max_output_tokens: request.maxTokens,
+  // The provider keeps a request unless it is told not to.
+  store: false,
+  reasoning: request.effort && { effort: request.effort },
+  text: request.schema && {
+    format: { type: "json_schema", name: request.purpose, schema: request.schema, strict: true },
+  },
+});
+
+export const responsesReplyOf = (post: Post, answered: Answered): Effect.Effect<ModelReply, ModelError> =>
+  Effect.flatMap(
+    bodyOf(post, answered, Response),
+    ({ model = post.body.model, status, incomplete_details, output, usage }) => {
+      const parts = output.flatMap((item) => (item.type === "message" ? (item.content ?? []) : []));
+      const text = parts.flatMap((part) => (part.type === "output_text" ? (part.text ?? []) : [])).join("");
+      const isRefused =
+        incomplete_details?.reason === "content_filter" || parts.some((part) => part.type === "refusal");
+      const stop = isRefused ? "refused" : status === "incomplete" ? "cut-off" : "complete";
+      return outcomeOf({ text, model, usage: usage ? usageOfOpenAi(usage) : undefined }, stop);
+    },
+  );

@@ -1,0 +1,37 @@
+import * as Effect from "effect/Effect";
+import { ModelError, type ModelReply } from "../../ports/model.ts";
+
+/** How a billed reply ended, in words that every backend shares. */
+export type Stop = "complete" | "cut-off" | "refused";
+
+/** A reply, or the error for one that is cut off, refused or empty. Those are billed, so each keeps its usage. */
+export function outcomeOf(reply: ModelReply, stop: Stop): Effect.Effect<ModelReply, ModelError> {
+  const { text, model, usage } = reply;
+  if (stop === "cut-off") {
+    return new ModelError({
+      reason: stop,
+      message: `${model}'s reply was cut off at its token limit`,
+      model,
+      usage,
+      partialText: text,
+    });
+  }
+  if (stop === "refused") return new ModelError({ reason: stop, message: `${model} refused to answer`, model, usage });
+  return text.trim() === ""
+    ? new ModelError({ reason: "empty", message: `${model}'s reply was empty`, model, usage })
+    : Effect.succeed(reply);
+}
+
+export const timeoutOf = (model: string, timeoutMs: number): ModelError =>
+  new ModelError({ reason: "timeout", message: `${model} did not answer within ${timeoutMs / 1000} s`, model });
+
+export function reasonOfStatus(status: number | undefined): ModelError["reason"] {
+  if (status === 401 || status === 403) return "auth";
+  if (status === 429) return "rate-limit";
+  return status === 503 || status === 529 ? "overloaded" : "provider";
+}
+
+export function stopOfAnthropic(stopReason: string | null | undefined): Stop {
+  if (stopReason === "max_tokens" || stopReason === "model_context_window_exceeded") return "cut-off";
+  return stopReason === "refusal" || stopReason === "schema_enforcement_failed" ? "refused" : "complete";
+}

@@ -1,0 +1,111 @@
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import { Model, type ModelError, type ModelReply } from "../../ports/model.ts";
+import type { Usage } from "../domain/usage.ts";
+import { guardClarify } from "./clarify-guard.ts";
+import { OPINION_SCHEMA, opinionOf } from "./model-reply.ts";
+import { specOf } from "./offline.ts";
+import { type Weighed, weigh } from "./opinion.ts";
+import { additionOf } from "./render.ts";
+import { routeOf } from "./route.ts";
+import type { BriefRequest, Spec } from "./spec.ts";
+import system from "./system.md";
+
+/** Who decides. With the name `offline`, the Model port is never called. */
+export interface Briefer {
+  readonly backend: string;
+  readonly timeoutMs: number;
+}
+
+export interface Brief extends Spec {
+  /** What goes to the agent: `prompt`, then `addition`. */
+  readonly text: string;
+  readonly addition: string;
+  /** The backend that decided: `offline` after a fallback too. */
+  readonly by: string;
+  /** Why the chosen backend did not decide. */
+  readonly fallback?: string | undefined;
+  /** Lines for the user: a fallback, a refused rewrite, a dropped question. */
+  readonly notes: ReadonlyArray<string>;
+  /** The side call, if one was made. A failed one may be billed too. */
+  readonly call?: { readonly model: string; readonly usage: Usage | undefined } | undefined;
+  readonly latencyMs: number;
+}
+
+type Verdict = Weighed & Pick<Brief, "by" | "fallback" | "call">;
+
+/** A longer request is mostly a paste: sending it twice costs more than a better route could save. */
+const MODEL_PROMPT_CHARS = 16_000;
+const HISTORY_TURNS = 6;
+const HISTORY_TURN_CHARS = 400;
+/** Room for a short answer or a rewrite, and for the reasoning that some models count against it. */
+const REPLY_TOKENS = 2048;
+
+const inputOf = (rules: Spec, { prompt, history = [], mayRewrite }: BriefRequest): string =>
+  JSON.stringify({
+    earlierTurns: history.slice(-HISTORY_TURNS).map((turn) => turn.slice(0, HISTORY_TURN_CHARS)),
+    candidateFiles: rules.likelyFiles,
+    mustKeep: mayRewrite ? rules.pins.map((pin) => pin.text) : undefined,
+    request: prompt,
+  });
+
+function consult(
+  rules: Spec,
+  request: BriefRequest,
+  files: ReadonlyArray<string>,
+  { backend, timeoutMs }: Briefer,
+): Effect.Effect<Verdict, never, Model> {
+  const fallBack = (fallback: string, from?: ModelReply | ModelError): Verdict => ({
+    spec: rules,
+    by: "offline",
+    fallback,
+    notes: [`the ${backend} backend gave no brief (${fallback}), so the offline rules did`],
+    call: from && { model: from.model, usage: from.usage },
+  });
+  if (request.prompt.length > MODEL_PROMPT_CHARS) {
+    return Effect.succeed(fallBack(`it is not sent requests over ${MODEL_PROMPT_CHARS} characters`));
+  }
+  const prompt = inputOf(rules, request);
+  return Model.pipe(
+    Effect.flatMap((model) =>
+      model.complete({ purpose: "brief", system, prompt, schema: OPINION_SCHEMA, maxTokens: REPLY_TOKENS, timeoutMs }),
+    ),
+    Effect.map((reply): Verdict => {
+      const opinion = opinionOf(reply.text);
+      if (opinion === undefined) return fallBack("its reply was malformed", reply);
+      return {
+        ...weigh(opinion, rules, request, files),
+        by: backend,
+        call: { model: reply.model, usage: reply.usage },
+      };
+    }),
+    Effect.catchAll((error) => Effect.succeed(fallBack(error.message, error))),
+    Effect.catchAllDefect((defect) => Effect.succeed(fallBack(String(defect)))),
+  );
+}
+
+/** A check can only be met by work, so a request that comes with one is never told to edit nothing. */
+const withChecks = (spec: Spec, { checks = [] }: BriefRequest): Spec =>
+  spec.route === "answer" && checks.length > 0
+    ? { ...spec, route: "act", reason: "it has a check to meet", answer: undefined }
+    : spec;
+
+/** Briefs one request, given the project's files. It cannot fail: whatever goes wrong with a model, the rules decide. */
+export const decide = (
+  request: BriefRequest,
+  files: ReadonlyArray<string>,
+  briefer: Briefer,
+): Effect.Effect<Brief, never, Model> =>
+  Effect.gen(function* () {
+    const startMs = yield* Clock.currentTimeMillis;
+    const routing = routeOf(request.prompt, (request.history ?? []).length > 0);
+    const rules = specOf(request.prompt, routing, files);
+    const { spec: proposed, ...verdict }: Verdict =
+      briefer.backend === "offline" || routing.isFinal
+        ? { spec: rules, by: "offline", notes: [] }
+        : yield* consult(rules, request, files, briefer);
+    const spec = withChecks(guardClarify(proposed, request, files), request);
+    const addition = additionOf(spec, request);
+    const text = addition === "" ? spec.prompt : `${spec.prompt}\n\n${addition}`;
+    return { ...spec, ...verdict, text, addition, latencyMs: (yield* Clock.currentTimeMillis) - startMs };
+  });

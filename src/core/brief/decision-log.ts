@@ -1,0 +1,80 @@
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import * as Random from "effect/Random";
+import * as Schema from "effect/Schema";
+import { Store, type StoreError } from "../../ports/store.ts";
+import { redact } from "../domain/redaction.ts";
+import { Usage } from "../domain/usage.ts";
+import type { Brief } from "./decide.ts";
+import { ROUTES } from "./route.ts";
+import type { BriefRequest } from "./spec.ts";
+
+const FOLDER = "decisions";
+
+const Texts = Schema.Array(Schema.String);
+
+const Decision = Schema.Struct({
+  version: Schema.Literal(1),
+  at: Schema.String,
+  prompt: Schema.String,
+  history: Texts,
+  checks: Texts,
+  isAutonomous: Schema.Boolean,
+  route: Schema.Literal(...ROUTES),
+  pins: Texts,
+  /** The backend that was chosen; `by` differs after a fallback. */
+  backend: Schema.String,
+  by: Schema.String,
+  latencyMs: Schema.Number,
+  call: Schema.optional(Schema.Struct({ model: Schema.String, usage: Schema.optional(Usage) })),
+});
+export type Decision = typeof Decision.Type;
+
+/** Keeps one decision, secrets redacted, in a file of its own, so that any number of processes can record at once. */
+export const recordDecision = (
+  request: BriefRequest,
+  brief: Brief,
+  backend: string,
+): Effect.Effect<void, StoreError, Store> =>
+  Effect.gen(function* () {
+    const at = new Date(yield* Clock.currentTimeMillis).toISOString();
+    const prompt = redact(request.prompt);
+    const decision: Decision = {
+      version: 1,
+      at,
+      prompt,
+      history: (request.history ?? []).map(redact),
+      checks: (request.checks ?? []).map(redact),
+      isAutonomous: request.isAutonomous,
+      route: brief.route,
+      // A pin cut from a secret would no longer look like one, so only what the redacted prompt holds is kept.
+      pins: brief.pins.map((pin) => pin.text).filter((pin) => prompt.includes(pin)),
+      backend,
+      by: brief.by,
+      latencyMs: brief.latencyMs,
+      call: brief.call,
+    };
+    const name = `${at.replace(/[:.]/g, "-")}-${(yield* Random.nextIntBetween(0, 2 ** 30)).toString(36)}`;
+    yield* (yield* Store).put(`${FOLDER}/${name}.json`, `${JSON.stringify(decision)}\n`);
+  });
+
+export interface Recorded {
+  /** Oldest first. */
+  readonly decisions: ReadonlyArray<Decision>;
+  /** Files that are torn, or of a version that this build does not know. */
+  readonly skipped: number;
+  /** Decisions before the newest `last`, which were not read. */
+  readonly older: number;
+}
+
+export const readDecisions = (last: number): Effect.Effect<Recorded, StoreError, Store> =>
+  Effect.gen(function* () {
+    const store = yield* Store;
+    const names = (yield* store.list(FOLDER)).filter((entry) => !entry.isFolder).map((entry) => entry.name);
+    const texts = yield* Effect.forEach(names.slice(-last), (name) => store.get(`${FOLDER}/${name}`));
+    const decisions = texts.flatMap((text) =>
+      Option.toArray(Schema.decodeUnknownOption(Schema.parseJson(Decision))(text)),
+    );
+    return { decisions, skipped: texts.length - decisions.length, older: names.length - texts.length };
+  });

@@ -1,0 +1,41 @@
+import { withoutPasted } from "../domain/pins/pasted.ts";
+import { pinsOf } from "../domain/pins.ts";
+import { likelyFilesOf, scopeOf } from "./files.ts";
+import type { Routing } from "./route.ts";
+import type { Spec } from "./spec.ts";
+
+const INTENT_CHARS = 160;
+
+/** Files are guessed from the opening of a request, where its subject is; this also bounds the cost of the guess. */
+const GUESS_CHARS = 4000;
+const GUESS_PINS = 100;
+
+export const DEFAULT_QUESTION = "What should change: which file, feature or error?";
+
+export function intentOf(text: string): string {
+  const line = text
+    .trim()
+    .slice(0, 10 * INTENT_CHARS)
+    .replace(/\s+/g, " ");
+  const characters = [...line];
+  return characters.length > INTENT_CHARS ? `${characters.slice(0, INTENT_CHARS - 1).join("")}…` : line;
+}
+
+/** The spec that follows from a route and the user's words alone. */
+export function specOf(prompt: string, { route, reason }: Routing, files: ReadonlyArray<string>): Spec {
+  const pins = pinsOf(prompt);
+  const typed = withoutPasted(prompt);
+  const isPlaced = (route === "act" || route === "answer") && pins.length <= GUESS_PINS;
+  const scope = isPlaced ? scopeOf(pins, files) : [];
+  const guesses = isPlaced ? likelyFilesOf(typed.slice(0, GUESS_CHARS), pins, files) : [];
+  return {
+    route,
+    reason,
+    prompt,
+    intent: intentOf(typed.trim() === "" ? prompt : typed),
+    pins,
+    scope,
+    likelyFiles: guesses.filter((file) => !scope.includes(file)),
+    question: route === "clarify" ? DEFAULT_QUESTION : undefined,
+  };
+}

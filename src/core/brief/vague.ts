@@ -1,0 +1,23 @@
+import { wordSet } from "../domain/pins/words.ts";
+import { correctedOf } from "./spelling.ts";
+
+/** Words that call for a change and do not say which. "Run", "commit" and "format" are missing: they say it all. */
+const CALLS_FOR_CHANGE = wordSet(`
+  fix improve change update make clean cleanup tidy refactor optimize optimise rewrite redo adjust tweak modify edit
+  handle sort deal do help add remove delete rename move replace implement finish polish speed simplify correct debug
+  solve repair enhance broken broke wrong off work working works better`);
+
+/** Words that point at nothing in a project. */
+const POINTS_AT_NOTHING = wordSet(`
+  it it's its this that that's thats these those them the a an some something something's somethings stuff thing things
+  thingy one other everything all code bug issue problem error feature function file up out with of to for me us my is
+  are not doesn't doesnt does don't dont isn't isnt won't wont still again more less bit little lot good nice nicer
+  faster cleaner prettier simpler right properly look looks seems feel pop please pls plz just can could would you u i
+  we need needs be and so now asap ok okay hey hi thanks ugh hmm somehow like before there here same usual way know
+  what mean talked discussed about earlier yesterday from`);
+
+/** Whether a request asks for a change in words that name nothing to change: "fix it", "make the thing better". */
+export function isVague(words: ReadonlyArray<string>): boolean {
+  const isEmpty = (word: string): boolean => POINTS_AT_NOTHING.has(word) || CALLS_FOR_CHANGE.has(correctedOf(word));
+  return words.every(isEmpty) && words.some((word) => CALLS_FOR_CHANGE.has(correctedOf(word)));
+}
