@@ -1,0 +1,36 @@
+import { isShell, programOf, simpleCommandsOf, type Words } from "./shell-words.ts";
+
+/** Shells inside shells that are followed; more than anyone can quote. */
+const MAX_SHELLS = 8;
+
+/** The command line that `sh -c` or `eval` is handed, if any. */
+const scriptOf = (words: Words): string | undefined => {
+  if (words[0] === "eval") return words.slice(1).join(" ");
+  const shell = words.findIndex(isShell);
+  const flag = words.findIndex((word, at) => shell >= 0 && at > shell && /^-[a-z]{0,8}c[a-z]{0,8}$/.test(word));
+  return flag < 0 ? undefined : words[flag + 1];
+};
+
+/** Words that run what follows them, after flags and arguments of their own. */
+const WRAPPER = /^(?:time|command|exec|env|sudo|doas|nohup|nice|timeout|xargs|find|npx|bunx|uvx|corepack|retry)$/;
+const RUNNER = /^(?:(?:pnpm|yarn) (?:dlx|exec)|npm exec|bundle exec|(?:uv|poetry|pipx) run|python[\d.]* -m)$/;
+
+/** The command itself or, behind a wrapper such as `sudo -u ci`, each tail that could be it. */
+const unwrapped = (words: Words): ReadonlyArray<Words> => {
+  const start = words.findIndex((word) => !/^(?:\w+=|(?:[!{]|if|then|elif|else|while|until|do)$)/.test(word));
+  const command = start < 0 ? [] : words.slice(start);
+  const program = programOf(command[0] ?? "");
+  const isWrapped = WRAPPER.test(program) || RUNNER.test(`${program} ${command[1]}`);
+  // A wrapper's own arguments are few; the bound keeps a huge line linear.
+  return isWrapped ? command.slice(0, 16).map((_, at) => command.slice(at)) : [command];
+};
+
+/**
+ * Every command that a shell line may run, inside lists, pipes, substitutions, `sh -c` and wrappers too. It is for
+ * telling what a line does, never for approving or rebuilding it: scripts and variables hide what they run.
+ */
+export const commandsOf = (line: string, depth = 0): ReadonlyArray<Words> =>
+  simpleCommandsOf(line).flatMap((words) => {
+    const script = depth < MAX_SHELLS ? scriptOf(words) : undefined;
+    return [...unwrapped(words), ...(script === undefined ? [] : commandsOf(script, depth + 1))];
+  });

@@ -1,0 +1,73 @@
+import { commandsOf } from "./commands.ts";
+import { programOf, type Words } from "./shell-words.ts";
+
+const REGISTRY = ["publish", "unpublish", "deprecate", "dist-tag add", "dist-tag rm", "npm publish"];
+const IMAGES = ["push", "image push", "compose push", "manifest push"];
+const RELEASES = ["release create", "release upload", "release edit", "release delete"];
+
+/** For each program, the subcommands that put work where other people get it. */
+const PUBLISHERS: ReadonlyMap<string, ReadonlyArray<string>> = new Map(
+  Object.entries({
+    git: ["push", "subtree push", "lfs push", "send-email", "svn dcommit"],
+    jj: ["git push"],
+    hg: ["push"],
+    gh: [...RELEASES, "release delete-asset", "pr create", "pr new", "pr merge", "repo create", "gist create"],
+    glab: [...RELEASES, "mr create", "mr merge"],
+    npm: REGISTRY,
+    pnpm: REGISTRY,
+    yarn: REGISTRY,
+    bun: ["publish"],
+    deno: ["publish"],
+    jsr: ["publish"],
+    lerna: ["publish"],
+    changeset: ["publish"],
+    vsce: ["publish"],
+    cargo: ["publish", "yank"],
+    twine: ["upload"],
+    uv: ["publish"],
+    poetry: ["publish"],
+    hatch: ["publish"],
+    flit: ["publish"],
+    gem: ["push", "yank"],
+    dotnet: ["nuget push"],
+    mvn: ["deploy", "clean deploy"],
+    gradle: ["publish"],
+    gradlew: ["publish"],
+    goreleaser: ["release"],
+    helm: ["push"],
+    docker: IMAGES,
+    podman: IMAGES,
+  }),
+);
+
+/** Flags before a subcommand whose value is a word of its own, as in `git -C repo push`. */
+const TAKES_VALUE =
+  /^(?:-[CcRFHf]|-w|--(?:git-dir|work-tree|namespace|repo|prefix|workspace|filter|dir|cwd|registry|context|config|tag|access)|workspace)$/;
+
+const subcommandOf = (args: Words): string =>
+  args
+    .filter((arg, at) => !/^[-+]/.test(arg) && !TAKES_VALUE.test(arg) && !TAKES_VALUE.test(args[at - 1] ?? ""))
+    .join(" ");
+
+const publishingOf = ([first = "", ...args]: Words): string | undefined => {
+  const program = programOf(first);
+  if (args.some((arg) => arg === "--dry-run" || arg === "--help")) return undefined;
+  if (/^(?:docker|podman)$/.test(program) && args.includes("--push")) return `${program} --push`;
+  const subcommand = `${subcommandOf(args)} `;
+  const verb = PUBLISHERS.get(program)?.find((it) => subcommand.startsWith(`${it} `));
+  return verb && `${program} ${verb}`;
+};
+
+/** The first publishing command in a shell line, such as `git push`. */
+export const publisherIn = (line: string): string | undefined => commandsOf(line).map(publishingOf).find(Boolean);
+
+/** Turns an allow into an ask for a line that publishes. Any other verdict stands, so this can only tighten. */
+export const tightened = <V extends { readonly decision: string }>(
+  verdict: V,
+  line: string,
+): V | { readonly decision: "ask"; readonly reason: string } => {
+  const publisher = verdict.decision === "allow" ? publisherIn(line) : undefined;
+  return publisher === undefined
+    ? verdict
+    : { decision: "ask", reason: `${publisher} publishes, so trimtab asks first` };
+};

@@ -1,0 +1,86 @@
+import { describe, expect, it } from "vitest";
+import { callTool, inOrder } from "../../src/adapters/scripted/script.ts";
+import { lacks } from "../support/programs.ts";
+import { openClaude } from "../support/terminal.ts";
+import { makeWorld } from "../support/world.ts";
+
+const bash = (command: string) => callTool("Bash", { command });
+const PUSH = "echo built && git push -q ../remote.git main";
+
+const worldWithRemote = async (commands: string[]) => {
+  const world = await makeWorld({ script: inOrder(commands.map(bash)) });
+  await world.run(["git", "init", "-q", "--bare", "../remote.git"]);
+  const isPushed = async () => (await world.run(["git", "ls-remote", "../remote.git"])).stdout !== "";
+  return { world, isPushed };
+};
+
+describe("ask before publishing", () => {
+  const on = { plugin: { askBeforePublishing: true }, allow: ["Bash"] };
+
+  it("holds back an allowed push inside a compound command, and lets other commands run", async () => {
+    const { world, isPushed } = await worldWithRemote([PUSH, "echo git push > said.txt"]);
+    await world.claude("ship it", on);
+    expect(await isPushed()).toBe(false);
+    expect(world.mainRequests()[1].latest).toContain("git push publishes");
+    expect(world.read("said.txt")).toBe("git push\n");
+  });
+
+  it("is off unless asked for", async () => {
+    const { world, isPushed } = await worldWithRemote([PUSH]);
+    await world.claude("ship it", { allow: ["Bash"] });
+    expect(await isPushed()).toBe(true);
+  });
+
+  it("leaves a denial a denial", async () => {
+    const { world, isPushed } = await worldWithRemote([PUSH]);
+    await world.claude("ship it", { ...on, settings: { permissions: { deny: ["Bash(git push:*)"] } } });
+    expect(await isPushed()).toBe(false);
+    expect(world.mainRequests()[1].latest).toContain("denied");
+    expect(world.mainRequests()[1].latest).not.toContain("trimtab asks");
+  });
+
+  it.skipIf(lacks("tmux"))("puts the push to the person, and runs it on a yes", async () => {
+    const { world, isPushed } = await worldWithRemote([PUSH]);
+    const terminal = await openClaude(world, on);
+    await terminal.type("ship it");
+    await terminal.waitFor("trimtab asks first");
+    expect(await isPushed()).toBe(false);
+    await terminal.press("Enter");
+    await terminal.waitFor("Done.");
+    expect(await isPushed()).toBe(true);
+  });
+});
+
+describe("attribution", () => {
+  const plugin = { commitLines: ["Ticket: none"], pullRequestLines: ["Reviewed: no", "Risk: low"] };
+
+  it("reminds the agent of the configured lines, and of none by default", async () => {
+    const world = await makeWorld();
+    await world.claude("hello", { plugin });
+    await world.claude("hello");
+    const [reminded, plain] = world.mainRequests();
+    for (const line of Object.values(plugin).flat()) {
+      expect(reminded.text.split(line)).toHaveLength(2);
+      expect(plain.text).not.toContain(line);
+    }
+  });
+
+  it("runs commits and pull requests as written, and names the line that a body lacks", async () => {
+    const world = await makeWorld({
+      files: { gh: '#!/bin/sh\necho "$*" >> gh.log\n', "body.md": "Reviewed: no\r\nRisk: low\r\n" },
+      script: inOrder(
+        [
+          "git commit -q --allow-empty -m Bare",
+          "./gh pr create --body 'Risk: low'",
+          "./gh pr create --body-file body.md",
+        ].map(bash),
+      ),
+    });
+    await world.claude("open it", { plugin, allow: ["Bash"] });
+    const [, committed, lacking, whole] = world.mainRequests();
+    expect((await world.run(["git", "log", "-1", "--format=%B"])).stdout.trim()).toBe("Bare");
+    expect(world.read("gh.log")).toBe("pr create --body Risk: low\npr create --body-file body.md\n");
+    expect(lacking.latest).toMatch(/<trimtab-attribution>\n.*\nReviewed: no\n<\/trimtab-attribution>/);
+    expect(committed.latest + whole.latest).not.toContain("trimtab-attribution");
+  });
+});
