@@ -16,6 +16,6 @@ export default defineConfig({
     // Files share a worker's loaded modules; loading Effect afresh for each one would double the run.
     isolate: false,
     maxWorkers: 3,
-    minWorkers: 1,
+    minWorkers: 3,
   },
 });
