@@ -1,11 +1,52 @@
+import type { ModelApiError, ModelCompleteResult } from "claude-code";
 import * as Effect from "effect/Effect";
-import { type Model, ModelError } from "../../../ports/model.ts";
+import { type Model, ModelError, type ModelReply, type ModelRequest } from "../../../ports/model.ts";
 import { usageOfAnthropic } from "../../wire/anthropic-usage.ts";
 import { attempt, type HostCalls } from "../host.ts";
 
+const DEFAULT_MODEL = "haiku";
+
+const REASONS: Partial<Record<ModelApiError, ModelError["reason"]>> = {
+  authentication_failed: "auth",
+  oauth_org_not_allowed: "auth",
+  account_on_hold: "auth",
+  verification_required: "auth",
+  billing_error: "auth",
+  cloud_credential_error: "auth",
+  rate_limit: "rate-limit",
+  overloaded: "overloaded",
+};
+
+const replyOf = (result: ModelCompleteResult, request: ModelRequest): Effect.Effect<ModelReply, ModelError> => {
+  const model = result.model ?? request.model ?? DEFAULT_MODEL;
+  const usage = usageOfAnthropic(result.usage);
+  if (!result.isAnswered && result.reason === "aborted") {
+    const message = `${model} was stopped, or did not answer within ${request.timeoutMs / 1000} s`;
+    return new ModelError({ reason: "timeout", message, model });
+  }
+  if (!result.isAnswered && result.reason === "api-error") {
+    const reason = result.status === 529 ? "overloaded" : (REASONS[result.error] ?? "provider");
+    const message =
+      result.status === null
+        ? `no response came from ${model}`
+        : `${model} answered HTTP ${result.status}, ${result.error.replaceAll("_", " ")}`;
+    return new ModelError({ reason, message, model, usage });
+  }
+  const text = result.isAnswered ? result.text : "";
+  // The host gives no stop reason. A reply that was cut has used its whole allowance.
+  if (usage.output >= request.maxTokens) {
+    const message = `${model} reached its limit of ${request.maxTokens} output tokens`;
+    return new ModelError({ reason: "cut-off", message, model, usage, partialText: text });
+  }
+  return text.trim() === ""
+    ? new ModelError({ reason: "empty", message: `${model} replied with no text`, model, usage })
+    : Effect.succeed({ text, model, usage });
+};
+
 export const modelOf = (host: HostCalls): Model["Type"] => ({
-  complete: ({ model = "haiku", system, prompt, maxTokens, timeoutMs, effort, schema }) =>
-    attempt(() =>
+  complete: (request) => {
+    const { model = DEFAULT_MODEL, system, prompt, maxTokens, timeoutMs, effort, schema } = request;
+    return attempt(() =>
       host.model.complete({
         model,
         system: [{ text: system, cache: true }],
@@ -17,11 +58,7 @@ export const modelOf = (host: HostCalls): Model["Type"] => ({
       }),
     ).pipe(
       Effect.mapError(({ message }) => new ModelError({ reason: "provider", message, model })),
-      Effect.flatMap((result) => {
-        const billed = { model: result.model ?? model, usage: usageOfAnthropic(result.usage) };
-        return result.isAnswered
-          ? Effect.succeed({ ...billed, text: result.text })
-          : new ModelError({ ...billed, reason: "provider", message: result.reason });
-      }),
-    ),
+      Effect.flatMap((result) => replyOf(result, request)),
+    );
+  },
 });

@@ -1,0 +1,121 @@
+import { clip } from "../domain/clip.ts";
+import {
+  answeredCallsOf,
+  hasFailed,
+  type Outcome,
+  outcomeOf,
+  requestsOf,
+  type Shorten,
+  summaryOf,
+  tasksOf,
+} from "../domain/history.ts";
+import type { Message, ToolCall } from "../domain/message.ts";
+import { redact } from "../domain/redaction.ts";
+import { excerptOf, type SourceFile } from "./excerpt.ts";
+
+export interface Situation {
+  readonly question: string;
+  readonly messages: ReadonlyArray<Message>;
+  readonly pins: ReadonlyArray<string>;
+  readonly goal?: string | undefined;
+  /** A check that failed outside the thread's own tool calls, as a goal's does. */
+  readonly failingCheck?: { readonly command: string; readonly output: string } | undefined;
+  readonly files: ReadonlyArray<SourceFile>;
+}
+
+/**
+ * The most that each part takes of the room left when its turn comes. What one leaves unused passes on, and recent
+ * results take the rest, so a long question or task never crowds out the error or the last result.
+ */
+const SHARE = {
+  question: 0.2,
+  task: 0.3,
+  latest: 0.15,
+  goal: 0.1,
+  summary: 0.15,
+  files: 0.6,
+  error: 0.45,
+  result: 0.6,
+};
+/** With less room than this, an older result would be all cut marks. */
+const MIN_RESULT_CHARS = 300;
+const MAX_COMMAND_CHARS = 600;
+
+/** Calls that say nothing of the work. */
+const BOOKKEEPING = /^(?:ToolSearch|TodoWrite|Task(?:Create|Update|List|Get)|update_plan)$/;
+const isAdvice = ({ tool }: ToolCall): boolean => /(?:^|_)advise$/.test(tool);
+
+/** Text that fits the room it is given. Each redacts before it cuts: half a secret is no longer recognised. */
+type Fit = (maxChars: number) => string;
+
+const prose =
+  (text: string | undefined): Fit =>
+  (maxChars) =>
+    clip(redact(text ?? ""), maxChars);
+
+const transcript =
+  ({ command, exitCode, output }: Outcome, shorten: Shorten): Fit =>
+  (maxChars) => {
+    const shown = redact(command);
+    const head = `$ ${clip(shown, Math.min(MAX_COMMAND_CHARS, Math.floor(maxChars / 3)))}\n`;
+    return head + shorten({ command: shown, exitCode, output: redact(output) }, maxChars - head.length).trimEnd();
+  };
+
+const errorTitleOf = (error: ToolCall, calls: ReadonlyArray<ToolCall>): string => {
+  const { command } = outcomeOf(error);
+  const hasPassed = calls.slice(calls.lastIndexOf(error) + 1).some((call) => outcomeOf(call).command === command);
+  return hasPassed ? "Latest error (the same command has passed since)" : "Latest error";
+};
+
+/** What the advisor reads, in at most `budget` characters. Pins are never cut, so they must fit well within it. */
+export const contextOf = (situation: Situation, budget: number, shorten: Shorten): string => {
+  const { messages, failingCheck, files } = situation;
+  let room = budget;
+  const section = (title: string, share: number, fit: Fit): string => {
+    const head = `## ${title}\n`;
+    const maxChars = Math.floor(room * share) - head.length - 2;
+    const body = maxChars > 0 ? fit(maxChars) : "";
+    if (body === "" || body.length > maxChars) return "";
+    room -= head.length + body.length + 2;
+    return `${head}${body}\n\n`;
+  };
+
+  const { first, latest } = tasksOf(requestsOf(messages));
+  const rules = section("The user's rules", 1, prose(situation.pins.map((pin) => `- ${pin}`).join("\n")));
+  const question = section("Question", SHARE.question, prose(situation.question));
+  const task = [
+    section("Task", SHARE.task, prose(first ?? summaryOf(messages))),
+    section("The user's latest request", SHARE.latest, prose(latest)),
+    section("Goal", SHARE.goal, prose(situation.goal)),
+    section("Earlier work", SHARE.summary, prose(first && summaryOf(messages))),
+  ];
+
+  const calls = answeredCallsOf(messages).filter((call) => !BOOKKEEPING.test(call.tool) && !isAdvice(call));
+  const failed = calls.findLast(hasFailed);
+  const focus = [situation.question, failingCheck?.output, failed?.result].join("\n");
+  const roomAfterFiles = room * (1 - SHARE.files);
+  const sources = files.map((file, at) =>
+    section(`File ${file.path}`, (1 - roomAfterFiles / room) / (files.length - at), (maxChars) =>
+      excerptOf({ ...file, text: redact(file.text) }, focus, maxChars),
+    ),
+  );
+  const errors = [
+    failingCheck && section("Failing check", SHARE.error, transcript({ ...failingCheck, exitCode: 1 }, shorten)),
+    failed && section(errorTitleOf(failed, calls), SHARE.error, transcript(outcomeOf(failed), shorten)),
+  ];
+
+  const results: Array<string> = [];
+  for (const [age, call] of calls.toReversed().entries()) {
+    if (room < MIN_RESULT_CHARS) break;
+    if (call === failed) continue;
+    const share = age === calls.length - 1 || room * (1 - SHARE.result) < MIN_RESULT_CHARS ? 1 : SHARE.result;
+    const shown = section(
+      age === 0 ? "Last call" : `${age + 1} calls ago`,
+      share,
+      transcript(outcomeOf(call), shorten),
+    );
+    if (shown === "") break;
+    results.push(shown);
+  }
+  return [...task, rules, ...sources, ...errors, ...results, question].join("").trimEnd();
+};

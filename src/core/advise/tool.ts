@@ -1,0 +1,13 @@
+/** The tool as either host offers it. Every character here is in every thread's first request. */
+export const ADVISE_TOOL = {
+  name: "advise",
+  description: "Ask a stronger model when stuck or before a risky change. It sees the task and recent tool results.",
+  inputSchema: {
+    type: "object",
+    properties: {
+      question: { type: "string" },
+      files: { type: "array", items: { type: "string" }, description: "Code it must see: path or path:10-80" },
+    },
+    required: ["question"],
+  },
+};

@@ -1,0 +1,89 @@
+import type { Message, ToolCall } from "./message.ts";
+
+/** A command or another tool's call, with what it gave. */
+export interface Outcome {
+  readonly command: string;
+  readonly exitCode: number;
+  readonly output: string;
+}
+
+/** Fits an output into `maxChars` characters, keeping its facts and its end. */
+export type Shorten = (outcome: Outcome, maxChars: number) => string;
+
+const SUMMARY = /^(?:This session is being continued from a previous|Another language model started to solve)/;
+
+/** How the messages begin that a host or a plugin wrote in the user's role. */
+const NOT_TYPED =
+  /^(?:<(?:local-command|bash-(?:input|std)|task-notification|environment_context|user_instructions|turn_aborted)|\[Request interrupted|Caveat: The messages below|Stop hook feedback|Base directory for this skill|The [\w@-]{1,60} plugin sent a message|# AGENTS\.md instructions)/;
+
+const INJECTED = /<(system-reminder|trimtab-[a-z-]{1,30})(?:\s[^<>]{0,200})?>[\s\S]*?(?:<\/\1>|$)/g;
+
+/** These commands steer the host. Any other, such as /goal or a skill, states a request. */
+const STEERING = /^\/(?:compact|clear|trimtab|handoff|model|config|resume|effort|rename|add-dir|export|mcp|plugin)\b/;
+
+const between = (text: string, tag: string): string =>
+  text.split(`<${tag}>`, 2)[1]?.split(`</${tag}>`, 1)[0]?.trim() ?? "";
+
+const typedTextOf = (message: string): string => {
+  const text = message.replace(INJECTED, "").trim();
+  if (NOT_TYPED.test(text) || SUMMARY.test(text)) return "";
+  if (!text.startsWith("<command-")) return STEERING.test(text) ? "" : text;
+  const [name, args] = [between(text, "command-name"), between(text, "command-args")];
+  return args === "" || STEERING.test(name) ? "" : `${name} ${args}`;
+};
+
+const userTextsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> =>
+  messages.filter(({ role }) => role === "user").map(({ text }) => text);
+
+/** What the user typed, oldest first, without reminders, summaries, command output or trimtab's own text. */
+export const requestsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> =>
+  userTextsOf(messages)
+    .map(typedTextOf)
+    .filter((text) => text !== "");
+
+/** "Yes", "go on" and "try again" state no task. */
+const FILLER =
+  /^(?:(?:hi|hello|hey|yes|yep|no|ok|okay|sure|thanks|thank you|please|continue|go on|go ahead|keep going|carry on|do it|proceed|try again)[\s,.!]*){1,4}$/i;
+
+/** The first request that states a task, and the last one if that is another. */
+export const tasksOf = (requests: ReadonlyArray<string>): { first?: string; latest?: string } => {
+  const stated = requests.filter((text) => !FILLER.test(text));
+  const first = stated[0] ?? requests[0];
+  return { first, latest: stated.findLast((text) => text !== first) };
+};
+
+/** What stands for the thread's lost start: the last compaction's summary, or the note that it began with. */
+export const summaryOf = (messages: ReadonlyArray<Message>): string | undefined =>
+  userTextsOf(messages)
+    .map((text) => (SUMMARY.test(text) ? text.slice(text.indexOf("\n") + 1).trim() : between(text, "trimtab-handoff")))
+    .findLast((text) => text !== "");
+
+/** The command line of a shell call, as either host spells it. */
+export const shellCommandOf = ({ input }: ToolCall): string | undefined => {
+  const command = input.command ?? input.cmd;
+  if (Array.isArray(command)) return /^-l?c$/.test(String(command[1])) ? String(command[2]) : command.join(" ");
+  return typeof command === "string" ? command : undefined;
+};
+
+/** The calls that have been answered, oldest first. */
+export const answeredCallsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<ToolCall> =>
+  messages.flatMap(({ toolCalls }) => toolCalls).filter(({ result }) => result !== undefined);
+
+export const outcomeOf = (call: ToolCall): Outcome => {
+  const output = call.result ?? "";
+  const code = /^Exit code (\d{1,3})\b/.exec(output)?.[1] ?? 1;
+  return {
+    command: shellCommandOf(call) ?? `${call.tool} ${JSON.stringify(call.input)}`,
+    exitCode: call.isError ? Number(code) : 0,
+    output,
+  };
+};
+
+/** A runner's verdict, for `npm test | tail`, whose exit code is the pipe's. */
+const FAILED_VERDICT =
+  /\b[1-9]\d{0,5} (?:failed|failing|errors?)\b|^(?:FAILED|FAIL\b|# fail [1-9]|test result: FAILED)/m;
+const VERDICT_CHARS = 600;
+
+export const hasFailed = (call: ToolCall): boolean =>
+  call.isError ||
+  (/[|;]/.test(shellCommandOf(call) ?? "") && FAILED_VERDICT.test((call.result ?? "").slice(-VERDICT_CHARS)));
