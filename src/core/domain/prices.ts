@@ -1,0 +1,53 @@
+import type { Price, PriceRow } from "./prices/rates.ts";
+import { PRICE_TABLE } from "./prices/table.ts";
+import { countsOf, type Usage } from "./usage.ts";
+
+/** US dollars. A model with no known price is "unpriced", never 0. */
+export type Cost = number | "unpriced";
+
+/** The user's own prices, keyed by `modelKeyOf`. They win over the table. */
+export type PriceOverrides = ReadonlyMap<string, Price>;
+
+export interface Pricing {
+  readonly overrides?: PriceOverrides | undefined;
+  /** When the request was made, in milliseconds. Absent, the newest price holds. */
+  readonly at?: number | undefined;
+  /** The part of the cache write that is kept for an hour, which costs more. */
+  readonly hourCacheWrite?: number | undefined;
+  /** The usage adds up several requests. A tier goes by one request's size, which a sum hides, so none is applied. */
+  readonly isSum?: boolean | undefined;
+}
+
+/** Claude Code marks a long context window with a suffix, as in `claude-opus-5-5[1m]`. The model is the same. */
+export const modelKeyOf = (model: string): string => model.toLowerCase().replace(/\[\w{1,8}\]$/, "");
+
+/** A report prices many requests of few models, so each is matched against the table once. */
+const rows = new Map<string, PriceRow | undefined>();
+
+const priceOf = (model: string, { overrides, at }: Pricing): Price | undefined => {
+  const key = modelKeyOf(model);
+  if (!rows.has(key)) {
+    rows.set(
+      key,
+      PRICE_TABLE.find(({ ids }) => new RegExp(ids).test(key)),
+    );
+  }
+  const hasBegun = (from: string | undefined): boolean => !from || at === undefined || Date.parse(from) <= at;
+  return overrides?.get(key) ?? rows.get(key)?.periods.findLast(({ from }) => hasBegun(from))?.price;
+};
+
+/** What one request costs. For a sum over several, say `isSum`. */
+export const costOf = (model: string, usage: Usage, pricing: Pricing = {}): Cost => {
+  const price = priceOf(model, pricing);
+  if (price === undefined) return "unpriced";
+  const rates = price.above && !pricing.isSum && countsOf(usage).totalInput > price.above.tokens ? price.above : price;
+  const { input, output, cacheRead = input, cacheWrite = input, cacheWriteHour = cacheWrite } = rates;
+  const hourWrite = Math.min(pricing.hourCacheWrite ?? 0, usage.cacheWrite);
+  const millionths =
+    usage.fresh * input +
+    (usage.cacheWrite - hourWrite) * cacheWrite +
+    hourWrite * cacheWriteHour +
+    usage.cacheRead * cacheRead +
+    usage.output * output;
+  return millionths / 1e6;
+};
