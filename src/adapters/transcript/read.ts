@@ -1,0 +1,67 @@
+import { createReadStream } from "node:fs";
+import * as Effect from "effect/Effect";
+import { jsonOfLine } from "../../core/domain/json-line.ts";
+import type { AgentName, TranscriptEvent } from "../../core/domain/transcript-event.ts";
+import { SessionError } from "../../ports/session.ts";
+import { makeClaudeReader, makeModelCallReader } from "./claude-rows.ts";
+import { makeCodexReader } from "./codex-rows.ts";
+import type { RowReader } from "./rows.ts";
+
+/** A row holds at most one request's worth of images, and the API takes 32 MB. A longer line counts as torn. */
+const MAX_LINE_CHARS = 64 * 1024 * 1024;
+
+export const MODEL_CALLS_SUFFIX = ".jsonl.record";
+
+export interface LineCounts {
+  readonly read: number;
+  /** Not JSON: cut short by a crash, or still being written. */
+  readonly torn: number;
+  /** JSON of a kind or a shape that this version does not know. */
+  readonly unknown: number;
+}
+
+/** Takes each event in order. Returning `"enough"` ends the reading. */
+export type Listener = (event: TranscriptEvent, agent: AgentName) => unknown;
+
+/** Node's own line reader has no limit, and would hold a damaged file in memory whole. */
+async function* linesOf(file: string, signal: AbortSignal): AsyncGenerator<ReadonlyArray<string>> {
+  let rest = "";
+  for await (const chunk of createReadStream(file, { encoding: "utf8", signal })) {
+    const lines = (chunk as string).split("\n");
+    lines[0] = rest.length > MAX_LINE_CHARS ? rest : rest + lines[0];
+    rest = lines.pop() ?? "";
+    yield lines;
+  }
+  yield [rest];
+}
+
+const readerOf = (file: string, row: unknown): readonly [AgentName, RowReader] => {
+  if (typeof row === "object" && row !== null && "payload" in row) return ["codex", makeCodexReader()];
+  return ["claude", file.endsWith(MODEL_CALLS_SUFFIX) ? makeModelCallReader() : makeClaudeReader()];
+};
+
+/** Streams a Claude Code transcript or a Codex rollout, told apart by its first row. The file is only read. */
+export const readTranscript = (file: string, listen: Listener): Effect.Effect<LineCounts, SessionError> =>
+  Effect.tryPromise({
+    try: async (signal) => {
+      const counts = { read: 0, torn: 0, unknown: 0 };
+      let reader: ReturnType<typeof readerOf> | undefined;
+      for await (const lines of linesOf(file, signal)) {
+        for (const line of lines) {
+          if (line.trim() === "") continue;
+          const row = jsonOfLine(line);
+          if (row === undefined) {
+            counts.torn++;
+            continue;
+          }
+          const [agent, read] = reader ?? readerOf(file, row);
+          const events = read(row);
+          counts[events === undefined ? "unknown" : "read"]++;
+          if (events !== undefined) reader ??= [agent, read];
+          if (events?.some((event) => listen(event, agent) === "enough")) return counts;
+        }
+      }
+      return counts;
+    },
+    catch: (error) => new SessionError({ message: `cannot read ${file}: ${(error as Error).message}` }),
+  });

@@ -1,0 +1,58 @@
+import type { Usage } from "./usage.ts";
+
+export type AgentName = "claude" | "codex";
+
+/** A shell command behind a tool's result. */
+export interface ShellRun {
+  readonly command: string;
+  readonly exitCode: number;
+  readonly output: string;
+}
+
+export interface ToolUse {
+  readonly kind: "tool-call";
+  readonly id: string;
+  readonly tool: string;
+  readonly input: Readonly<Record<string, unknown>>;
+}
+
+export interface ToolResult {
+  readonly kind: "tool-result";
+  readonly call: ToolUse;
+  /** What the model read, after the host's own cut. */
+  readonly text: string;
+  readonly images: number;
+  readonly isError: boolean;
+  /** Codex can run several commands in one call. */
+  readonly runs: ReadonlyArray<ShellRun>;
+  /** The file that the call only read. */
+  readonly readPath?: string | undefined;
+}
+
+/** One billed reply of the API. A transcript may hold it several times under one `id`. */
+export interface ApiReply {
+  readonly kind: "reply";
+  readonly id: string;
+  readonly at: number;
+  readonly model: string;
+  readonly usage: Usage;
+  readonly hourCacheWrite?: number | undefined;
+  /** Only a `turn` request carries the thread on; the others stand beside it. */
+  readonly purpose: "turn" | "compaction" | "side-call";
+}
+
+/** What a host's transcript says, in the same words for Claude Code and Codex. */
+export type TranscriptEvent =
+  | { readonly kind: "thread"; readonly id: string; readonly project: string; readonly isSubagent: boolean }
+  | { readonly kind: "text"; readonly role: "user" | "assistant"; readonly text: string; readonly images?: number }
+  /** Text that the host added by itself, such as instructions and reminders. */
+  | { readonly kind: "host-text"; readonly chars: number }
+  | ToolUse
+  | ToolResult
+  | ApiReply
+  /** The system blocks and tools that requests carry from here on, as sent. */
+  | { readonly kind: "shape"; readonly request: Readonly<Record<string, unknown>> }
+  | { readonly kind: "compaction" }
+  | { readonly kind: "summary"; readonly text: string }
+  /** The user took back their last `prompts`, with all that followed them. */
+  | { readonly kind: "rewind"; readonly prompts: number };
