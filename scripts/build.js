@@ -1,8 +1,16 @@
 // Writes dist/cli.js and dist/plugin/, each with everything it needs bundled in.
 import { chmod, cp, mkdir, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
+import { inlinePrices } from "./inline-prices.js";
 
-const shared = { bundle: true, format: "esm", target: "es2023", loader: { ".md": "text" }, logLevel: "warning" };
+const shared = {
+  bundle: true,
+  format: "esm",
+  target: "es2023",
+  loader: { ".md": "text" },
+  logLevel: "warning",
+  plugins: [inlinePrices],
+};
 // The neutral platform makes any `node:` import an error, as it would be in the plugin runtime.
 const neutral = { ...shared, platform: "neutral", mainFields: ["module", "main"] };
 

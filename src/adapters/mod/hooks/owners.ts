@@ -40,6 +40,12 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
       run("command.run", hostOf($, next.signal), e, next),
     );
   if (wants("turn.start")) on("turn.start", ($, e, next) => run("turn.start", hostOf($, next.signal), e, next));
+  // The reply streams through untouched. Features hear of a step once it is over, and cannot change it.
+  if (wants("turn.step"))
+    on("turn.step", async function* ($, e, next) {
+      const result = yield* next(e);
+      return run("turn.step", hostOf($, next.signal), e, async () => result);
+    });
   if (wants("turn.complete"))
     on("turn.complete", ($, e, next) => run("turn.complete", hostOf($, next.signal), e, next));
   if (wants("classic.Stop")) on("classic.Stop", ($, e, next) => run("classic.Stop", hostOf($, next.signal), e, next));
