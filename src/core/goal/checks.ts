@@ -1,0 +1,115 @@
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import type { Model } from "../../ports/model.ts";
+import { Permission, type PermissionError } from "../../ports/permission.ts";
+import type { Shell } from "../../ports/shell.ts";
+import { reasonOf } from "../domain/fail-open.ts";
+import type { ToolCall } from "../domain/message.ts";
+import { editedSince } from "./check-files.ts";
+import { evidenceOf } from "./evidence.ts";
+import { judge } from "./judge.ts";
+import type { Round } from "./machine.ts";
+import { type Check, commandsIn, type Plan, spanOf } from "./plan.ts";
+import { markOf } from "./progress.ts";
+import { runCheck, type Shorten } from "./run-check.ts";
+import { type Goal, timeLeftMsOf } from "./state.ts";
+
+export type CheckPorts = Shell | Model | Permission;
+
+export interface CheckTools<R = never> {
+  /** The compressor's `shorten`. */
+  readonly shorten: Shorten;
+  /** Absent, the backend's own small model judges. */
+  readonly judgeModel?: string | undefined;
+  /** The thread's tool calls, oldest first. The judge sees the last few. */
+  readonly toolCalls?: Effect.Effect<ReadonlyArray<ToolCall>, never, R> | undefined;
+  /** Told of each check as it starts. */
+  readonly onCheck?: ((check: Check) => Effect.Effect<void, never, R>) | undefined;
+}
+
+export interface Admission {
+  /** Why the plan cannot run: the user's rules deny one of its commands. */
+  readonly refusal: string | undefined;
+  /** The commands that need the user's yes. */
+  readonly toAsk: ReadonlyArray<string>;
+}
+
+/** What the user's permission rules say of a plan's commands. */
+export const admissionOf = (plan: Plan): Effect.Effect<Admission, PermissionError, Permission> =>
+  Effect.gen(function* () {
+    const { verdict } = yield* Permission;
+    const verdicts = yield* Effect.forEach(commandsIn(plan), (command) =>
+      Effect.map(verdict({ kind: "run", command }), (it) => ({ ...it, command })),
+    );
+    const denied = verdicts.find(({ decision }) => decision === "deny");
+    return {
+      refusal:
+        denied && `your permission rules deny ${spanOf(denied.command)}${denied.reason ? ` (${denied.reason})` : ""}`,
+      toAsk: verdicts.filter(({ decision }) => decision === "ask").map(({ command }) => command),
+    };
+  });
+
+/** What one retry turn may hold of the failures' output, and the least that is worth showing of one. */
+const OUTPUT_CHARS = 4000;
+const LEAST_OUTPUT_CHARS = 600;
+/** A quick check still runs when the turn used up `--max-time`, since the work may be done. */
+const LEAST_TIMEOUT_MS = 2000;
+
+/** All run even when one fails: the agent learns of every failure at once, and progress on any of them counts. */
+const failedRunsOf = <R>(goal: Goal, tools: CheckTools<R>) =>
+  Effect.gen(function* () {
+    const deadline = goal.read.ms + timeLeftMsOf(goal);
+    const runs = yield* Effect.forEach(commandsIn(goal.plan), (command) =>
+      Effect.gen(function* () {
+        yield* tools.onCheck?.({ kind: "run", command }) ?? Effect.void;
+        const leftMs = Math.max(LEAST_TIMEOUT_MS, deadline - (yield* Clock.currentTimeMillis));
+        const timeoutMs = Math.min(goal.plan.limits.checkTimeoutMs, leftMs);
+        return yield* runCheck({ command, folder: goal.baseline.folder, timeoutMs });
+      }),
+    );
+    return runs.filter((run) => run !== undefined);
+  });
+
+const undecided = (what: string, editedFiles: ReadonlyArray<string>) =>
+  Effect.catchAllCause((cause) =>
+    Effect.succeed<Round>({ kind: "undecided", reason: `${what}: ${reasonOf(cause)}`, editedFiles }),
+  );
+
+/** One round: the run checks, then the judge if they all pass. Whatever goes wrong in it is never a pass. */
+export const roundOf = <R>(
+  goal: Goal,
+  answer: string,
+  tools: CheckTools<R>,
+): Effect.Effect<Round, never, CheckPorts | R> =>
+  Effect.gen(function* () {
+    const { plan, baseline } = goal;
+    const editedFiles = yield* editedSince(baseline);
+    // The rules may have changed since the goal was set.
+    const { refusal } = yield* admissionOf(plan);
+    if (refusal !== undefined) return { kind: "undecided", reason: refusal, editedFiles } satisfies Round;
+
+    const failed = yield* failedRunsOf(goal, tools);
+    if (failed.length > 0) {
+      const maxChars = Math.max(LEAST_OUTPUT_CHARS, Math.floor(OUTPUT_CHARS / failed.length));
+      const failures = failed.map((run) => run.failureWithin(tools.shorten, maxChars));
+      return { kind: "failed", failures, marks: [failed.map(({ mark }) => mark).join()], editedFiles } satisfies Round;
+    }
+
+    const check = plan.checks.find((it) => it.kind === "judge");
+    if (check === undefined) return { kind: "passed", editedFiles } satisfies Round;
+    yield* tools.onCheck?.(check) ?? Effect.void;
+    const toolCalls = yield* tools.toolCalls ?? Effect.succeed([]);
+    const evidence = yield* evidenceOf({ claim: check.claim, baseline, answer, toolCalls });
+    return yield* judge(plan, check.claim, evidence, tools.judgeModel).pipe(
+      Effect.map(({ met, reason }): Round => {
+        if (met) return { kind: "passed", editedFiles };
+        // A judge rewords itself, so work that has not moved is a repeat too.
+        const marks = [
+          markOf(`judge ${reason}`),
+          markOf(`work ${evidence.files}\n${evidence.changes}\n${evidence.toolCalls}`),
+        ];
+        return { kind: "failed", failures: [{ ending: "found it unmet", output: reason }], marks, editedFiles };
+      }),
+      undecided("the judge gave no verdict", editedFiles),
+    );
+  }).pipe(undecided("a check could not run", goal.editedFiles));

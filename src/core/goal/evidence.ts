@@ -1,0 +1,126 @@
+import * as Effect from "effect/Effect";
+import { Permission } from "../../ports/permission.ts";
+import type { Shell } from "../../ports/shell.ts";
+import type { ToolCall } from "../domain/message.ts";
+import { changesSince, headOf, listed, printed } from "./project-files.ts";
+import type { Baseline } from "./state.ts";
+
+/** What the judge sees of the work. Each part is bounded, so its request does not grow with the thread. */
+export interface Evidence {
+  readonly files: string;
+  readonly changes: string;
+  readonly toolCalls: string;
+  readonly answer: string;
+}
+
+const BUDGET = { files: 4000, changes: 4000, names: 800, toolCalls: 1800, answer: 1200 };
+const MAX_NAMED = 4;
+const MAX_CHANGED = 8;
+const MAX_CALLS = 6;
+const READ_BYTES = 500_000;
+
+/** Both ends of a text. */
+const clipped = (text: string, maxChars: number): string =>
+  text.length <= maxChars ? text : `${text.slice(0, maxChars / 2)}\n[…]\n${text.slice(-maxChars / 2)}`.toWellFormed();
+
+/** A long text keeps the lines that hold the claim's own terms, then its ends. */
+const excerptOf = (text: string, terms: ReadonlyArray<string>, maxChars: number): string => {
+  if (text.includes("\0")) return "(binary)";
+  if (text.length <= maxChars) return text;
+  const lines = text.split("\n");
+  const rarestFirst = terms
+    .map((term) => lines.filter((line) => line.toLowerCase().includes(term)))
+    .sort((a, b) => a.length - b.length);
+  const matches = [...new Set(rarestFirst.flat())]
+    .map((line) => clipped(line, 300))
+    .join("\n")
+    .slice(0, maxChars / 2);
+  return `${clipped(text, maxChars - matches.length)}\n[lines that hold words of the goal:]\n${matches.toWellFormed()}`;
+};
+
+const termsOf = (claim: string): ReadonlyArray<string> =>
+  [...new Set(claim.match(/[\p{L}\p{N}_./-]{4,200}/gu)?.map((term) => term.replace(/\.$|^\.\//g, "")))].slice(0, 60);
+
+/** The project's files that a claim names: by path, by name, or as "the README". */
+const namedFilesOf = (
+  folder: string,
+  terms: ReadonlyArray<string>,
+): Effect.Effect<ReadonlyArray<string>, never, Shell> =>
+  Effect.map(listed(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"), (paths) => {
+    const wanted = new Set(terms.map((term) => term.toLowerCase()));
+    const isNamed = (path: string): boolean =>
+      [path, path.replace(/^.*\/(?=.*\.)/, ""), /^([A-Z]+)(?:\.\w+)?$/.exec(path)?.[1] ?? ""].some((name) =>
+        wanted.has(name.toLowerCase()),
+      );
+    // Outside git there is no list, so a term that looks like a path in the project is tried as one.
+    return paths.length > 0 ? paths.filter(isNamed) : terms.filter((term) => /^\w[\w/-]*\.\w+$/.test(term));
+  });
+
+const callLineOf = ({ tool, input, result = "", isError }: ToolCall): string =>
+  `${tool} ${clipped(JSON.stringify(input), 120)}${isError ? " failed" : ""}\n${clipped(result, BUDGET.toolCalls / MAX_CALLS - 120)}`;
+
+export interface EvidenceRequest {
+  readonly claim: string;
+  readonly baseline: Baseline;
+  readonly answer: string;
+  readonly toolCalls: ReadonlyArray<ToolCall>;
+}
+
+/** A file's text goes to the judge only where the user's Read rules allow it. */
+export const evidenceOf = ({
+  claim,
+  baseline,
+  answer,
+  toolCalls,
+}: EvidenceRequest): Effect.Effect<Evidence, never, Shell | Permission> =>
+  Effect.gen(function* () {
+    const { folder, commit = "" } = baseline;
+    const permission = yield* Permission;
+    const terms = termsOf(claim);
+    const needles = terms.map((term) => term.toLowerCase());
+    const shown = (
+      paths: ReadonlyArray<string>,
+      maxChars: number,
+      read: (path: string) => Effect.Effect<string, never, Shell>,
+    ) =>
+      Effect.forEach(paths, (path) =>
+        permission.verdict({ kind: "read", path: `${folder}/${path}` }).pipe(
+          Effect.filterOrFail(({ decision }) => decision === "allow"),
+          Effect.zipRight(read(path)),
+          Effect.orElseSucceed(() => "(the user's rules keep this file from being read)"),
+          Effect.map((text) => `=== ${path}\n${excerptOf(text, needles, Math.floor(maxChars / paths.length))}`),
+        ),
+      );
+    const whole = (path: string) => headOf(folder, path, READ_BYTES);
+
+    const named = (yield* namedFilesOf(folder, terms)).slice(0, MAX_NAMED);
+    const { tracked, untracked } = yield* changesSince(folder, baseline.commit);
+    const changed = [...tracked, ...untracked];
+    const diffs = yield* shown(changed.slice(0, MAX_CHANGED), BUDGET.changes, (path) =>
+      tracked.includes(path)
+        ? printed(
+            folder,
+            "git",
+            "--literal-pathspecs",
+            "diff",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-textconv",
+            "-U1",
+            commit,
+            "--",
+            path,
+          )
+        : whole(path),
+    );
+    const summary = `${changed.length} files differ from the commit at which the goal was set: ${changed.join(", ")}`;
+    return {
+      files: (yield* shown(named, BUDGET.files, whole)).join("\n"),
+      changes:
+        commit || changed.length > 0
+          ? [clipped(summary, BUDGET.names), ...diffs].join("\n")
+          : "Unknown: there is no git history.",
+      toolCalls: toolCalls.slice(-MAX_CALLS).map(callLineOf).join("\n"),
+      answer: clipped(answer, BUDGET.answer),
+    };
+  });

@@ -1,0 +1,219 @@
+import type { Plan } from "./plan.ts";
+import { type Plea, pleaOf } from "./progress.ts";
+import { advisedPromptOf, openingPromptOf, retryPromptOf, stallQuestionOf } from "./prompts.ts";
+import {
+  type Baseline,
+  type Failure,
+  type Goal,
+  type GoalState,
+  isOpen,
+  isResumable,
+  isRunning,
+  type Outcome,
+  timeLeftMsOf,
+} from "./state.ts";
+import { dollarsOf, durationOf, failuresLineOf, passedLineOf, turnsOf } from "./wording.ts";
+
+/** What the driver has spent so far. Only its growth counts. */
+export interface Spent {
+  readonly usd: number;
+  readonly unpricedModels: ReadonlyArray<string>;
+}
+
+/** One round of checks. `undecided` is a check that could not be made, which no turn of the agent would mend. */
+export type Round = { readonly editedFiles: ReadonlyArray<string> } & (
+  | { readonly kind: "passed" }
+  | {
+      readonly kind: "failed";
+      readonly failures: ReadonlyArray<Failure>;
+      /** A round that shares a mark with an earlier one is no progress. */
+      readonly marks: ReadonlyArray<string>;
+    }
+  | { readonly kind: "undecided"; readonly reason: string }
+);
+
+export type Happening =
+  | { readonly kind: "set"; readonly plan: Plan; readonly baseline: Baseline; readonly canAdvise: boolean }
+  /** The main agent finished a turn, and nothing that it started is still at work. */
+  | { readonly kind: "turn-ended"; readonly answer: string }
+  /** An API error, a rate limit, a refusal: another turn would meet the same. */
+  | { readonly kind: "turn-failed"; readonly reason: string }
+  /** `--max-time` passed in the middle of a turn. */
+  | { readonly kind: "time-ran-out" }
+  | { readonly kind: "checked"; readonly epoch: number; readonly round: Round; readonly plea: Plea | undefined }
+  | { readonly kind: "advised"; readonly epoch: number; readonly advice: string | undefined }
+  | { readonly kind: "paused"; readonly reason: string }
+  | { readonly kind: "resumed" }
+  | { readonly kind: "cleared"; readonly reason: string };
+
+/** `spent` is absent where the driver cannot know it. */
+export type GoalEvent = Happening & { readonly atMs: number; readonly spent?: Spent | undefined };
+
+export type GoalCommand =
+  | { readonly kind: "prompt"; readonly text: string }
+  | {
+      readonly kind: "check";
+      readonly epoch: number;
+      readonly goal: Goal;
+      readonly answer: string;
+      readonly plea: Plea | undefined;
+    }
+  | { readonly kind: "advise"; readonly epoch: number; readonly question: string }
+  /** A failed round's verdict, for the person. */
+  | { readonly kind: "report"; readonly line: string }
+  | { readonly kind: "pause"; readonly goal: Goal }
+  | { readonly kind: "finish"; readonly outcome: Outcome; readonly goal: Goal };
+
+type Step = readonly [GoalState, ReadonlyArray<GoalCommand>];
+type Stop = readonly [Outcome, string];
+
+const moved = (state: GoalState, goal: Goal): GoalState => ({ ...state, epoch: state.epoch + 1, goal });
+
+const finish = (state: GoalState, open: Goal, [outcome, reason]: Stop): Step => {
+  const goal = { ...open, phase: outcome, reason };
+  return [moved(state, goal), [{ kind: "finish", outcome, goal }]];
+};
+
+const metered = (goal: Goal, { atMs, spent }: GoalEvent): Goal => {
+  const read = { ms: atMs, usd: spent?.usd ?? 0 };
+  const grown = (key: "ms" | "usd"): number => goal.used[key] + Math.max(0, read[key] - goal.read[key]);
+  return { ...goal, read, used: isRunning(goal) ? { ms: grown("ms"), usd: grown("usd") } : goal.used };
+};
+
+const outOfTime = ({ plan }: Goal): Stop => [
+  "out-of-time",
+  `the limit of ${durationOf(plan.limits.maxTimeMs ?? 0)} has passed`,
+];
+
+/** The limit that forbids another turn. A cap that cannot be measured forbids it too. */
+const limitOf = (goal: Goal, { spent }: GoalEvent): Stop | undefined => {
+  const { maxTurns, maxCostUsd } = goal.plan.limits;
+  if (timeLeftMsOf(goal) <= 0) return outOfTime(goal);
+  if (maxCostUsd !== undefined) {
+    if (goal.used.usd >= maxCostUsd)
+      return ["over-budget", `${dollarsOf(goal.used.usd)} spent of ${dollarsOf(maxCostUsd)}`];
+    if (spent === undefined) return ["blocked", "--max-cost-usd cannot be kept, because spending is not counted here"];
+    if (spent.unpricedModels.length > 0) {
+      return [
+        "blocked",
+        `--max-cost-usd cannot be kept, because there is no price for ${spent.unpricedModels.join(", ")}`,
+      ];
+    }
+  }
+  return goal.turns >= maxTurns ? ["out-of-turns", `${turnsOf(goal.turns)} used`] : undefined;
+};
+
+/** Starts a turn, unless a limit forbids it. */
+const work = (state: GoalState, goal: Goal, event: GoalEvent, text: string): Step => {
+  const limit = limitOf(goal, event);
+  return limit
+    ? finish(state, goal, limit)
+    : [{ ...state, goal: { ...goal, phase: "working" } }, [{ kind: "prompt", text }]];
+};
+
+const STALLED: Stop = ["stalled", "the same failure came again"];
+
+const afterRound = (state: GoalState, before: Goal, event: GoalEvent & { kind: "checked" }): Step => {
+  const { round, plea } = event;
+  const checked = { ...before, editedFiles: round.editedFiles, failures: [] };
+  if (round.kind === "passed") return finish(state, checked, ["met", passedLineOf(before.plan)]);
+  if (round.kind === "undecided") return finish(state, checked, ["blocked", round.reason]);
+
+  const goal = { ...checked, failures: round.failures, marks: [...before.marks, ...round.marks], plea: plea?.text };
+  const isRepeat = round.marks.some((mark) => before.marks.includes(mark));
+  if (plea && (plea.isFormal || isRepeat || before.plea !== undefined)) {
+    return finish(state, goal, ["blocked", `the agent needs a person: ${plea.text}`]);
+  }
+  if (isRepeat && round.failures.some(({ isMissing }) => isMissing)) {
+    return finish(state, goal, ["blocked", "a program that a check needs was not found"]);
+  }
+  const limit = limitOf(goal, event);
+  if (isRepeat && (goal.advice !== "unused" || limit)) return finish(state, goal, STALLED);
+  if (limit) return finish(state, goal, limit);
+
+  const line = `goal, turn ${goal.turns} of ${goal.plan.limits.maxTurns}: ${failuresLineOf(goal.failures)}`;
+  return isRepeat
+    ? [
+        { ...state, goal: { ...goal, phase: "advising", advice: "used" } },
+        [
+          { kind: "report", line: `${line}, as before; asking the advisor` },
+          { kind: "advise", epoch: state.epoch, question: stallQuestionOf(goal) },
+        ],
+      ]
+    : [
+        { ...state, goal: { ...goal, phase: "working" } },
+        [
+          { kind: "report", line },
+          { kind: "prompt", text: retryPromptOf(goal) },
+        ],
+      ];
+};
+
+const FRESH = { reason: "", turns: 0, used: { ms: 0, usd: 0 } };
+
+const set = (state: GoalState, event: GoalEvent & { kind: "set" }): Step => {
+  const [cleared, endings] = step(state, { ...event, kind: "cleared", reason: "a new goal replaced it" });
+  const goal: Goal = {
+    ...FRESH,
+    plan: event.plan,
+    baseline: event.baseline,
+    phase: "working",
+    read: { ms: event.atMs, usd: event.spent?.usd ?? 0 },
+    advice: event.canAdvise ? "unused" : "off",
+    marks: [],
+    failures: [],
+    editedFiles: [],
+  };
+  const [started, commands] = work(moved(cleared, goal), goal, event, openingPromptOf(goal));
+  return [started, [...endings, ...commands]];
+};
+
+/** A paused goal goes on with what it had left; one that had ended gets its limits afresh. A person has acted, so no failure counts as seen. */
+const resume = (state: GoalState, stopped: Goal, event: GoalEvent): Step => {
+  const goal = { ...stopped, ...(stopped.phase === "paused" ? { reason: "" } : FRESH), marks: [], plea: undefined };
+  return work(moved(state, goal), goal, event, openingPromptOf(goal));
+};
+
+/** The goal engine. It decides everything and does nothing: a driver runs the commands, and tells it what happened. */
+export const step = (state: GoalState, event: GoalEvent): Step => {
+  if (event.kind === "set") return set(state, event);
+  const ignored: Step = [state, []];
+  if (state.goal === undefined || ("epoch" in event && event.epoch !== state.epoch)) return ignored;
+  const goal = metered(state.goal, event);
+
+  switch (event.kind) {
+    case "turn-ended": {
+      if (goal.phase !== "working") return ignored;
+      const checking: Goal = { ...goal, phase: "checking", turns: goal.turns + 1 };
+      const { answer } = event;
+      return [
+        { ...state, goal: checking },
+        [{ kind: "check", epoch: state.epoch, goal: checking, answer, plea: pleaOf(answer) }],
+      ];
+    }
+    case "checked":
+      return goal.phase === "checking" ? afterRound(state, goal, event) : ignored;
+    case "advised":
+      if (goal.phase !== "advising") return ignored;
+      return event.advice
+        ? work(state, goal, event, advisedPromptOf(goal, event.advice))
+        : finish(state, goal, STALLED);
+    case "turn-failed":
+      return isRunning(goal) ? finish(state, goal, ["blocked", event.reason]) : ignored;
+    case "time-ran-out":
+      return isRunning(goal) ? finish(state, goal, outOfTime(goal)) : ignored;
+    case "paused": {
+      if (!isRunning(goal)) return ignored;
+      // A turn whose checks were cut short has no verdict, and is not counted.
+      const turns = goal.phase === "checking" ? goal.turns - 1 : goal.turns;
+      const paused: Goal = { ...goal, phase: "paused", reason: event.reason, turns };
+      return [moved(state, paused), [{ kind: "pause", goal: paused }]];
+    }
+    case "resumed":
+      return isResumable(goal) ? resume(state, goal, event) : ignored;
+    case "cleared":
+      return isOpen(goal)
+        ? finish(state, goal, ["cleared", event.reason])
+        : [moved(state, { ...goal, phase: "cleared", reason: event.reason }), []];
+  }
+};

@@ -1,0 +1,84 @@
+import * as Either from "effect/Either";
+import * as Schema from "effect/Schema";
+import { demandsOf } from "./demands.ts";
+import { DEFAULT_LIMITS, Limits, limitsOf } from "./limits.ts";
+import { fleshOf, skeletonOf } from "./spans.ts";
+
+export const Check = Schema.Union(
+  Schema.Struct({ kind: Schema.Literal("run"), command: Schema.String }),
+  Schema.Struct({ kind: Schema.Literal("judge"), claim: Schema.String }),
+);
+export type Check = typeof Check.Type;
+
+export const Plan = Schema.Struct({
+  /** The user's words, without the options. */
+  condition: Schema.String,
+  /** Never empty. The run checks come first, then at most one for the judge. */
+  checks: Schema.Array(Check),
+  limits: Limits,
+});
+export type Plan = typeof Plan.Type;
+
+/** Several pages of acceptance criteria. The condition is sent again with the judge's every call. */
+const MAX_CONDITION_CHARS = 10_000;
+
+const runCheckOf = (command: string): Check => ({ kind: "run", command });
+
+/** The checks that a condition asks for. One that cannot be read as Markdown is all prose. */
+export const checksOf = (condition: string): ReadonlyArray<Check> => {
+  const { commands, prose } = Either.match(skeletonOf(condition), {
+    onLeft: () => ({ commands: [], prose: condition }),
+    onRight: demandsOf,
+  });
+  return [...commands.map(runCheckOf), ...(prose === "" ? [] : [{ kind: "judge", claim: prose } as const])];
+};
+
+export const commandsIn = ({ checks }: Pick<Plan, "checks">): ReadonlyArray<string> =>
+  checks.flatMap((check) => (check.kind === "run" ? [check.command] : []));
+
+/** A command as a Markdown code span, whatever backticks it holds. */
+export const spanOf = (code: string): string => {
+  const longest = Math.max(0, ...(code.match(/`+/g) ?? []).map((ticks) => ticks.length));
+  const fence = "`".repeat(longest + 1);
+  return longest === 0 ? fence + code + fence : `${fence} ${code} ${fence}`;
+};
+
+const faultOf = (command: string): string | undefined => {
+  if (/^\s*(?:#.*)?$/.test(command)) return "a check needs a command";
+  if (command.includes("\0")) return "a check cannot hold a NUL character";
+  return /(?<![&\\])&$/.test(command.trimEnd())
+    ? `${spanOf(command)} runs in the background, so it would pass whatever happens`
+    : undefined;
+};
+
+export interface PlanExtras {
+  /** Commands given as commands, as by `--check`. They are run as they are, and add no prose. */
+  readonly commands?: ReadonlyArray<string> | undefined;
+  /** Limits given apart from the condition. The condition's own options win. */
+  readonly limits?: Partial<Limits> | undefined;
+}
+
+/** Reads a condition as it was typed, options included, or says why it cannot be a goal. It may be empty beside `commands`. */
+export const planOf = (typed: string, extras: PlanExtras = {}): Either.Either<Plan, string> =>
+  Either.gen(function* () {
+    if (typed.length > MAX_CONDITION_CHARS) {
+      return yield* Either.left(
+        `the condition has ${typed.length} characters, and the limit is ${MAX_CONDITION_CHARS}`,
+      );
+    }
+    const { text, spans } = yield* skeletonOf(typed);
+    const { limits, rest } = yield* limitsOf(text);
+    const words = fleshOf({ text: rest, spans }).trim();
+    const read = /[\p{L}\p{N}]/u.test(words) ? checksOf(words) : [];
+    const given = [...new Set(extras.commands)].filter((command) => !commandsIn({ checks: read }).includes(command));
+    const checks = [...given.map(runCheckOf), ...read];
+    if (checks.length === 0) return yield* Either.left("a goal needs a condition, such as: `npm test` passes");
+    const fault = commandsIn({ checks }).map(faultOf).find(Boolean);
+    if (fault !== undefined) return yield* Either.left(fault);
+    const apart = Object.fromEntries(Object.entries(extras.limits ?? {}).filter(([, value]) => value !== undefined));
+    return {
+      condition: [...given.map((command) => `${spanOf(command)} exits 0`), words].filter(Boolean).join(", and "),
+      checks,
+      limits: { ...DEFAULT_LIMITS, ...apart, ...limits },
+    };
+  });

@@ -1,0 +1,33 @@
+/// <reference lib="es2024.string" />
+import type { Failure, Goal } from "./state.ts";
+import advised from "./text/advised.md";
+import opening from "./text/opening.md";
+import retry from "./text/retry.md";
+import stallQuestion from "./text/stall-question.md";
+import { checkLineOf, failureLineOf } from "./wording.ts";
+
+const TAGS = /<(?=\/(?:trimtab-goal|goal|checks|failure|advice|claim|passed|files|changes|tool-calls|answer)>)/gi;
+
+/** Text inside a tag. It cannot close that tag or one around it. */
+export const tagged = (tag: string, text: string): string =>
+  `<${tag}>\n${text.trim().replace(TAGS, "&lt;")}\n</${tag}>`;
+
+const promptOf = (...parts: ReadonlyArray<string>): string =>
+  ["<trimtab-goal>", ...parts.map((part) => part.trim()), "</trimtab-goal>"].join("\n");
+
+const failureOf = (failure: Failure): string => tagged("failure", `${failureLineOf(failure)}\n${failure.output}`);
+
+/** For a goal that is set or resumed. */
+export const openingPromptOf = ({ plan }: Goal): string =>
+  promptOf(opening, tagged("goal", plan.condition), tagged("checks", plan.checks.map(checkLineOf).join("\n")));
+
+export const retryPromptOf = ({ failures }: Goal): string => promptOf(retry, ...failures.map(failureOf));
+
+/** The advisor is asked for ten short lines. */
+const ADVICE_CHARS = 3000;
+
+export const advisedPromptOf = ({ failures }: Goal, advice: string): string =>
+  promptOf(retry, ...failures.map(failureOf), advised, tagged("advice", advice.slice(0, ADVICE_CHARS).toWellFormed()));
+
+export const stallQuestionOf = ({ plan, failures }: Goal): string =>
+  [stallQuestion.trim(), tagged("goal", plan.condition), ...failures.map(failureOf)].join("\n");

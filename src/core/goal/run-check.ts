@@ -1,0 +1,81 @@
+import * as Effect from "effect/Effect";
+import { isSuccess, Shell, type ShellEnd, type ShellError, type ShellResult } from "../../ports/shell.ts";
+import { markOf } from "./progress.ts";
+import type { Failure } from "./state.ts";
+import { durationOf } from "./wording.ts";
+
+export type Shorten = (run: { command: string; exitCode: number; output: string }, maxChars: number) => string;
+
+/** The shell's own name in its messages, which tells them from a test's. */
+const SHELL_NAME = "trimtab-check";
+const NOT_FOUND = new RegExp(`^${SHELL_NAME}: .{1,300}: command not found$`, "m");
+const NOT_FOUND_CODE = 127;
+
+/** `grep -q` leaves at its first match and so kills the program that feeds it. This one lets it finish. */
+const PATIENT_GREP = 'grep() { local s=0; command grep "$@" || s=$?; cat >/dev/null; return $s; }; ';
+
+/**
+ * A failure anywhere in a pipe or a sequence fails the check: `npm test | tail` must not pass because `tail` did.
+ * Under `!` that rule would turn a failure into a pass, and a command that reads `$?` expects one.
+ */
+const argvOf = (command: string): readonly [string, ...string[]] => [
+  "bash",
+  ...(/(?:^|[\s;&({])! [^;&\n]{0,1000}(?<!\|)\|(?!\|)/.test(command) ? [] : ["-o", "pipefail"]),
+  ...(command.includes("$?") ? [] : ["-e"]),
+  "-c",
+  /\| ?grep (?:-\w+ )*(?:-\w*q|--quiet)/.test(command) ? PATIENT_GREP + command : command,
+  SHELL_NAME,
+];
+
+const endingOf = (end: ShellEnd, timeoutMs: number): string => {
+  if (end.kind === "timed-out") return `timed out after ${durationOf(timeoutMs)}`;
+  return end.kind === "signalled" ? `was ended by ${end.signal}` : `exited with code ${end.code}`;
+};
+
+/** Each stream is shortened by itself, so that noise on one cannot crowd out the failure on the other. */
+const outputOf = (
+  command: string,
+  { end, stdout, stderr }: ShellResult,
+  shorten: Shorten,
+  maxChars: number,
+): string => {
+  const exitCode = end.kind === "exited" ? end.code || 1 : 1;
+  const fit = (output: string, other: string): string =>
+    shorten({ command, exitCode, output }, maxChars - Math.min(other.length, Math.floor(maxChars / 2))).trimEnd();
+  return [fit(stdout, stderr), fit(stderr, stdout)].filter((text) => text !== "").join("\n");
+};
+
+export interface RunCheck {
+  readonly command: string;
+  readonly folder: string;
+  readonly timeoutMs: number;
+}
+
+export interface FailedRun {
+  readonly mark: string;
+  readonly failureWithin: (shorten: Shorten, maxChars: number) => Failure;
+}
+
+/** Runs one command. It passes, with `undefined`, only on exit code 0 with no program missing. */
+export const runCheck = ({
+  command,
+  folder,
+  timeoutMs,
+}: RunCheck): Effect.Effect<FailedRun | undefined, ShellError, Shell> =>
+  Effect.gen(function* () {
+    const result = yield* (yield* Shell).run({ argv: argvOf(command), cwd: folder, timeoutMs });
+    const { end, stdout, stderr } = result;
+    // `! lint` and `test -z "$(lint)"` exit 0 when there is no `lint`.
+    const isMissing = NOT_FOUND.test(stderr) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);
+    if (isSuccess(result) && !isMissing) return undefined;
+    const ending = endingOf(end, timeoutMs) + (isMissing ? " (a program was not found)" : "");
+    return {
+      mark: markOf(`${command} ${ending}\n${stdout}\n${stderr}`),
+      failureWithin: (shorten, maxChars) => ({
+        command,
+        ending,
+        isMissing,
+        output: outputOf(command, result, shorten, maxChars),
+      }),
+    };
+  });

@@ -1,0 +1,71 @@
+import { commandsOf } from "../domain/pins/commands.ts";
+import { type Check, commandsIn, type Plan, spanOf } from "./plan.ts";
+import { type Failure, type Goal, isRunning } from "./state.ts";
+
+export const turnsOf = (count: number): string => `${count} ${count === 1 ? "turn" : "turns"}`;
+
+export const dollarsOf = (usd: number): string => `$${usd >= 0.1 ? usd.toFixed(2) : Number(usd.toPrecision(2))}`;
+
+export const durationOf = (ms: number): string => {
+  if (ms < 60_000) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0))}s`;
+  const seconds = Math.round(ms / 1000);
+  const parts = { h: Math.floor(seconds / 3600), m: Math.floor(seconds / 60) % 60, s: seconds % 60 };
+  return Object.entries(parts)
+    .flatMap(([unit, count]) => (count > 0 ? [`${count}${unit}`] : []))
+    .join("");
+};
+
+const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+
+export const checkLineOf = (check: Check): string =>
+  check.kind === "run" ? `run ${spanOf(check.command)}` : `judge: ${oneLine(check.claim)}`;
+
+export const failureLineOf = ({ command, ending }: Failure): string =>
+  `${command === undefined ? "the judge" : spanOf(command)} ${ending}`;
+
+export const failuresLineOf = (failures: ReadonlyArray<Failure>): string =>
+  oneLine(failures.map((it) => failureLineOf(it) + (it.command === undefined ? ` (${it.output})` : "")).join("; "));
+
+export const passedLineOf = ({ checks }: Plan): string =>
+  checks.map((check) => (check.kind === "run" ? `${spanOf(check.command)} passed` : "the judge agreed")).join(", ");
+
+/** The plan as the user sees it when the goal is set: a line for each check, the limits, and any doubt. */
+export const planLinesOf = (plan: Plan): ReadonlyArray<string> => {
+  const { maxTurns, maxTimeMs, maxCostUsd } = plan.limits;
+  const limits = [turnsOf(maxTurns), maxTimeMs && durationOf(maxTimeMs), maxCostUsd && dollarsOf(maxCostUsd)];
+  const [unrun] = commandsOf(plan.condition.replace(/[“”‘’"]/g, " "));
+  const example = spanOf(unrun ? plan.condition.slice(unrun.start, unrun.end).replace(/`.*/s, "") : "npm test");
+  return [
+    ...plan.checks.map(checkLineOf),
+    `at most ${limits.filter(Boolean).join(", ")}`,
+    ...(commandsIn(plan).length > 0
+      ? []
+      : [
+          `No command is run, so a model decides. To have one run, put it in backticks and say that it must pass: ${example} passes`,
+        ]),
+  ];
+};
+
+/** How a goal stands, on one line. For one that has stopped, `trimtab: ` and this is the verdict line. */
+export const verdictOf = (goal: Goal): string => {
+  const { phase, reason, turns, failures, plan } = goal;
+  if (isRunning(goal))
+    return `goal ${phase}, turn ${phase === "working" ? turns + 1 : turns} of ${plan.limits.maxTurns}`;
+  if (phase === "met") return oneLine(`goal met after ${turnsOf(turns)}: ${reason}`);
+  const last = failures.length > 0 && phase !== "cleared" ? `; last, ${failuresLineOf(failures)}` : "";
+  return oneLine(`goal not met: ${phase.replaceAll("-", " ")}: ${reason}${last}`);
+};
+
+/** A mass edit shows in its first names. */
+const NAMED_FILES = 20;
+
+/** What a person should know beside the verdict. */
+export const cautionsOf = ({ editedFiles }: Goal): ReadonlyArray<string> => {
+  const more = editedFiles.length > NAMED_FILES ? ` and ${editedFiles.length - NAMED_FILES} more` : "";
+  const names = editedFiles.slice(0, NAMED_FILES).map(spanOf).join(", ");
+  return names === "" ? [] : [oneLine(`files that the checks run were edited during the goal: ${names}${more}`)];
+};
+
+/** The final message. Its last line starts `trimtab: goal met` or `trimtab: goal not met: `. */
+export const finalTextOf = (goal: Goal): string =>
+  [...cautionsOf(goal), verdictOf(goal)].map((line) => `trimtab: ${line}`).join("\n");
