@@ -15,7 +15,7 @@ const LANDMARKS: Readonly<Record<"system" | "messages", ReadonlyArray<readonly [
   ],
   messages: [
     [/^# Environment$/, "environment"],
-    [/^The following deferred tools /, "deferred tool list"],
+    [/^(?:The following deferred tools |Deferred tools;)/, "deferred tool list"],
     [/^Available agent types /, "agent list"],
     [/^The following skills /, "skill list"],
     [/^# MCP Server Instructions$/, "MCP instructions"],

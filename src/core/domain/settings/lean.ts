@@ -1,5 +1,6 @@
-import { toggle } from "./setting.ts";
+import { list, toggle } from "./setting.ts";
 
 export const leanSettings = {
   lean: toggle(true, "Start threads with short tool descriptions, listings and instructions."),
+  leanKeepTools: list("Tools that the lean start keeps loaded instead of deferring, such as Agent."),
 };

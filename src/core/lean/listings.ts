@@ -1,0 +1,23 @@
+import { condensedBy } from "./passages.ts";
+import agentListing from "./text/passages/agent-listing.md";
+import attribution from "./text/passages/attribution.md";
+import deferredListing from "./text/passages/deferred-listing.md";
+import sessionContext from "./text/passages/session-context.md";
+import skillListing from "./text/passages/skill-listing.md";
+
+export const ATTACHMENT_PASSAGES: ReadonlyMap<string, string> = new Map([
+  ["agent_listing_delta", agentListing],
+  ["deferred_tools_delta", deferredListing],
+  ["remote_session_change", attribution],
+  ["session_context", sessionContext],
+  ["skill_listing", skillListing],
+]);
+
+/** One of the host's listings or reminders, with its own entries shortened. The user's entries stay whole. */
+export const attachmentTextOf = (type: string, text: string): string => condensedBy(ATTACHMENT_PASSAGES, type, text);
+
+const DROPPED_AGENTS = ["claude-code-guide", "statusline-setup"];
+
+/** An agent of the user's is kept, even under the name of one of these. */
+export const isAgentDropped = ({ agent, source }: { readonly agent: string; readonly source: string }): boolean =>
+  source === "built-in" && DROPPED_AGENTS.includes(agent);
