@@ -1,16 +1,15 @@
+import { isOrder, openingOf } from "../domain/pins/orders.ts";
 import type { Sentence } from "../domain/pins/reading.ts";
 import {
   FUNCTION_WORDS,
   firstWordOf,
-  isOrder,
+  isOrderVerb,
   LOOK_VERBS,
   QUESTION_WORDS,
   TELL_VERBS,
-  WORK_VERBS,
   withoutPreamble,
 } from "../domain/pins/words.ts";
 import { asksInOtherLanguage, ordersInOtherLanguage } from "./languages.ts";
-import { correctedOf } from "./spelling.ts";
 
 /**
  * What a clause does. `order` wants a change, `ask` wants to be told, `look` sends the agent searching and could lead
@@ -26,17 +25,28 @@ const CLAUSE_BREAK =
 
 /** A suggestion or a polite order that has the form of a question. */
 const PROPOSES =
-  /^(?:(?:can|could|shall) we (?!\w+ .* or )|(?:how|what) about (?:we |\w+ing )|why (?:don'?t (?:you|u|we)|not) (?!see|get|have|need|use)|(?:do you )?mind \w+ing|(?:any chance|do you think|is there any way|i was wondering if) (?:you|u|we) (?:could|can)|(?:can|could) i (?:get|have) )/;
+  /^(?:(?:can|could|shall) we (?!\w+ .* or )|(?:how|what) about (?:we |\w+ing )|why (?:don'?t (?:you|u|we)|not) (?!see|get|have|need|use)|(?:do you )?mind \w+ing|would it be possible (?:to|for)|(?:any chance|do you think|is there any way|i was wondering if) (?:you|u|we) (?:could|can)|are you able to|(?:can|could) i (?:get|have) (?!an? (?:summary|overview|explanation|list)))/;
 
 const WANTS_TO_KNOW =
-  /^(?:(?:show|give|remind|walk|talk|take|point|let|brief) (?:me|us) (?!an? (?:\w+ )?(?:script|function|test|patch|fix|pr|endpoint|component)\b)|(?:understand|know|learn)\b|(?:i'?m |i am |i was |i )?(?:curious|wonder(?:ing)?|confused|not sure (?:why|what|how)|(?:don'?t|do not) (?:understand|get))\b|i(?:'?d| would) like to (?:know|understand)|any (?:idea|clue|thought|reason)s?\b|thoughts\b|(?:quick )?question\b|(?:the )?differences? between|pros and cons|break down|go over|wdyt)/;
+  /^(?:(?:show|give|remind|walk|talk|take|point|let|brief|fill|catch) (?:me|us) (?!an? (?:\w+ )?(?:script|function|test|patch|fix|pr|endpoint|component)\b)|(?:understand|know|learn)\b|(?:i'?m |i am |i was |i )?(?:curious|wonder(?:ing)?|confused|trying to understand|not sure (?:why|what|how)|(?:don'?t|do not) (?:understand|get (?:why|how|what)))\b|i(?:'?d| would) (?:like|love) to (?:know|understand)|any (?:idea|clue|thought|reason|downside|risk)s?\b|thoughts\b|(?:quick )?question\b|(?:the )?diff(?:erences?)? between|(?:meaning|purpose|overview|summary|status|explanation) of|best (?:way|practices?) |\S+ (?:vs\.?|versus) |pros and cons|break down|go over|wdyt)/;
 
-const YES_OR_NO =
-  /^(?:(?:is|are|was|were|does|did|has|should|would|will|can|could|am|isn'?t|aren'?t|shouldn'?t) (?:it|this|that|these|those|there|the|an?|i|we|you|u|they|my|our|any\w*|all)\b|(?:is|are|does|did) (?!not\b)|(?:do|have) (?:i|we|you|u|they|any)\b|do (?:the|these|those|our) \w+s \w)/;
-
+/** A verb before its subject is a question wherever it stands. */
+const INVERTED =
+  /^(?:(?:is|are|was|were|does|did|has|should|would|will|can|could|am|isn'?t|aren'?t|doesn'?t|shouldn'?t) (?:it|this|that|these|those|there|i|we|you|u|they)\b|(?:do|have) (?:i|we|you|u|they)\b|(?:what|why|how|where|who|when)(?:'?s| \w+)? (?:is|are|was|were|do|does|did|should|would|will|can|come)\b|(?:what|where|how)'?s |why\W*$)/;
+/** These open a question only at the start of a sentence: "it builds but is slow" and ", which breaks CI" do not ask. */
+const OPENS_QUESTION =
+  /^(?:(?:was|were|has|should|would|will|can|could|isn'?t|aren'?t|shouldn'?t) (?:the|an?|my|our|any\w*|all|_+)\b|(?:is|are|does|did) (?!not\b)|do (?:the|these|those|our|any) \w+s (?!first|now|for|in|and|then|too|again)\w|when to )/;
 const ASKS_INSIDE =
-  /\b(?:what(?:'?s| is| does| do| are)|why (?:is|does|do|would|did)|how (?:do|does|can|should|come)|where (?:is|are|do|does)|any idea|explain)\b/;
-const LOOKS_FOR_ANSWER = /^\S+ (?:out |into |me )?(?:if|whether|where|what|which|who|why|how)\b/;
+  /(?<!\b(?:to|of|about|matter|shows?|see|knows?|logs?|and|or|is|that'?s) )\b(?:what(?:'?s| is| does| do| are| happens)|why (?:is|does|do|would|did)|how (?:do|does|can|should|come)|where (?:is|are|do|does)|any ideas?|explain)\b/;
+
+const LOOKS_FOR_ANSWER =
+  /^(?:\S+ (?:out |into )?(?:if|whether|where|what|which|who|why|how)\b|(?:find|locate|grep|search for|look (?:for|up)) (?!an? |.*\bbugs?\b))/;
+/** "Tell the user…" and "explain it in the README" want something written into the project. */
+const TELLS_OTHERS =
+  /^(?:tell|teach) (?!me|us)|\b(?:in|into|to) (?:an? (?:\w+ )?(?:comment|docstring|file)|(?:the )?readme|\S+\.md)/;
+/** Orders about the manner of the work, or of the reply: "keep it short" does not turn a question into a task. */
+const MANNER =
+  /^(?:keep|use|include|skip|ignore|assume|be|answer|reply|respond|focus|leave|avoid|stick|start with|make (?:it (?:short|brief|quick)|sure))\b/;
 
 const WISH =
   /\b(?:should(?:n'?t)?|must|needs?|ha(?:s|ve) to|want|would (?:like|love)|i'?d (?:like|love)|(?:would|it'?d) be (?:nice|great|good|better)|time to|todo|supposed to)\b/;
@@ -46,58 +56,68 @@ const TROUBLE =
 /** An order in the middle of a clause that no punctuation sets apart: "login is broken fix it". */
 const RUNS_ON =
   /(?<!\b(?:to|i|we|you|u|they|it|that|which|not|don'?t|doesn'?t|does|do|can|could|should|would|will|a|the|this|my|me|and|or|never)) (?:fix|add|remove|delete|rename|update|make|implement|refactor|rewrite|revert|replace|change) (?:it|that|this|them|the|an?)\b/;
+const ENDS_IN_FIX =
+  /(?<!\b(?:to|i|we|you|u|that|this|it|would|will|not|don'?t)) fix (?:it|that|this|them)(?: pl\w+)?[.!]*$/;
 
-/** A word that we do not know, in the place and with the object of a verb: "vendorize the deps". */
-const UNKNOWN_VERB =
-  /^[a-z-]{3,}(?<!ing|ed|ly|[^s]s) (?:the|an?|all|this|these|those|our|my|every|some|up|out|it|_+)\b/;
+export const endsInQuestionMark = ({ plain }: Sentence): boolean => /[?？]$/.test(plain);
 
-function isQuestion(clause: string): boolean {
-  const first = firstWordOf(clause);
-  if (first === "when") return /^when (?:is|are|was|were|do|does|did|should|would|will|can|to)\b/.test(clause);
-  if (/^what (?:i|we) (?:want|need)/.test(clause)) return false;
-  return QUESTION_WORDS.has(first) || YES_OR_NO.test(clause) || WANTS_TO_KNOW.test(clause);
+function isQuestion(clause: string, mayOpen: boolean): boolean {
+  if (INVERTED.test(clause) || WANTS_TO_KNOW.test(clause)) return true;
+  const isAsking = QUESTION_WORDS.has(firstWordOf(clause)) && !/^when|^what (?:i|we) (?:want|need)/.test(clause);
+  return mayOpen && (isAsking || OPENS_QUESTION.test(clause) || asksInOtherLanguage(clause));
 }
 
-function moveOf(typed: string): Move {
-  const opened = withoutPreamble(typed.slice(0, CLAUSE_CHARS));
-  const clause = withoutPreamble(opened.replace(/^[a-z]+/, correctedOf));
-  const first = firstWordOf(clause);
-  if (PROPOSES.test(clause)) return "order";
-  if (isQuestion(clause) || asksInOtherLanguage(clause))
-    return /\b(?<!to |i |we |you )fix (?:it|that|this)$/.test(clause) ? "order" : "ask";
-  if (isOrder(clause)) {
-    if (TELL_VERBS.has(first))
-      return /\b(?:in|into|to) (?:an? (?:comment|docstring|file)|(?:the )?readme|\S+\.md)/.test(clause)
-        ? "look"
-        : "ask";
-    if (LOOK_VERBS.has(first)) return LOOKS_FOR_ANSWER.test(clause) ? "ask" : "look";
-    return "order";
+function moveOfOrder(clause: string): Move {
+  const verb = firstWordOf(clause);
+  if (TELL_VERBS.has(verb)) {
+    const couldBeNoun =
+      /^(?:list|count|review|outline|estimate) (?!the|all|my|this|every)/.test(clause) && TROUBLE.test(clause);
+    return couldBeNoun || TELLS_OTHERS.test(clause) ? "look" : "ask";
   }
-  if (ordersInOtherLanguage(clause) || RUNS_ON.test(clause) || /^do (?!not)/.test(clause)) return "order";
-  if (ASKS_INSIDE.test(clause)) return "ask";
-  const isAddressed = /\b(?:(?:can|could|would|will) (?:you|u)|please|pls|let'?s|(?:need|want) (?:you )?to) $/.test(
-    typed.slice(0, CLAUSE_CHARS).slice(0, -opened.length),
-  );
-  if (!FUNCTION_WORDS.has(first) && !WORK_VERBS.has(first) && (isAddressed || UNKNOWN_VERB.test(clause)))
-    return "order";
-  if (WISH.test(typed.slice(0, CLAUSE_CHARS))) return "wish";
-  return TROUBLE.test(clause) ? "trouble" : "remark";
+  if (LOOK_VERBS.has(verb) || /^(?:take|have) a look/.test(clause))
+    return LOOKS_FOR_ANSWER.test(clause) ? "ask" : "look";
+  return "order";
+}
+
+function moveOf(typed: string, mayOpen: boolean): Move {
+  const clause = openingOf(typed);
+  const preamble = typed.slice(0, typed.length - withoutPreamble(typed).length);
+  if (PROPOSES.test(clause)) return "order";
+  if (isQuestion(clause, mayOpen)) return ENDS_IN_FIX.test(clause) ? "order" : "ask";
+  if (MANNER.test(clause)) return "wish";
+
+  // "I need to add a column" may be followed by "how do I do that?".
+  const isOwnPlan = /\b(?:i|we) (?:need|have|want) to $/.test(preamble);
+  const isAddressed = /\b(?:(?:can|could|would|will) (?:you|u)|please|pls|let'?s|you to) $/.test(preamble);
+  if (isOrder(clause) || (isAddressed && !FUNCTION_WORDS.has(firstWordOf(clause))) || /^do (?!not)/.test(clause)) {
+    const move = moveOfOrder(clause);
+    return isOwnPlan && move === "order" ? "wish" : move;
+  }
+  if (ordersInOtherLanguage(clause) || RUNS_ON.test(clause)) return "order";
+  if (WISH.test(typed) && !/\b(?:how|what|where) should\b/.test(clause)) return "wish";
+  if (ASKS_INSIDE.test(clause) || (/^[^a-z]/.test(clause) && asksInOtherLanguage(clause))) return "ask";
+  return TROUBLE.test(clause) || isOrderVerb(firstWordOf(clause)) ? "trouble" : "remark";
 }
 
 /** The move of each clause of a sentence. */
-export function movesOf({ plain }: Sentence): ReadonlyArray<Move> {
-  const clauses = plain.split(CLAUSE_BREAK);
-  const moves: Array<Move> = [];
-  let isInsideQuestion = false;
-  for (const clause of clauses) {
-    const move = moveOf(clause);
-    // In "how do I build and run it?" and "how do we parse and store dates", the second verb is still being asked about.
-    const isOwnOrder = /^(?:please|pls|(?:can|could) (?:you|u)|fix)\b/.test(clause);
-    moves.push(isInsideQuestion && move === "order" && !isOwnOrder ? "remark" : move);
-    isInsideQuestion ||=
-      move === "ask" &&
-      (/[?？]$/.test(plain) || /\b(?:how|where|should|why) (?:\w+ )?(?:i|we|to|you)\b|\bbetween\b/.test(clause));
-  }
-  const isMarkedQuestion = /[?？]$/.test(plain) && !moves.includes("order") && !moves.includes("look");
-  return isMarkedQuestion ? [...moves, "ask"] : moves;
+export function movesOf(sentence: Sentence): ReadonlyArray<Move> {
+  const clauses = sentence.plain.split(CLAUSE_BREAK).map((clause) => clause.slice(0, CLAUSE_CHARS));
+  const first = clauses.findIndex((clause) => withoutPreamble(clause) !== "");
+  const isMarked = endsInQuestionMark(sentence);
+  const moves = clauses.map((clause, at) => moveOf(clause, at === first || isMarked));
+
+  // In "how do I build and run it" and "why does it log and return null?" the second verb is being asked about too.
+  const question = clauses.findIndex(
+    (clause, at) =>
+      moves[at] === "ask" &&
+      (isMarked || /\b(?:how|where|should|why) (?:\w+ )?(?:i|we|to|you)\b|\bbetween\b/.test(clause)),
+  );
+  const isOwnOrder = (clause: string, at: number): boolean =>
+    question < 0 ||
+    at === first ||
+    (at < question && !isMarked) ||
+    /^(?:please|pls|(?:can|could) (?:you|u)|fix)\b/.test(clause);
+  return clauses.map((clause, at) =>
+    moves[at] === "order" && !isOwnOrder(clause, at) ? "remark" : (moves[at] ?? "remark"),
+  );
 }

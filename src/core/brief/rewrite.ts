@@ -28,6 +28,13 @@ export function objectionTo(rewrite: string, prompt: string, pins: ReadonlyArray
   );
   if (lost !== undefined) return `it loses ${JSON.stringify(lost.text)}`;
 
+  // "Rename a to b" keeps every pin when it is turned round.
+  const names = pins.filter((pin) => pin.kind === "symbol" || pin.kind === "path").map((pin) => pin.text);
+  const typedOrder = names.toSorted((a, b) => prompt.indexOf(a) - prompt.indexOf(b));
+  if (typedOrder.some((name, at) => at > 0 && rewrite.indexOf(name) < rewrite.indexOf(typedOrder[at - 1] ?? ""))) {
+    return "it changes the order of the names";
+  }
+
   const invented = kept.find((pin) => /command|flag|path/.test(pin.kind) && !prompt.includes(pin.text));
   if (invented !== undefined) return `it adds ${JSON.stringify(invented.text)}`;
 

@@ -1,7 +1,7 @@
-import { constraintsOf } from "../domain/pins/constraints.ts";
+import { constraintsOf, forbidsEdits } from "../domain/pins/constraints.ts";
 import { type Reading, readingOf } from "../domain/pins/reading.ts";
 import { FUNCTION_WORDS, wordSet, wordsOf } from "../domain/pins/words.ts";
-import { movesOf } from "./moves.ts";
+import { endsInQuestionMark, movesOf } from "./moves.ts";
 import { isVague } from "./vague.ts";
 
 export const ROUTES = ["act", "answer", "passthrough", "clarify"] as const;
@@ -23,27 +23,24 @@ const SMALL_TALK = wordSet(`
   sounds go ahead on continue proceed carry keep going please pls hi hello hey there morning that that's thats worked
   works it fine right never mind nevermind nvm stop wait hmm lol done a lot so much again try option the first second one`);
 
-const FORBIDS_EDITS =
-  /\b(?:no (?:code )?(?:edits|changes)(?! to| in)|(?:do ?n'?o?t|without) (?:\w+ or )?(?:edit|chang|modify|touch|fix|writ|implement|mak)\w* (?:anything|any (?:code|files?|changes|edits)|it yet|yet|code)(?! (?:else|in|under|outside|inside|that|but|except|other))|^read[- ]only)\b/;
-
 const isEnglish = (words: ReadonlyArray<string>): boolean =>
   words.some((word) => word.length > 1 && FUNCTION_WORDS.has(word));
 
 function routingOf(reading: Reading, words: ReadonlyArray<string>, hasPaste: boolean): Routing {
   const moves = new Set(reading.sentences.flatMap(movesOf));
-  const forbidsEdits = reading.sentences.some((sentence) => FORBIDS_EDITS.test(sentence.plain));
-  if (forbidsEdits && (moves.has("ask") || !moves.has("order"))) return { route: "answer", reason: "it forbids edits" };
+  const isReadOnly = reading.sentences.some((sentence) => forbidsEdits(sentence.plain));
+  if (isReadOnly && (moves.has("ask") || !moves.has("order"))) return { route: "answer", reason: "it forbids edits" };
   if (moves.has("order")) return { route: "act", reason: "it gives an order" };
   if (moves.has("ask")) return { route: "answer", reason: "it asks a question and gives no order" };
   if (moves.has("look")) return { route: "act", reason: "it orders a search" };
   if (moves.has("wish")) return { route: "act", reason: "it says how things should be" };
+  if (reading.sentences.some(endsInQuestionMark)) return { route: "answer", reason: "it ends in a question mark" };
   if (hasPaste) return { route: "passthrough", reason: "it is pasted output with no order" };
   if (moves.has("trouble")) return { route: "act", reason: "it reports a fault" };
   if (constraintsOf(reading).length > 0) return { route: "act", reason: "it sets a rule" };
-  const isTitle =
-    words.length >= 3 && isEnglish(words) && !words.some((word) => /^(?:i|i'm|is|was|are|were)$/.test(word));
-  return isTitle
-    ? { route: "act", reason: "it names a piece of work" }
+  const isAboutProject = words.length >= 4 && isEnglish(words) && !words.some((word) => /^i(?:'?m|'ll)?$/.test(word));
+  return isAboutProject
+    ? { route: "act", reason: "it describes a piece of work" }
     : { route: "passthrough", reason: "its purpose is in doubt" };
 }
 
@@ -56,7 +53,8 @@ export function routeOf(prompt: string, hasHistory: boolean): Routing {
     return { route: "passthrough", reason: "it is a command of the host", isFinal: true };
   const reading = readingOf(prompt);
   const words = reading.sentences.flatMap((sentence) => wordsOf(sentence.plain));
-  if (words.length === 0) return { route: "passthrough", reason: "it holds no typed words", isFinal: true };
+  if (words.length === 0 || /^\w+:\/\/\S+$/.test(prompt.trim()))
+    return { route: "passthrough", reason: "it holds no typed words", isFinal: true };
 
   const hasPaste = reading.typed !== prompt;
   if (!hasPaste && words.every((word) => SMALL_TALK.has(word))) {

@@ -28,6 +28,15 @@ const isTechnical = (word: string): boolean => /^-{1,2}\w|^--$|[/=:@_*]|\w\.\w|^
 const COMMAND_CHARS = 400;
 const ARGUMENT = / +("[^"\n]*"|'[^'\n]*'|[!-~]+)/y;
 
+/** Prose follows a command with no mark between, so only this many plain words in a row count as arguments. */
+const PLAIN_WORDS = 3;
+
+/** How many plain words may follow: a program and its subcommand after `&&`, a value after a flag or a script. */
+function wordsAfter(word: string): number {
+  if (word === "&&" || word === "|") return 2;
+  return /^-|\.(?:py|sh)$/.test(word) ? 1 : 0;
+}
+
 function argumentsLengthOf(rest: string): number {
   let length = 0;
   let plainWords = 0;
@@ -35,10 +44,10 @@ function argumentsLengthOf(rest: string): number {
   for (let next = ARGUMENT.exec(rest); next?.[1] !== undefined; next = ARGUMENT.exec(rest)) {
     const word = /^\.$|\/\.\.\.$/.test(next[1]) ? next[1] : next[1].replace(/[.,;:!?)]{1,3}$/, "");
     const lower = word.toLowerCase();
-    if (isTechnical(word)) plainWords = /^(?:-|&&|\|)/.test(word) ? 1 + Number(word.startsWith("-")) : 3;
+    if (isTechnical(word)) plainWords = PLAIN_WORDS - wordsAfter(word);
     else if (!/^\w[\w-]*$/.test(word) || ENDS_COMMAND.has(lower)) break;
     else if (FUNCTION_WORDS.has(lower) && !(SUBCOMMANDS.has(lower) && plainWords < 2)) break;
-    else if (++plainWords > 3) break;
+    else if (++plainWords > PLAIN_WORDS) break;
     length = ARGUMENT.lastIndex - (next[1].length - word.length);
     if (word !== next[1]) break;
   }
@@ -60,7 +69,10 @@ export function commandsOf(typed: string): ReadonlyArray<Span> {
     const rest = typed.slice(end, end + COMMAND_CHARS);
     const length = argumentsLengthOf(rest);
     const first = rest.slice(0, length).trim().split(" ")[0]?.toLowerCase() ?? "";
-    const isRun = /\b(?:run|rerun|running|execute):? $/i.test(typed.slice(Math.max(0, found.index - 10), found.index));
+    const before = typed.slice(Math.max(0, found.index - 10), found.index);
+    const isRun =
+      /\b(?:run|rerun|running|execute):? $/i.test(before) ||
+      (program === "make" && /\b(?:with|via|using) $/i.test(before));
     const takesSubcommand =
       TOOLS.has(program) || /^(?:make|go|swift|bundle|ruff|biome|playwright|vitest)$/.test(program);
     const isProse =

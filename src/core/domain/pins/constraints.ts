@@ -1,7 +1,8 @@
 import { FORMS, type Form } from "./forms.ts";
 import { isReported, type Place } from "./mood.ts";
+import { isOrder } from "./orders.ts";
 import type { Reading, Sentence, Span } from "./reading.ts";
-import { firstWordOf, isOrder, WORK_VERBS, withoutPreamble, wordsOf } from "./words.ts";
+import { firstWordOf, WORK_VERBS, withoutPreamble, wordsOf } from "./words.ts";
 
 export interface Constraint {
   readonly text: string;
@@ -23,7 +24,7 @@ const CONTEXT_CHARS = 240;
 const CLAUSE_BREAK = /[,:] |,(?=\p{L})|[，、：—]| \(| [-–]{1,2} |\b(?:and|but|so|then|also|plus) /gu;
 const CONDITION =
   /^(?:if|when|whenever|unless|until|before|after|while|once|for|in|inside|on|under|during|from now on|going forward|no matter)\b/;
-const STARTS_SUBJECT = /(?<!\b(?:sure|that|so|if|when|ensure|of|and) )\b(?:it|you|we|they) $/;
+const STARTS_SUBJECT = /(?<!\b(?:sure|that|so|if|when|ensure|of|and|get|make|keep|cap|do) )\b(?:it|you|we|they) $/;
 
 function placeOf(plain: string, start: number, end: number): Place {
   const before = plain.slice(Math.max(0, start - CONTEXT_CHARS), start);
@@ -64,10 +65,17 @@ function openingsOf(plain: string): ReadonlyArray<Opening> {
 
 /** Whether an opening only adds to the constraint before it, as in "use tabs, never spaces" or "do not keep it". */
 function qualifies(plain: string, previous: number, { start, form }: Opening): boolean {
-  const between = plain.slice(Math.max(previous, start - CONTEXT_CHARS), start);
+  const between = plain.slice(previous, start);
+  if (between.length > CONTEXT_CHARS || lengthOf(between) < between.length) return false;
   const rest = plain.slice(start, start + CONTEXT_CHARS);
+  if (/^(?:do ?n'?o?t|never) use .*, $/.test(between) && rest.startsWith("use ")) return true;
   if (form.from === "tail") return !/(?:,|\band) $/.test(between) || !/^(?:use|follow|skip|ignore|leave) /.test(rest);
-  if (/\b(?:or|to|not|never|always|don'?t|sure|you|with) $/.test(between) || /^never \S+$/.test(rest)) return true;
+  if (
+    /\b(?:or|to|not|never|always|don'?t|sure|you|with) $/.test(between) ||
+    /^never \S+$/.test(rest) ||
+    /^whatever you do,? $/.test(between)
+  )
+    return true;
   return wordsOf(between).length < 2 || (CONDITION.test(between) && conditionLengthOf(between) > 0);
 }
 
@@ -83,6 +91,7 @@ function lengthOf(rule: string): number {
     const said = wordsOf(rule.slice(Math.max(from, turn.index - CONTEXT_CHARS), turn.index));
     const rest = rule.slice(turn.index + turn[0].length, turn.index + CONTEXT_CHARS);
     const next = withoutPreamble(rest);
+    if (/^(?:do not|don'?t|never),[^,]*$/.test(rule.slice(0, Math.min(turn.index, CONTEXT_CHARS)))) continue;
     const isListOfVerbs = / or /.test(rest) || (said.length < 4 && WORK_VERBS.has(said.at(-1) ?? ""));
     const takesObject = /^\S+ (?:the|a|an|it|this|that|me|all|some|my|our|how|why|what|_+)\b/.test(next);
     const isNextOrder =
@@ -92,7 +101,7 @@ function lengthOf(rule: string): number {
   return rule.length;
 }
 
-const LEADING = /^(?:[\s*#>,:(-]|(?:and|but|also|please|pls)\s)+/;
+const LEADING = /^(?:[\s*#>,:(]|(?:-+|and|but|also|please|pls|aber|und)\s)+/;
 const TRAILING =
   /(?:[\s,;:!?。，！；、(—–-]|(?<![\s.]|\/(?=\.\.\.))\.{1,3}|\*\*|\s(?:and|but|so|also|then|plus|please|pls|plz|thanks|thx|ok|y|e|et|und|pero|mas|mais|ma|aber|и|но))$/;
 
@@ -109,6 +118,15 @@ function trimmed(plain: string, start: number, end: number): Span {
   return { start: from, end: close >= 0 && !body.slice(0, close).includes("(") ? from + close : to };
 }
 
+const FOR_NOW =
+  /^keep it (?:short|brief)|\b(?:yet|for now|right now|this time|this once|for the moment|(?:this|the next) (?:turn|reply|answer))\b/;
+
+/** "No edits" and "don't change anything" govern one reply. Carried on, they would forbid all later work. */
+export const forbidsEdits = (plain: string): boolean =>
+  /\b(?:no (?:code )?(?:edits|changes)(?! (?:to|in|outside|under|of))|no code(?: yet|,|$)|(?:do ?n'?o?t|without) (?:\w+ or )?(?:edit|chang|modify|touch|fix|writ|implement|mak)\w* (?:anything|any (?:code|files?|changes|edits)|it yet|yet|code)(?! (?:else|in|under|outside|inside|that|but|except|other|to|from|beyond|unless|without|related|you))|^read[- ]only)\b/.test(
+    plain,
+  );
+
 function foundIn({ plain, start: offset }: Sentence): ReadonlyArray<Found> {
   const starts: Array<{ start: number; isStanding: boolean }> = [];
   for (const opening of openingsOf(plain)) {
@@ -119,7 +137,12 @@ function foundIn({ plain, start: offset }: Sentence): ReadonlyArray<Found> {
   return starts.map(({ start, isStanding }, index) => {
     const length = lengthOf(plain.slice(start, starts[index + 1]?.start));
     const span = trimmed(plain, start, start + length);
-    return { start: offset + span.start, end: offset + span.end, isStanding };
+    const rule = plain.slice(span.start, span.end);
+    return {
+      start: offset + span.start,
+      end: offset + span.end,
+      isStanding: isStanding && !FOR_NOW.test(rule) && !forbidsEdits(rule),
+    };
   });
 }
 
@@ -130,7 +153,7 @@ const REQUIREMENTS_HEADING = /^[\s#*]*(?:\S+ ){0,2}(?:requirements?|criteria)[\s
 
 /** "Do not touch:" is one rule with the items below it, which say the opposite without it. */
 const OPEN_RULE =
-  /^[\s#*]*(?:\S+ ){0,4}(?:don'?ts?|do not|never|always|avoid|must(?: not)?|only|off[- ]limits)\b.{0,80}:\**$/;
+  /^[\s#*]*(?:\S+ ){0,4}(?:don'?ts?|do not|not to|never|always|avoid|must(?: not)?|only|off[- ]limits)\b.{0,80}:\**$/;
 
 export function constraintsOf({ text, sentences }: Reading): ReadonlyArray<Constraint> {
   const found: Array<Found> = [];
@@ -152,6 +175,6 @@ export function constraintsOf({ text, sentences }: Reading): ReadonlyArray<Const
     if (!sentence.isListItem) heading = sentence;
   }
   return found
-    .filter(({ start, end }) => end - start > 3)
+    .filter(({ start, end }) => end - start > 3 && !/^[A-Za-z]+$/.test(text.slice(start, end)))
     .map(({ start, end, isStanding }) => ({ text: text.slice(start, end), isStanding }));
 }

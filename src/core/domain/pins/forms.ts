@@ -1,5 +1,5 @@
 import { followsOrder, isAsked, isImperative, opensClause, opensInstruction, type Place } from "./mood.ts";
-import { isOrder } from "./words.ts";
+import { isOrder } from "./orders.ts";
 
 /** One way in which people state a constraint. */
 export interface Form {
@@ -20,15 +20,17 @@ const words = (...patterns: ReadonlyArray<RegExp>): RegExp =>
     "gu",
   );
 
-const isStated = (place: Place): boolean => !isAsked(place);
+const isStated = (place: Place): boolean =>
+  !isAsked(place) && !/\b(?:says?|said|claims?|complains?)\b/.test(place.clause);
 const isOrdered = (place: Place): boolean => opensInstruction(place) || followsOrder(place);
 const isOrderedOfAgent = (place: Place): boolean =>
-  isOrdered(place) &&
-  !/\b(?:to|i|we|they|it|that|which|the|a|will|can|should|must) $/.test(place.clause.replace(/fix it $/, ""));
+  opensInstruction(place) ||
+  (followsOrder(place) &&
+    !/\b(?:to|i|we|they|it|that|which|the|a|will|can|should|must) $/.test(place.clause.replace(/fix it $/, "")));
 
 /** "No edits" forbids; "no idea", "no luck" and "no rows are returned" report. */
 const REPORTS_ABSENCE =
-  /^ (?:idea|clue|luck|rush|hurry|worries|problem|dice|way|wait|longer|matter|one|such|thanks|errors?|output|response|results?|difference|effect|need|i|it|its|it's|that|thats|that's|the|this|you|not|no|just|use|do|don'?t)\b|^(?: [^\s,]+){1,3} (?:is|are|was|were|gets?|shows?|appears?|happens?|found|came|comes?)\b(?! allowed| permitted)/;
+  /^ (?:idea|clue|luck|rush|hurry|worries|problem|dice|way|wait|longer|matter|one|such|thanks|errors?|output|response|results?|difference|effect|need|i|it|its|it's|that|thats|that's|the|this|you|not|no|just|use|do|don'?t)\b|^(?: [^\s,]+){1,3} (?:is|are|was|were|gets?|shows?|appears?|happens?|found|came|comes?)\b(?! allowed| permitted)|^ \w+ (?!to|in|on|of|for|at|from|with|under|outside|inside|into|without|beyond|during|until|before|after)\w+(?<!ing) (?:the|this|that|it)\b/;
 
 export const FORMS: ReadonlyArray<Form> = [
   {
@@ -41,7 +43,7 @@ export const FORMS: ReadonlyArray<Form> = [
   {
     // Avoid global state. Stay out of infra/. Make sure that the tests pass.
     marker: words(
-      /avoid|refrain from|under no circumstances?|hands off|(?:stay|steer) (?:away|out|clear|within|inside|in|on|under|compatible)/,
+      /avoid|refrain from|under no circumstances?|on no account|whatever you do|(?:limit|restrict|confine) (?:\w+ )?(?:changes|edits|yourself|scope)|hands off|(?:stay|steer) (?:away|out|clear|within|inside|in|on|under|compatible)/,
       /(?:stop|quit) (?:\w+ing)|(?:try|be careful|careful|take care) not to|stick (?:to|with)|preserve|retain|maintain|prefer/,
       /(?:make|be) sure|ensure|remember to|(?:ask|check with|confirm with|tell|warn)(?: me)? (?:before|first)/,
       /keep(?! (?:going|on|it up|in mind|(?!(?:exist|nam|logg|format|spac|everyth|str)\w*ing)\w+ing)\b)/,
@@ -72,31 +74,71 @@ export const FORMS: ReadonlyArray<Form> = [
     holds: isOrderedOfAgent,
   },
   {
-    // Use only the standard library. Python 3.9 only.
-    marker: words(/(?<=\b(?:use|using|touch|edit|change|modify) )only|only(?=[.!,]|$)|read[- ]only(?=[.!,]|$| please)/),
+    // Use only the standard library.
+    marker: words(/(?:use|using|touch(?:ing)?|edit(?:ing)?|chang(?:e|ing)|modify(?:ing)?|work|commit|push) only/),
+    from: "tail",
+    isStanding: true,
+    holds: isOrdered,
+  },
+  {
+    // Python 3.9 only.
+    marker: words(/(?<=(?:^|[,:] )(?:\S{1,40} ){1,3})only(?=[.!,]|$| please)|read[- ]only(?=[.!,]|$| please)/),
     from: "clause",
     isStanding: true,
     holds: (place) =>
       isStated(place) && !/\b(?:fails?|happens?|breaks?|crashes|occurs?|works|is|make)\b/.test(place.clause),
   },
   {
-    // It must run on Node 18. The schema is off limits. We never commit to main.
+    // It must run on Node 18. The schema is off limits.
     marker: words(
-      /must(?! (?:be (?:a|an|some\w*|missing|doing|wrong|broken|why|the (?:cause|reason|problem))|have (?:been|\w+ed|forgotten|broken))\b)|mustn'?t|shall/,
-      /should(?: not|n'?t)? (?:never|always|only|ever|stay|remain|still|keep)|should(?: not|n'?t) (?:be )?(?:chang|touch|edit|modif|break|us|add|commit|log)\w*/,
+      /(?<!\b(?:it|that|this|there|something) )must(?= be (?:an?|the|some\w*) )|mustn'?t|shall(?! (?:i|we)\b)/,
+      /must(?! (?:be (?:an?|the|some\w*|missing|doing|wrong|broken|why)|have (?:been|\w+ed|forgotten|broken))\b)/,
+      /should(?: not|n'?t)? (?:avoid|never|always|only|ever|stay|remain|still|keep)/,
+      /should(?: not|n'?t) (?:be )?(?:chang|touch|edit|modif|break|us|add|commit|log)\w*/,
       /(?:has|have|needs?|got) to (?:stay|remain|keep|still|work|pass|support|be (?:backwards?|compatible|kept))/,
-      /(?:can'?t|cannot|can not|may not) (?:change|break|be (?:changed|touched|edited|modified|removed|renamed))(?<!\bi can.{1,16})/,
-      /(?:is|are) (?:off[- ]limits|frozen(?= so|[.,]|$)|forbidden|banned|prohibited|out of scope)|(?:not|n't) (?:allowed|permitted|to be \w+ed)/,
+      /(?:can'?t|cannot|can not|may not) (?:(?:change|break)(?=[.!,]|$| because| since| so | at all| though)|be (?:changed|touched|edited|modified|removed|renamed))/,
+      /(?<=\b(?:nothing|neither|none|no) .{0,80})(?:may|should|can|is to) (?:change|be \w+ed)/,
+      /(?<=\b(?:all|every|any|each) new .{1,40})(?:needs?|should|gets?|goes|go|requires?)/,
+      /(?:is|are) (?:off[- ]limits|forbidden|banned|prohibited|out of scope)|(?:not|n't) (?:allowed|permitted|to be \w+ed)/,
+      /(?:is|are) (?:frozen|read[- ]only|append[- ]only|required|mandatory|a must|non-negotiable)(?= so|[.!,]|$)/,
       /(?:stays?|remains?) (?:the same|as[ -]is|unchanged|untouched)(?=[.!,]|$)/,
-      /we (?:don'?t|do not|never|always|only) (?:use|allow|commit|push|want|write|support|edit|touch|merge|deploy)/,
-      /(?:you|u) (?:don'?t|do not|never|always|can'?t|cannot|may not|(?:can|may) only) (?:touch|edit|change|modify|use|break|add|delete|remove|commit|push|run)/,
-      /i (?:don'?t|do not|never) want|i(?:'?d| would) (?:rather|prefer)|i prefer/,
-      /from now on|going forwards?|from here on|at all times|in (?:the )?future(?=,)|as a rule|for the rest of (?:this|the)/,
-      /(?:whenever|every time|each time|any ?time|before) (?:you|u)|(?:before|after) (?:each|every|any) (?:commit|push|change|edit|step)|before (?:committing|pushing|merging|finishing)/,
+      /(?:important|crucial|critical|essential|vital) (?:that|to|not to)/,
     ),
     from: "clause",
     isStanding: true,
     holds: (place) => isStated(place) && !/\bi $/.test(place.clause),
+  },
+  {
+    // We never commit to main. You may not add dependencies. I prefer tabs.
+    marker: words(
+      /we (?:don'?t|do not|never|always|only) (?:use|allow|commit|push|want|write|support|edit|touch|merge|deploy)/,
+      /we (?:can'?t|cannot) (?:change|break|touch|add|use|afford)|we use(?=.{1,60}\b(?:here|not|everywhere|in this)\b)/,
+      /(?:you|u) (?:don'?t|do not|never|always|can'?t|cannot|may not|(?:can|may) only) (?:touch|edit|change|modify|use|break|add|delete|remove|commit|push|run)/,
+      /(?:let'?s|(?:can|could|would) (?:you|we)(?: please)?) (?:not|never)/,
+      /i (?:don'?t|do not|never) want|i(?:'?d| would) (?:rather|prefer)|i prefer|(?:told|asked|asking) you (?:not|never) to/,
+    ),
+    from: "clause",
+    isStanding: true,
+    holds: (place) => isStated(place) && !/\b(?:if|when|because|since|so) $/.test(place.clause),
+  },
+  {
+    // From now on, write in French. Run the linter before each commit.
+    marker: words(
+      /from now on|going forwards?|from here on|at all times|in (?:the )?future(?=,)|as a rule|for the rest of (?:this|the)/,
+      /(?:whenever|every time|each time|any ?time|before) (?:you|u)|(?:before|after) (?:each|every|any) (?:commit|push|change|edit|step)/,
+      /before (?:committing|pushing|merging|finishing)/,
+    ),
+    from: "clause",
+    isStanding: true,
+    holds: isStated,
+  },
+  {
+    // Rule: all dates are UTC.
+    marker:
+      /(?<=^\W{0,4}(?:\w{1,12} ){0,2}(?<!lint |\ban? )(?:rule|constraint|important|convention|remember)(?: #?\d)?\**:\** )\S/g,
+    from: "marker",
+    isStanding: true,
+    holds: () => true,
   },
   {
     // Use pnpm, not npm.
@@ -115,6 +157,15 @@ export const FORMS: ReadonlyArray<Form> = [
     holds: (place) => followsOrder(place) || opensClause(place),
   },
   {
+    // I need the report that we discussed without touching the schema.
+    marker: words(
+      /(?:without|w\/o) (?:touching|editing|modifying|breaking|introducing|changing (?:the|its|their|any|how))/,
+    ),
+    from: "tail",
+    isStanding: true,
+    holds: (place) => isStated(place) && !/\b(?:fail|crash|broke|break|stop)\w*\b/.test(place.clause),
+  },
+  {
     // …except in legacy/api.ts
     marker: words(
       /without|w\/o|except|excluding|other than|apart from|but not|only|unless|(?:as|so) long as|keeping|leaving/,
@@ -126,7 +177,7 @@ export const FORMS: ReadonlyArray<Form> = [
   {
     // Use zod. Skip the docs.
     marker: words(
-      /use|reuse|follow|skip|ignore|exclude|leave|match|target|no need|not(?= (?!sure|working|really|yet))|nothing else/,
+      /use|reuse|follow|skip|ignore|exclude|leave|match|target|no need|not(?= (?!sure|working|really|yet))|nothing(?! (?:\w+s|is|was|\w+ed)\b)|zero|minimal|same(?= \w+ as)/,
     ),
     from: "tail",
     isStanding: false,
@@ -136,7 +187,7 @@ export const FORMS: ReadonlyArray<Form> = [
     // The bundle under 250 KB. It should return 404. Tabs instead of spaces.
     marker: words(
       /(?:under|below|above|within|at most|at least|(?:no |not )?(?:more|less|fewer|longer) than|up to|max|maximum|min|minimum|exactly)(?: of)? [$€£]?\d[\w.%]*/,
-      /\d\w*(?: \w+)? (?:max|tops|or (?:less|fewer|more))|should|shouldn'?t|(?:has|needs) to|instead of|rather than|backwards?[- ]compat\w*/,
+      /\d\w*(?: \w+)? (?:max|tops|or (?:less|fewer|more))|only(?=[.!,]|$)|should(?:n'?t)?(?! (?:i|we|you|it)\b)|(?:has|needs|(?<=[a-z]s )(?:have|need)) to|instead of|rather than|backwards?[- ]compat\w*/,
     ),
     from: "clause",
     isStanding: false,

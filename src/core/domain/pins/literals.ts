@@ -72,8 +72,9 @@ function quantitiesOf(typed: string): ReadonlyArray<Found> {
     const end = found.index + number.length;
     const after = typed.slice(end, end + 30);
     if (/(?:^|\n)\s*\(?$/.test(before) && /^[.)]\s/.test(after)) return [];
+    if (/\bstep $/i.test(before)) return [];
     const name = /(?<![\w'’./-])([A-Za-z][\w.-]*\w)(?: (?:to|from|of|at|is|=)|:)? $/i.exec(before);
-    const unit = /^ ([A-Za-z]+(?:\/[a-z]+| per [a-z]+)?)(?![\w'’/-]|\.\w)/.exec(after);
+    const unit = /^ (per [a-z]+|[A-Za-z]+(?:\/[a-z]+| per [a-z]+)?)(?![\w'’/-]|\.\w)/.exec(after);
     const isNamed = isName(name?.[1]) && !(isOrderVerb(name[1].toLowerCase()) && !/^(?:port|limit)$/i.test(name[1]));
     const isCounted = isName(unit?.[1]) && /\d$/.test(number) && !isOrderVerb(unit[1].toLowerCase());
     return [
@@ -96,9 +97,21 @@ const NAMINGS: ReadonlyArray<RegExp> = [
 function namedOf(typed: string): ReadonlyArray<Found> {
   return NAMINGS.flatMap((naming) => [...typed.matchAll(naming)])
     .flatMap((found) => found.indices?.slice(1) ?? [])
-    .filter(([start, end]) => isName(typed.slice(start, end)) && !/^(?:new|old|whole)$/i.test(typed.slice(start, end)))
+    .filter(
+      ([start, end]) =>
+        isName(typed.slice(start, end)) && !/^(?:new|old|whole|called|named|env)$/i.test(typed.slice(start, end)),
+    )
     .map(([start, end]) => ({ kind: "symbol", start, end }));
 }
+
+/** A plain word that something is set to: "set the log level to debug". */
+const SETTING =
+  /\b(?:set|change|switch) (?:the )?((?:[\w.-]{1,40} ){1,3}to [a-z]{2,30})(?=[.,;!]?(?:\s*$| and | but | in | for )|[.,;!])/dgim;
+
+const settingsOf = (typed: string): ReadonlyArray<Found> =>
+  [...typed.matchAll(SETTING)]
+    .flatMap((found) => found.indices?.slice(1) ?? [])
+    .map(([start, end]) => ({ kind: "value", start, end }));
 
 function without(text: string, spans: ReadonlyArray<Span>): string {
   let kept = "";
@@ -117,6 +130,7 @@ export function literalsOf({ text, typed, quotes }: Reading): ReadonlyArray<Lite
     ...tokensOf(typed),
     ...quantitiesOf(prose),
     ...namedOf(prose),
+    ...settingsOf(prose),
   ];
   return found
     .toSorted((a, b) => a.start - b.start)

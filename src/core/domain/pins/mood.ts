@@ -1,4 +1,5 @@
-import { firstWordOf, isOrder, isOrderVerb, QUESTION_WORDS, withoutPreamble, wordSet, wordsOf } from "./words.ts";
+import { isOrder } from "./orders.ts";
+import { firstWordOf, isOrderVerb, QUESTION_WORDS, withoutPreamble, wordSet, wordsOf } from "./words.ts";
 
 /** The words around a marker such as "never", from which an instruction is told from a description. */
 export interface Place {
@@ -25,14 +26,14 @@ const AUXILIARIES = wordSet(`
   almost not to should must shall`);
 const SUBORDINATE = /\b(?:why|whether|because|cause|since|where|when|if|that|which|how)\b/;
 const REPORTED =
-  /\b(?:says?|said|saying|prints?|reads|warns?|complains?|tells me|told me|error|message|warning)\b:? (?:that |to )?(?:\S+ )?$/;
+  /\b(?:says?|said|saying|prints?|reads|warns?|complains?|tells me|told me)\b (?:that |to |it |we |you |i )*$|\b(?:says?|said|saying|prints?|reads|(?:get|got|getting|with|see) (?:an? |this |the )?\w*(?:error|warning|message)): (?!.*\bfix\b)/;
 
 const isInflected = (verb: string): boolean => !isOrderVerb(verb) && /(?:[^su]s|[^e]ed|[a-z]{3}ing)$/.test(verb);
 const lastWordOf = (text: string): string => wordsOf(text.slice(-40)).at(-1) ?? "";
 
 export const opensClause = (place: Place): boolean => withoutPreamble(place.clause) === "";
 
-export const isReported = (place: Place): boolean => REPORTED.test(place.before.slice(-60));
+export const isReported = (place: Place): boolean => REPORTED.test(place.before);
 
 /** Whether the marker is inside a question, or inside what the user wants explained. */
 export function isAsked(place: Place): boolean {

@@ -49,7 +49,7 @@ const MACHINE_LINES: ReadonlyArray<RegExp> = [
   /^(?:Uncaught |Unhandled |Caused by: )?[\w.$]{0,120}(?:Error|Exception|[a-z]Warning)(?: \[\w+\])?(?::|$)/, // KeyError: 'items'
   /^Warning: (?:[A-Z]|\w+\()/, // Warning: Each child in a list should have a unique key
   /^(?:npm|yarn|pnpm) (?:ERR!|WARN|warn|error|notice) /, // npm ERR! code ERESOLVE
-  /^(?:Traceback \(most|Exception in thread|goroutine \d|thread '.{1,80}' panicked|Segmentation fault)/,
+  /^(?:Traceback \(most|Exception in thread|goroutine \d|thread '.{1,80}' panicked|note: run with `|Segmentation fault)/,
   /^File ".{1,300}", line \d/, // File "app/sync.py", line 41
   /^(?:at|from) .{0,300}(?::\d+\)?|\(<anonymous>\)|\(Native Method\)|:in .{1,80})$/, // at pull (sync.js:41:9)
   /^\S{1,300}(?::\d+(?::\d+)?|\(\d+,\d+\))(?::| -) (?:error|warning|note|fatal|undefined|cannot|in |[A-Z])/, // a.c:3:1: error
@@ -58,6 +58,7 @@ const MACHINE_LINES: ReadonlyArray<RegExp> = [
   /^(?:\w+=(?:"[^"]{0,300}"|\S{1,300}) ){2}/, // level=info ts=1 msg="…"
   /^(?:\/\/|\/\*|#!|#include|<!--|[{}\]]|"[\w-]{1,60}":)/, // a comment, or JSON
   /(?:[{]|\);|=>)$/, // a line of code
+  /^(?:[\w./-]{1,60}: ){1,3}(?:command not found|No such file|Permission denied|cannot |not found)/, // bash: x: command not found
   /^>/, // a quotation
 ];
 
@@ -76,32 +77,54 @@ function isMachineLine(line: string): boolean {
   return MACHINE_LINES.some((pattern) => pattern.test(ends));
 }
 
-function withoutMachineLines(text: string): string {
-  let state: "typed" | "announced" | "output" | "machine" = "typed";
-  const isPasted = (line: string): boolean => {
+/** What people type too, and so is output only when it follows output. */
+const CONTINUES_OUTPUT =
+  /^\s+(?![-*•] |\d+[.)] )\S|^(?:note: |exit (?:status|code) \d|Did you (?:mean|forget)|[A-Z][\w ]{1,20}:\s+\d|During handling)/;
+
+/** The user's own words at the end of a pasted line: "TypeError: x is undefined, fix it but keep the API". */
+const TYPED_TAIL =
+  /(?<=[\s,.])(?:(?:pl[sz] |please )?fix (?:it|this|that)\b|(?:can|could) (?:you|u) |any ideas?\b|wh(?:y|at) (?:is|does) (?:this|that|it)\b)/i;
+
+type Source = "typed" | "empty" | "printed";
+
+function sourcesOf(lines: ReadonlyArray<string>): ReadonlyArray<Source> {
+  const sources: Array<Source> = [];
+  let block: "none" | "announced" | "open" = "none";
+  let last: Source = "typed";
+  let lastPrinted = -1;
+  for (const line of lines) {
     const trimmed = line.trim();
-    if (trimmed === "") {
-      if (state !== "announced") state = "typed";
-      return false;
+    if (trimmed === "" || trimmed.startsWith(COVER)) {
+      if (block === "open" || trimmed !== "") block = "none";
+      lastPrinted = -1;
+      sources.push(trimmed === "" ? "empty" : "typed");
+      continue;
     }
-    if (trimmed.startsWith(COVER)) {
-      state = "typed";
-      return false;
-    }
-    if (OPENS_OUTPUT.test(trimmed)) state = "output";
-    else if (state === "output") return true;
-    else if (isMachineLine(trimmed)) state = "machine";
-    else if (state === "announced") state = "output";
-    else if (state !== "machine" || !/^\s/.test(line)) {
-      const isAnnouncement = ANNOUNCES_PASTE.test(trimmed.slice(-80)) && !/\b(?:never|not|don.?t)\b/i.test(trimmed);
-      state = isAnnouncement ? "announced" : "typed";
-      return false;
-    }
-    return true;
-  };
-  return text
-    .split("\n")
-    .map((line) => (isPasted(line) ? blank(line) : line))
+    const isMachine = isMachineLine(trimmed);
+    if (block === "announced") block = isMachine || /^(?:[-*•]|\d+[.)]) /.test(trimmed) ? "none" : "open";
+    if (OPENS_OUTPUT.test(trimmed)) block = "open";
+    last = block === "open" || isMachine || (last === "printed" && CONTINUES_OUTPUT.test(line)) ? "printed" : "typed";
+    if (last === "printed") {
+      // Within a paragraph, what stands between two lines of output is output.
+      if (lastPrinted >= 0) sources.fill("printed", lastPrinted);
+      lastPrinted = sources.length;
+    } else if (ANNOUNCES_PASTE.test(trimmed.slice(-80)) && !/\b(?:never|not|don.?t)\b/i.test(trimmed))
+      block = "announced";
+    sources.push(last);
+  }
+  return sources;
+}
+
+function withoutMachineLines(text: string): string {
+  const lines = text.split("\n");
+  const sources = sourcesOf(lines);
+  const lastLine = sources.findLastIndex((source) => source !== "empty");
+  return lines
+    .map((line, at) => {
+      if (sources[at] !== "printed") return line;
+      const tail = (at === lastLine ? TYPED_TAIL.exec(line)?.index : undefined) ?? line.length;
+      return blank(line.slice(0, tail)) + line.slice(tail);
+    })
     .join("\n");
 }
 

@@ -9,7 +9,7 @@ const EXTENSION =
 const PROSE =
   /^(?:e\.g|i\.e|a\.m|p\.m|w\/o?|n\/a|i\/o|and\/or|(?:yes|on|true|read|he|his|input|pass|before|ci|ui|24)\/\w+|(?:node|next|vue|nuxt)\.js|iOS|macOS|iPhone|GitHub|GitLab|JavaScript|TypeScript)$/i;
 const COMPOUND =
-  /^(?:re|non|pre|post|multi|self|well|un|co|auto|cross|one|two|third|long|short|high|low|end|off|up|out|in|e)-|-(?:up|in|out|off|on|only|like|free|safe|side|wide|level|time|to|is|\w+ed|\w+ing|\w+ly)$/i;
+  /^(?:re|mid|non|pre|post|multi|self|well|un|co|auto|cross|one|two|third|long|short|high|low|end|off|up|out|in|e)-|-(?:up|in|out|off|on|only|like|free|safe|side|wide|level|time|to|is|\w+ed|\w+ing|\w+ly)$/i;
 
 /** The first that matches decides, each beside a token that it matches. */
 const SHAPES: ReadonlyArray<readonly [TokenKind, RegExp]> = [

@@ -3,7 +3,7 @@ export const wordSet = (words: string): ReadonlySet<string> => new Set(words.tri
 /** Verbs that order work on a project, in the form that an order uses. */
 export const WORK_VERBS = wordSet(`
   add address adjust align allow alter amend annotate append apply archive audit automate backfill backport benchmark
-  bisect block bootstrap break bring build bump bundle cache cap catch center centre change cherry-pick clamp clean
+  bisect block bootstrap break bring build bump bundle cache cap catch center centre change cherry-pick clamp clarify clean
   cleanup clear clone close collapse combine comment commit compile complete compress configure connect consolidate
   continue convert copy correct cover create cut debounce debug decouple decrease dedupe deduplicate define delete
   deploy deprecate disable dockerize document downgrade draft drop edit eliminate emit enable encrypt enforce escape
@@ -21,7 +21,7 @@ export const WORK_VERBS = wordSet(`
 
 /** Verbs that ask to be told something. */
 export const TELL_VERBS = wordSet(`
-  analyse analyze assess clarify compare count describe eli5 estimate evaluate explain identify list outline recap
+  analyse analyze assess compare count describe eli5 estimate evaluate explain identify list outline recap
   recommend review suggest summarise summarize teach tell tldr`);
 
 /** Verbs that send the agent looking, for an answer or for something to change. */
@@ -47,7 +47,7 @@ export const QUESTION_WORDS = wordSet(`
   what what's whats wat why how how's hows where where's wheres when which who who's whos whose`);
 
 const PREAMBLE =
-  /^(?:[^\p{L}\p{N}_]+|(?:please|pls|plz|plese|kindly|ok|okay|hey|hi|hello|yo|so|now|then|next|first|also|and|but|just|oh|btw|fyi|actually|finally|again|quickly|alright|hmm+|um+|well|thanks|thx|great|cool|nice|claude|codex|important|note|nb|ps|remember(?! to)|reminder|go ahead|let'?s|let us|(?:can|could|would|will|cna) (?:you|u|ya)|i(?:'?d| would)? (?:want|need|like) (?:you|u) to|(?:you|we|i) (?:need|have|want) to|try (?:to|and)|help me(?: to)?)(?![\p{L}\p{N}'_-]))/u;
+  /^(?:[^\p{L}\p{N}_]+|(?:please|pls|plz|plese|kindly|ok|okay|hey|hi|hello|yo|so|now|then|next|first|also|and|but|just|oh|btw|fyi|actually|finally|again|quickly|alright|hmm+|um+|well|thanks|thx|great|cool|nice|claude|codex|important|note|nb|ps|remember(?! to)|reminder|maybe|perhaps|sorry|ugh|yeah|yes|go ahead|let'?s|let us|(?:can|could|would|will|cna) (?:you|u|ya)|i(?:'?d| would)? (?:want|need|like) (?:you|u) to|(?:you|we|i) (?:need|have|want) to|try (?:to|and)|help me(?: to)?)(?![\p{L}\p{N}'_-]))/u;
 
 /** A clause without the greetings, softeners and list marks that come before its first real word. */
 export function withoutPreamble(clause: string): string {
@@ -59,11 +59,3 @@ export function withoutPreamble(clause: string): string {
 export const wordsOf = (text: string): ReadonlyArray<string> => text.match(/[\p{L}\p{N}_][\p{L}\p{N}_'-]*/gu) ?? [];
 
 export const firstWordOf = (text: string): string => /[\p{L}\p{N}_][\p{L}\p{N}_'-]*/u.exec(text)?.[0] ?? "";
-
-const STATES_SOMETHING = /^\S+ (?:\S+ )?(?:is|are|was|were|has|fails|failed|keeps|seems|doesn'?t|isn'?t|won'?t)\b/;
-
-/** Whether a clause opens with an order. "Build fails" and "login is slow" do not, though their first word could. */
-export function isOrder(clause: string): boolean {
-  const rest = withoutPreamble(clause);
-  return isOrderVerb(firstWordOf(rest)) && !STATES_SOMETHING.test(rest);
-}

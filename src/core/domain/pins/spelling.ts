@@ -1,4 +1,4 @@
-import { FUNCTION_WORDS, isOrderVerb, LOOK_VERBS, TELL_VERBS, WORK_VERBS } from "../domain/pins/words.ts";
+import { FUNCTION_WORDS, isOrderVerb, LOOK_VERBS, TELL_VERBS, WORK_VERBS } from "./words.ts";
 
 const KNOWN = [...TELL_VERBS, "what", "where", "which", "why", "how", "does", "please", ...WORK_VERBS, ...LOOK_VERBS];
 
@@ -13,7 +13,8 @@ function isSlipOf(word: string, known: string): boolean {
   // A difference in the last letter is grammar ("updates", "updated"), and no slip.
   if (known.length < SLIP_CHARS || at === 0 || at >= word.length - 1) return false;
   const [rest, knownRest] = [word.slice(at + 1), known.slice(at + 1)];
-  return rest === knownRest || rest === known.slice(at) || word.slice(at) === knownRest;
+  const isWrongLetter = rest === knownRest && known.length > SLIP_CHARS;
+  return isWrongLetter || rest === known.slice(at) || word.slice(at) === knownRest;
 }
 
 /** The verb or question word that a mistyped word stands for ("udpate", "expalin", "waht"), or the word itself. */
