@@ -16,7 +16,7 @@ const LOADERS: Readonly<Record<string, () => Promise<{ readonly command: CliComm
   capture: () => import("./commands/capture.ts"),
   eval: () => import("./commands/eval.ts"),
   replay: () => import("./commands/replay.ts"),
-  completions: () => import("./commands/completions.ts"),
+  completions: async () => ({ command: (await import("./commands/completions.ts")).completionsOf(loadCommands) }),
 };
 
 export const loadCommand = async (name: string): Promise<CliCommand | undefined> =>

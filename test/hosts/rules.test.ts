@@ -45,7 +45,7 @@ describe("ask before publishing", () => {
     await terminal.type("ship it");
     await terminal.waitFor("trimtab asks first");
     expect(await isPushed()).toBe(false);
-    await terminal.press("Enter");
+    await terminal.answer("trimtab asks first", "Enter");
     await terminal.waitFor("Done.");
     expect(await isPushed()).toBe(true);
   });

@@ -36,7 +36,16 @@ export const openTerminal = async (world: World, argv: string[]) => {
     await sleep(300);
     await press("Enter");
   };
-  return { screen, waitFor, press, type };
+  /** A dialog ignores keys for a moment after it opens, so the key is pressed until `dialog` has left the screen. */
+  const answer = async (dialog: string, key: string) => {
+    await waitFor(dialog);
+    await until(async () => {
+      await sleep(500);
+      if (!(await shows(dialog))) return true;
+      await press(key);
+    });
+  };
+  return { screen, waitFor, press, type, answer };
 };
 
 /** Interactive Claude Code, ready for a prompt. */

@@ -5,9 +5,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { NO_STATE_FOLDER, stateFolderOf } from "../../core/domain/state-folder.ts";
 import { DRAFT_MARK, Store, type StoreEntry, StoreError } from "../../ports/store.ts";
-
-const unlessMissing = <A, B>(work: Promise<A>, missing: B): Promise<A | B> =>
-  work.catch((error: NodeJS.ErrnoException) => (error.code === "ENOENT" ? missing : Promise.reject(error)));
+import { unlessMissing } from "./unless-missing.ts";
 
 const makeParent = (path: string): Promise<unknown> => mkdir(dirname(path), { recursive: true, mode: 0o700 });
 

@@ -1,10 +1,60 @@
+import * as Effect from "effect/Effect";
+import { version } from "../../../package.json";
+import { codexFolderOf } from "../../adapters/node/host-folders.ts";
+import { PACKAGE_ROOT } from "../../adapters/node/package-paths.ts";
+import { settingsOf } from "../../core/domain/settings.ts";
+import { installPlan } from "../../core/install/plan.ts";
+import { SOFT_DENY } from "../../core/rules/auto-mode.ts";
+import { carryOut, planFlags } from "../carry-out.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { loadSettings } from "../configuration.ts";
+import { Failure } from "../failure.ts";
+import * as Flag from "../flag.ts";
+import { note } from "../output.ts";
+import { claudeTargetOf, installedOptionsOf, onThisMachine, versionOfHost } from "../setup.ts";
+
+const missing = (host: string, npmName: string): Failure =>
+  new Failure({ outcome: "agent-failed", message: `${host} was not found on PATH: npm install -g ${npmName}` });
 
 export const command: CliCommand = defineCommand({
   name: "install",
-  summary: "Not built yet.",
-  examples: ["trimtab install"],
-  flags: {},
-  run: () => badInput("install is not built yet"),
+  summary: "Install or upgrade the plugin, so that plain claude has it.",
+  details: "It shows what it will change and asks first. trimtab uninstall undoes all of it.",
+  examples: ["trimtab install", "trimtab install --yes --codex"],
+  flags: {
+    codex: Flag.toggle("Also give Codex pins, goals and the advisor. You grant hook trust in Codex yourself."),
+    autoMode: Flag.toggle("Add three rules to the soft_deny list of auto mode's classifier."),
+    outputStyle: Flag.toggle("Choose trimtab's plain output style."),
+    commitHook: Flag.toggle("Add a commit-msg hook to this repository's .git folder, which enforces commitLines."),
+    ...planFlags,
+  },
+  run: (flags) =>
+    Effect.gen(function* () {
+      const settings = yield* loadSettings;
+      const target = claudeTargetOf();
+      const hasClaude = (yield* versionOfHost("claude")) !== undefined;
+      if (!hasClaude && (!flags.codex || flags.autoMode || flags.outputStyle)) {
+        return yield* missing("claude", "@anthropic-ai/claude-code");
+      }
+      if (flags.codex && (yield* versionOfHost("codex")) === undefined) return yield* missing("codex", "@openai/codex");
+      if (!hasClaude) yield* note("trimtab: claude was not found on PATH, so this installs for Codex alone");
+
+      const pluginLines = settingsOf(yield* onThisMachine(installedOptionsOf(target.folder))).settings.commitLines;
+      const claude = { ...target, softDeny: flags.autoMode ? SOFT_DENY : [], hasOutputStyle: flags.outputStyle };
+      const codex = { folder: codexFolderOf(process.env), hasAdvisor: settings.advisor === "trimtab" };
+      const steps = yield* onThisMachine(
+        installPlan({
+          packageRoot: PACKAGE_ROOT,
+          version,
+          claude: hasClaude ? claude : undefined,
+          codex: flags.codex ? codex : undefined,
+          commitLines: flags.commitHook ? (pluginLines.length > 0 ? pluginLines : settings.commitLines) : undefined,
+        }),
+      );
+      const trust = flags.codex ? "\nCodex skips hooks until you trust them: start codex and open /hooks." : "";
+      return yield* carryOut(steps, flags, {
+        done: `Installed trimtab ${version}. New sessions have it; trimtab doctor checks it.${trust}`,
+        unchanged: `trimtab ${version} is installed already. Nothing to change.`,
+      });
+    }),
 });

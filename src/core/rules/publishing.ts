@@ -61,12 +61,15 @@ const publishingOf = ([first = "", ...args]: Words): string | undefined => {
 /** The first publishing command in a shell line, such as `git push`. */
 export const publisherIn = (line: string): string | undefined => commandsOf(line).map(publishingOf).find(Boolean);
 
-/** Turns an allow into an ask for a line that publishes. Any other verdict stands, so this can only tighten. */
+/**
+ * Puts a line that publishes to a person, and never lifts a denial. The host's own ask is replaced too, since in auto
+ * mode a classifier would answer that one.
+ */
 export const tightened = <V extends { readonly decision: string }>(
   verdict: V,
   line: string,
 ): V | { readonly decision: "ask"; readonly reason: string } => {
-  const publisher = verdict.decision === "allow" ? publisherIn(line) : undefined;
+  const publisher = verdict.decision === "deny" ? undefined : publisherIn(line);
   return publisher === undefined
     ? verdict
     : { decision: "ask", reason: `${publisher} publishes, so trimtab asks first` };

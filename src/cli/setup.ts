@@ -1,0 +1,40 @@
+import * as Effect from "effect/Effect";
+import * as Predicate from "effect/Predicate";
+import { claudeFolderOf } from "../adapters/node/host-folders.ts";
+import * as NodeUserFiles from "../adapters/node/user-files.ts";
+import { type ClaudeTarget, PLUGIN_ID, settingsFileOf } from "../core/install/claude-steps.ts";
+import { readDocument } from "../core/install/settings-steps.ts";
+import type { InstallEffect } from "../core/install/step.ts";
+import { isSuccess, Shell } from "../ports/shell.ts";
+import type { Store } from "../ports/store.ts";
+import { Failure } from "./failure.ts";
+
+/** Runs a part of an install on this machine's files. */
+export const onThisMachine = <A>(work: InstallEffect<A>): Effect.Effect<A, Failure, Shell | Store> =>
+  work.pipe(
+    Effect.provide(NodeUserFiles.layer),
+    Effect.mapError((error) => {
+      const outcome = error._tag !== "InstallError" ? "failed" : error.reason === "host" ? "agent-failed" : "bad-input";
+      return new Failure({ outcome, message: error.message });
+    }),
+  );
+
+/** The variable is set only for another folder: setting it also moves the host's `.claude.json`. */
+export const claudeTargetOf = (folder: string = claudeFolderOf(process.env)): ClaudeTarget => ({
+  folder,
+  env: process.env.CLAUDE_CONFIG_DIR || folder !== claudeFolderOf(process.env) ? { CLAUDE_CONFIG_DIR: folder } : {},
+});
+
+/** What a host prints for `--version`, or `undefined` when it is absent or does not start. */
+export const versionOfHost = (host: "claude" | "codex"): Effect.Effect<string | undefined, never, Shell> =>
+  Effect.flatMap(Shell, (shell) => shell.run({ argv: [host, "--version"], timeoutMs: 60_000 })).pipe(
+    Effect.filterOrFail(isSuccess),
+    Effect.match({ onSuccess: ({ stdout }) => /\d+\.\d+\S*/.exec(stdout)?.[0] ?? "", onFailure: () => undefined }),
+  );
+
+/** The options that the user gave the installed plugin, undecoded. */
+export const installedOptionsOf = (folder: string): InstallEffect<Record<string, unknown>> =>
+  Effect.map(readDocument(settingsFileOf(folder)), (document) => {
+    const options = document.at(["pluginConfigs", PLUGIN_ID, "options"]);
+    return Predicate.isRecord(options) ? options : {};
+  });

@@ -1,0 +1,34 @@
+import { quote } from "shell-quote";
+import type { Edit } from "./edit.ts";
+
+/** Seconds that each hook may take. Stop runs a goal's checks, which have limits of their own. */
+const HOOK_TIMEOUTS = { SessionStart: 30, UserPromptSubmit: 30, SubagentStart: 30, Stop: 3600 };
+
+/** Codex hands an MCP server only the variables that are named. */
+const PASSED_ON = [
+  "TRIMTAB_HOME",
+  "XDG_STATE_HOME",
+  "CODEX_HOME",
+  "OPENAI_API_KEY",
+  "OPENAI_BASE_URL",
+  "ANTHROPIC_API_KEY",
+  "ANTHROPIC_BASE_URL",
+];
+
+/**
+ * The hooks and the MCP server for Codex. `node` is found on PATH and the copy's path is stable, so an upgrade of either
+ * changes no hook, and the trust that the user gave it holds. That trust is never written here.
+ */
+export const codexEditsOf = (folder: string, copy: string, hasAdvisor: boolean): ReadonlyArray<Edit> => {
+  const cli = `${copy}/dist/cli.js`;
+  const hooks = Object.entries(HOOK_TIMEOUTS).map(([event, timeout]) => ({
+    file: `${folder}/hooks.json`,
+    path: ["hooks", event],
+    value: { hooks: [{ type: "command", command: quote(["node", cli, "codex-hook"]), timeout }] },
+    listStart: [],
+  }));
+  const server = { command: "node", args: [cli, "mcp"], env_vars: PASSED_ON, tool_timeout_sec: 180 };
+  return hasAdvisor
+    ? [...hooks, { file: `${folder}/config.toml`, path: ["mcp_servers", "trimtab"], value: server }]
+    : hooks;
+};

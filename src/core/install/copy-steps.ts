@@ -1,0 +1,47 @@
+import * as Effect from "effect/Effect";
+import { UserFiles } from "../../ports/user-files.ts";
+import type { InstallEffect, Step } from "./step.ts";
+
+/** Where the copy lives in the state folder. The plugin runs from it, so it must outlast npx's cache and Node's versions. */
+export const COPY_KEY = "install";
+
+const MARKETPLACE = {
+  name: "trimtab",
+  owner: { name: "The trimtab authors" },
+  plugins: [{ name: "trimtab", source: "./dist/plugin" }],
+};
+
+/** The host writes its own declarations into a plugin's folder. */
+const isHosts = (name: string): boolean => /\.claude-plugin\/types\/|tsconfig\.json$/.test(name);
+
+const textsBelow = (folder: string): InstallEffect<ReadonlyMap<string, string | undefined>> =>
+  Effect.gen(function* () {
+    const files = yield* UserFiles;
+    const names = (yield* files.below(folder)).filter((name) => !isHosts(name));
+    return new Map(
+      yield* Effect.forEach(names, (name) => Effect.all([Effect.succeed(name), files.read(`${folder}/${name}`)])),
+    );
+  });
+
+/** The step that makes `copy` hold this package's build, if it does not already. */
+export const copySteps = (packageRoot: string, copy: string, version: string): InstallEffect<ReadonlyArray<Step>> =>
+  Effect.gen(function* () {
+    const files = yield* UserFiles;
+    const wanted = new Map([
+      ...[...(yield* textsBelow(`${packageRoot}/dist`))].map(([name, text]) => [`dist/${name}`, text ?? ""] as const),
+      ["package.json", JSON.stringify({ name: "trimtab", version, type: "module" })],
+      [".claude-plugin/marketplace.json", JSON.stringify(MARKETPLACE)],
+    ]);
+    const present = yield* textsBelow(copy);
+    const changed = [...wanted].filter(([name, text]) => present.get(name) !== text);
+    const stale = [...present.keys()].filter((name) => !wanted.has(name));
+    if (changed.length + stale.length === 0) return [];
+    // File by file, so that a session that starts meanwhile always finds a plugin.
+    const apply = Effect.zipRight(
+      Effect.forEach(changed, ([name, text]) =>
+        files.write(`${copy}/${name}`, text, text.startsWith("#!") ? 0o700 : 0o600),
+      ),
+      Effect.forEach(stale, (name) => files.remove(`${copy}/${name}`), { discard: true }),
+    );
+    return [{ summary: `${present.size === 0 ? "copy" : "upgrade to"} trimtab ${version} in ${copy}`, apply }];
+  });

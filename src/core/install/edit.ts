@@ -1,0 +1,78 @@
+import * as Either from "effect/Either";
+import * as Predicate from "effect/Predicate";
+import * as Schema from "effect/Schema";
+import type { Document } from "./document.ts";
+import { type InstallError, refused } from "./error.ts";
+
+/** One value that install wants in a settings file. */
+export const Edit = Schema.Struct({
+  file: Schema.String,
+  path: Schema.Array(Schema.String),
+  value: Schema.Unknown,
+  /** Present, the value is an item of the list at `path`, and a list that has to be made starts with these. */
+  listStart: Schema.optional(Schema.Array(Schema.Unknown)),
+});
+export type Edit = typeof Edit.Type;
+
+/** An edit with what it takes to undo it. */
+export const MadeEdit = Schema.Struct({
+  ...Edit.fields,
+  /** The value that it replaced. */
+  previous: Schema.optional(Schema.Unknown),
+  /** How many keys of `path` were there before. The rest were made for it. */
+  keptDepth: Schema.NonNegativeInt,
+});
+export type MadeEdit = typeof MadeEdit.Type;
+
+/** As JSON with its keys in order, since a host that rewrites a file may reorder them. */
+const canonicalOf = (value: unknown): string | undefined =>
+  JSON.stringify(value, (_, inner) =>
+    Predicate.isRecord(inner) ? Object.fromEntries(Object.entries(inner).sort()) : inner,
+  );
+
+export const isSame = (a: unknown, b: unknown): boolean => canonicalOf(a) === canonicalOf(b);
+
+const indexIn = (list: unknown, item: unknown): number =>
+  Array.isArray(list) ? list.findIndex((it) => isSame(it, item)) : -1;
+
+export const isMade = (document: Document, { path, value, listStart }: Edit): boolean =>
+  listStart ? indexIn(document.at(path), value) >= 0 : isSame(document.at(path), value);
+
+export const makeEdit = (
+  document: Document,
+  edit: Edit,
+): Either.Either<readonly [Document, MadeEdit], InstallError> => {
+  const { file, path, value, listStart } = edit;
+  const missing = path.findIndex((_, at) => document.at(path.slice(0, at + 1)) === undefined);
+  const keptDepth = missing < 0 ? path.length : missing;
+  const deepest = document.at(path.slice(0, keptDepth));
+  const inTheWay = (what: string) =>
+    Either.left(refused(`${file} was left alone: its ${path.slice(0, keptDepth).join(".")} is not ${what}`));
+
+  if (missing >= 0) {
+    if (!Predicate.isRecord(deepest)) return inTheWay("an object");
+    const leaf = listStart ? [...listStart, value] : value;
+    const nested = path.slice(missing + 1).reduceRight((inner, key) => ({ [key]: inner }), leaf);
+    return Either.right([document.with(path.slice(0, missing + 1), nested), { ...edit, keptDepth }]);
+  }
+  if (!listStart) return Either.right([document.with(path, value), { ...edit, keptDepth, previous: deepest }]);
+  return Array.isArray(deepest)
+    ? Either.right([document.with([...path, deepest.length], value), { ...edit, keptDepth }])
+    : inTheWay("a list");
+};
+
+/** Takes an edit back, with the containers that were made for it and are bare again. What the user changed since stays. */
+export const undoEdit = (document: Document, edit: MadeEdit): Document => {
+  const { path, value, listStart, previous, keptDepth } = edit;
+  if (!isMade(document, edit)) return document;
+  let undone = listStart
+    ? document.with([...path, indexIn(document.at(path), value)], undefined)
+    : document.with(path, previous);
+  for (let depth = path.length; depth > keptDepth; depth--) {
+    const container = path.slice(0, depth);
+    if (isSame(undone.at(container), depth === path.length ? (listStart ?? null) : {})) {
+      undone = undone.with(container, undefined);
+    }
+  }
+  return undone;
+};

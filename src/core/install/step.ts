@@ -1,0 +1,13 @@
+import type * as Effect from "effect/Effect";
+import type { Shell } from "../../ports/shell.ts";
+import type { Store, StoreError } from "../../ports/store.ts";
+import type { UserFiles, UserFilesError } from "../../ports/user-files.ts";
+import type { InstallError } from "./error.ts";
+
+export type InstallEffect<A> = Effect.Effect<A, InstallError | StoreError | UserFilesError, Shell | Store | UserFiles>;
+
+/** One change of a plan. Planning only reads, so the whole plan can be shown, or refused, before anything changes. */
+export interface Step {
+  readonly summary: string;
+  readonly apply: InstallEffect<void>;
+}

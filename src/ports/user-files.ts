@@ -1,0 +1,20 @@
+import * as Context from "effect/Context";
+import * as Data from "effect/Data";
+import type * as Effect from "effect/Effect";
+
+export class UserFilesError extends Data.TaggedError("UserFilesError")<{ readonly message: string }> {}
+
+/** Text files anywhere on the machine, by absolute path: what install and uninstall change. */
+export class UserFiles extends Context.Tag("trimtab/UserFiles")<
+  UserFiles,
+  {
+    readonly read: (path: string) => Effect.Effect<string | undefined, UserFilesError>;
+    /** Replaces the text at once. A link stays a link, and a file keeps its mode unless one is given. */
+    readonly write: (path: string, text: string, mode?: number) => Effect.Effect<void, UserFilesError>;
+    readonly move: (from: string, to: string) => Effect.Effect<void, UserFilesError>;
+    /** Removes a file, or a folder with all in it. A missing one is no fault. */
+    readonly remove: (path: string) => Effect.Effect<void, UserFilesError>;
+    /** The files below a folder, by relative path. A missing folder has none. */
+    readonly below: (folder: string) => Effect.Effect<ReadonlyArray<string>, UserFilesError>;
+  }
+>() {}

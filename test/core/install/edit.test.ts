@@ -1,0 +1,90 @@
+import { expect, it } from "@effect/vitest";
+import * as Either from "effect/Either";
+import * as fc from "effect/FastCheck";
+import { documentOf } from "../../../src/core/install/document.ts";
+import { type Edit, isMade, makeEdit, undoEdit } from "../../../src/core/install/edit.ts";
+
+const open = (text: string, file = "s.json") => Either.getOrThrow(documentOf(file, text));
+const make = (text: string, edits: Omit<Edit, "file">[], file = "s.json") => {
+  let document = open(text, file);
+  const made = edits.map((edit) => {
+    const [changed, record] = Either.getOrThrow(makeEdit(document, { file, ...edit }));
+    document = changed;
+    return record;
+  });
+  return { document, undo: (from = document) => made.reduceRight(undoEdit, from) };
+};
+
+const EDITS = [
+  { path: ["enabledPlugins", "trimtab@trimtab"], value: true },
+  { path: ["autoMode", "soft_deny"], value: "one", listStart: ["$defaults"] },
+  { path: ["autoMode", "soft_deny"], value: "two", listStart: ["$defaults"] },
+  { path: ["outputStyle"], value: "plain" },
+];
+
+const settings = fc.record(
+  {
+    model: fc.string(),
+    enabledPlugins: fc.dictionary(fc.constantFrom("a@b", "c@d"), fc.boolean()),
+    autoMode: fc.record(
+      { soft_deny: fc.array(fc.constantFrom("mine", "$defaults")), allow: fc.constant(["x"]) },
+      { requiredKeys: [] },
+    ),
+    outputStyle: fc.constantFrom("Learning", null),
+  },
+  { requiredKeys: [] },
+);
+const saved = fc
+  .tuple(
+    settings,
+    fc.constantFrom("", "  ", "    ", "\t"),
+    fc.constantFrom("\n", "\r\n"),
+    fc.constantFrom("", "\uFEFF"),
+  )
+  .map(([value, indent, newline, mark]) => `${mark}${JSON.stringify(value, null, indent)}\n`.replaceAll("\n", newline));
+
+it.prop(
+  "undoing the edits gives back the very same text",
+  [saved],
+  ([text]) => {
+    const { document, undo } = make(text, EDITS);
+    for (const edit of EDITS) expect(isMade(document, { file: "s.json", ...edit })).toBe(true);
+    expect(undo().text).toBe(text);
+  },
+  { fastCheck: { numRuns: 400 } },
+);
+
+it("adds in the file's own indentation, and leaves the neighbours as they were", () => {
+  const { document } = make('{\n\t"permissions": { "allow": ["a",  "b"] }\n}\n', EDITS.slice(0, 1));
+  expect(document.text).toBe(
+    '{\n\t"permissions": { "allow": ["a",  "b"] },\n\t"enabledPlugins": {\n\t\t"trimtab@trimtab": true\n\t}\n}\n',
+  );
+});
+
+it("keeps the host's defaults in a new list, and adds none to the user's own", () => {
+  expect(make("{}", EDITS).document.at(["autoMode", "soft_deny"])).toEqual(["$defaults", "one", "two"]);
+  const own = make('{"autoMode":{"soft_deny":["mine"]}}', EDITS);
+  expect(own.document.at(["autoMode", "soft_deny"])).toEqual(["mine", "one", "two"]);
+});
+
+it("leaves what the user changed afterwards", () => {
+  const { document, undo } = make("{}", EDITS);
+  const changed = document.with(["outputStyle"], "Mine").with(["autoMode", "soft_deny", 3], "mine");
+  expect(undo(changed).at([])).toEqual({ outputStyle: "Mine", autoMode: { soft_deny: ["$defaults", "mine"] } });
+});
+
+it("keeps a TOML file's comments, and undoes to the same text", () => {
+  const text = '# mine\nmodel = "x"  # why\n\n[mcp_servers.other]\ncommand = "a"\n';
+  const { document, undo } = make(text, [{ path: ["mcp_servers", "trimtab"], value: { command: "node" } }], "c.toml");
+  expect(document.at(["mcp_servers"])).toEqual({ other: { command: "a" }, trimtab: { command: "node" } });
+  expect(undo().text).toBe(text);
+});
+
+it.each(['{"a": 1,}', "// note\n{}", "[]", "{"])("refuses %j, naming the file", (text) => {
+  expect(Either.getOrThrow(Either.flip(documentOf("/x/settings.json", text))).message).toContain("/x/settings.json");
+});
+
+it("refuses to put a value inside something of another kind", () => {
+  const refusal = makeEdit(open('{"enabledPlugins": []}'), { file: "s.json", ...EDITS[0] });
+  expect(Either.getOrThrow(Either.flip(refusal)).message).toContain("enabledPlugins is not an object");
+});
