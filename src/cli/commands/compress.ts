@@ -1,10 +1,118 @@
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import * as Effect from "effect/Effect";
+import { quote } from "shell-quote";
+import { runMerged } from "../../adapters/node/merged-output.ts";
+import {
+  type CommandOutput,
+  type Compression,
+  type CompressOptions,
+  compress,
+  unchanged,
+} from "../../core/compress/compress.ts";
+import { savedNameOf, savedPathOf, saveOutput } from "../../core/compress/saved-output.ts";
+import { MAX_CHARS } from "../../core/compress/verbatim.ts";
+import { failOpen } from "../../core/domain/fail-open.ts";
+import type { Store } from "../../ports/store.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { loadSettings } from "../configuration.ts";
+import { badInput, EXIT_CODES } from "../failure.ts";
+import * as Flag from "../flag.ts";
+import { note, printJson, write } from "../output.ts";
+
+/** Holds an output until it passes the limit. From then on, all of it goes straight to `overflow`. */
+const collectorOf = (overflow: NodeJS.WriteStream) => {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  return {
+    add: (chunk: Buffer): void => {
+      size += chunk.length;
+      chunks.push(chunk);
+      if (size > MAX_CHARS) overflow.write(Buffer.concat(chunks.splice(0)));
+    },
+    held: (): Buffer => Buffer.concat(chunks),
+    size: (): number => size,
+  };
+};
+
+const readInput = (onBytes: (bytes: Buffer) => void): Effect.Effect<void, Error> =>
+  Effect.async((resume) => {
+    process.stdin
+      .on("data", onBytes)
+      .once("end", () => resume(Effect.void))
+      .once("error", ({ message }) => resume(badInput(`cannot read standard input: ${message}`)));
+  });
+
+/** A cut that could not be undone is not made. */
+const compressAndSave = (
+  input: CommandOutput & CompressOptions,
+): Effect.Effect<Compression & { savedAt?: string }, never, Store> =>
+  Effect.gen(function* () {
+    const name = savedNameOf(createHash("sha256").update(input.output).digest("hex"));
+    const savedAt = yield* savedPathOf(name);
+    const compression = compress({ ...input, savedAt });
+    if (compression.outcome === "unchanged") return compression;
+    yield* saveOutput(name, input.output);
+    return { ...compression, savedAt };
+  }).pipe(failOpen("the output is passed on whole", Effect.succeed(unchanged(input.output, "not-saved"))));
 
 export const command: CliCommand = defineCommand({
   name: "compress",
-  summary: "Not built yet.",
-  examples: ["trimtab compress"],
-  flags: {},
-  run: () => badInput("compress is not built yet"),
+  summary: "Shorten a command's output, keeping its facts.",
+  operands: "[-- CMD…]",
+  details:
+    "Reads an output from standard input, or runs CMD, with no shell, and exits with its code. " +
+    "An output that cannot be shortened safely comes back byte for byte.",
+  examples: ["trimtab compress -- npm test", 'trimtab compress --command "pytest -v" --exit-code 1 < pytest.log'],
+  flags: {
+    command: Flag.text("CMD", "The command that printed the input. It is only a hint."),
+    exitCode: Flag.count("N", [-255, 255], "That command's exit code. The default is 0."),
+    keep: Flag.texts("TEXT", "Always keep a line that holds this text."),
+    json: Flag.json,
+  },
+  run: (flags, operands) =>
+    Effect.gen(function* () {
+      const runs = operands.length > 0;
+      if (runs && (flags.command !== undefined || flags.exitCode !== undefined)) {
+        return yield* badInput("--command and --exit-code describe standard input: give them, or -- CMD, but not both");
+      }
+      if (!runs && process.stdin.isTTY) return yield* badInput("pipe an output in, or name a command to run after --");
+      const settings = yield* loadSettings;
+
+      const raw = flags.json ? process.stderr : process.stdout;
+      const collector = collectorOf(raw);
+      const exitCode = yield* (
+        runs ? runMerged(operands, collector.add) : Effect.as(readInput(collector.add), flags.exitCode ?? 0)
+      ).pipe(Effect.onInterrupt(() => write(raw, collector.held())));
+
+      const bytes = collector.held();
+      const isTooLarge = collector.size() > MAX_CHARS;
+      const isText = !isTooLarge && isUtf8(bytes);
+      const { outcome, ...result } = isText
+        ? yield* compressAndSave({
+            command: runs ? quote([...operands]) : (flags.command ?? ""),
+            exitCode,
+            output: bytes.toString(),
+            wholeCommands: settings.compressWholeCommands,
+            keepLines: [...settings.compressKeepLines, ...flags.keep],
+          })
+        : {
+            ...unchanged("", isTooLarge ? "too-large" : "binary"),
+            inChars: collector.size(),
+            outChars: collector.size(),
+          };
+
+      if (!flags.json) yield* write(raw, outcome === "compressed" ? result.text : bytes);
+      else if (isText) yield* printJson(outcome, { exitCode, ...result });
+      else
+        yield* printJson(outcome, {
+          exitCode,
+          ...result,
+          text: null,
+          base64: isTooLarge ? null : bytes.toString("base64"),
+        });
+      if (isTooLarge)
+        yield* note(`trimtab: the output is over ${MAX_CHARS / 1024 / 1024} MiB, so it was passed on whole`);
+      return runs ? exitCode : EXIT_CODES.done;
+    }),
 });

@@ -10,6 +10,7 @@ import { gitLog } from "./formats/git-log.ts";
 import { gitStatus } from "./formats/git-status.ts";
 import { goTest } from "./formats/go-test.ts";
 import { jest } from "./formats/jest.ts";
+import { linker } from "./formats/linker.ts";
 import { log } from "./formats/log.ts";
 import { nodeTest } from "./formats/node-test.ts";
 import { npm } from "./formats/npm.ts";
@@ -30,7 +31,7 @@ const FORMATS: readonly Format[] = [
   ...[diff, gitLog, search],
   ...[eslint, rustc, diagnostics, end],
   ...[pytest, unittest, jest, vitest, tap, nodeTest, goTest, cargo],
-  ...[gitStatus, npm, pip, apt, build],
+  ...[gitStatus, npm, pip, apt, build, linker],
   ...[stack, log, repeats],
 ];
 

@@ -30,12 +30,14 @@ export interface Verdict {
   readonly missing: readonly string[];
 }
 
+type Reason = Verbatim | "no-gain" | "guard" | "not-saved";
+
 export interface Compression {
   /** The original itself, unless `outcome` is `compressed`. */
   readonly text: string;
   readonly outcome: "compressed" | "unchanged";
   /** Why it is unchanged. */
-  readonly reason?: Verbatim | "no-gain" | "guard";
+  readonly reason?: Reason;
   /** The format that saved the most, or `none`. */
   readonly format: string;
   readonly formats: readonly string[];
@@ -108,44 +110,43 @@ const guarded = (lines: readonly Line[], output: string): Verdict => {
   return { verdict, facts: facts.size, restored, missing: missing.slice(0, MAX_RESTORED) };
 };
 
+export const unchanged = (
+  text: string,
+  reason: Reason,
+  formats: readonly string[] = [],
+  guard = NOT_RUN,
+): Compression => {
+  const sizes = { inChars: text.length, outChars: text.length };
+  return { text, outcome: "unchanged", reason, format: formats[0] ?? "none", formats, ...sizes, guard, leftOut: [] };
+};
+
 /** Shortens a command's output, or returns it untouched when the cut cannot be shown to keep every fact. */
 export const compress = (input: CommandOutput & CompressOptions): Compression => {
   const { output } = input;
-  const inChars = output.length;
-  const unchanged = (
-    reason: NonNullable<Compression["reason"]>,
-    formats: string[] = [],
-    guard = NOT_RUN,
-  ): Compression => {
-    const format = formats[0] ?? "none";
-    return {
-      text: output,
-      outcome: "unchanged",
-      reason,
-      format,
-      formats,
-      inChars,
-      outChars: inChars,
-      guard,
-      leftOut: [],
-    };
-  };
-
   const intent = intentOf(input.command);
   const verbatim = verbatimOf(output, intent, input.wholeCommands ?? []);
-  if (verbatim) return unchanged(verbatim);
+  if (verbatim) return unchanged(output, verbatim);
 
   const lines = linesOf(output);
   const formats = classify(lines, intent);
   const format = formats[0] ?? (output.includes("\u001b[") ? "colour" : undefined);
-  if (format === undefined) return unchanged("no-gain");
+  if (format === undefined) return unchanged(output, "no-gain");
   restoreWanted(lines, input.keepLines ?? []);
 
   const guard = guarded(lines, output);
-  if (guard.verdict === "rejected") return unchanged("guard", formats, guard);
+  if (guard.verdict === "rejected") return unchanged(output, "guard", formats, guard);
 
   const leftOut = leftOutOf(lines);
   const text = `${bodyOf(lines)}\n${closingNote(input.exitCode, summaryOf(leftOut), input.savedAt)}\n`;
-  if (text.length > inChars * MAX_RATIO) return unchanged("no-gain", formats, guard);
-  return { text, outcome: "compressed", format, formats, inChars, outChars: text.length, guard, leftOut };
+  if (text.length > output.length * MAX_RATIO) return unchanged(output, "no-gain", formats, guard);
+  return {
+    text,
+    outcome: "compressed",
+    format,
+    formats,
+    inChars: output.length,
+    outChars: text.length,
+    guard,
+    leftOut,
+  };
 };

@@ -12,7 +12,8 @@ const TROUBLE =
 const SUCCESS =
   /^\s*(?:[✓✔√↓▶] |ok \d|--- PASS|=== [A-Z]+ |# Subtest:|PASS(?:ED)? |\[gw\d+\].{0,9} PASSED )|(?: PASSED(?: +\[[ \d%/]+\])?|\.\.\. ok)$/;
 const TOTAL = /\b\d+ (?:passed|failed|passing|failing|errors?|problems?|newly installed)\b|^[#ℹ] (?:pass|fail) \d/;
-const COMPARISON = /^(?:E {3,}(?!\+ +(?:where|and) <)\S|\s*(?:Expected|Received|left|right):)/;
+const COMPARISON =
+  /^(?:E {3,}(?!\+ +(?:where|and) <|Omitting |Use -v|Full diff|.\.{3}$)\S|\s*(?:Expected|Received|left|right):)/;
 const FRAME = /^(?:\s+(?:at|❯|-->) |\t|\s+File ")/;
 const FRAME_PLACE = /([^\s("]{1,300}\.\w{1,6})(?::|", line )(\d+)/;
 const NOT_THE_PROJECT =
@@ -20,9 +21,9 @@ const NOT_THE_PROJECT =
 const SEVERITY = /^\s*(?:fatal )?(?:error|warning)\b/;
 const FILE_CHANGE = /^(?:diff --git |rename (?:from|to) |(?:old|new|new file|deleted file) mode |Binary files )/;
 const GENERATED = /lock|shrinkwrap|\.sum\b|\.min\.|\.map\b|generated|\.pb\.|_pb2/i;
-// Clock times, dates, durations and request ids: two lines that differ only in these report the same thing.
+// Times, request ids, offsets and a linker's name: two lines that differ only in these report the same thing.
 const INCIDENTAL =
-  /\d{1,4}[-/:]\d\d[-/:]\d{1,4}[T.,]?\d{0,9}Z?|\b\d{1,12}(?:\.\d{1,9})? ?[mµn]?s\b|\b[\da-f-]{8,40}\b/g;
+  /\d{1,4}[-/:]\d\d[-/:]\d{1,4}[T.,]?\d{0,9}Z?|\b\d{1,12}(?:\.\d{1,9})? ?[mµn]?s\b|\b[\da-f-]{8,40}\b|\+0x[\da-f]+|^\S*ld: /g;
 
 /** Beyond this a search match is a minified file's one line, of which only the place is a fact. */
 const MAX_MATCH_CHARS = 500;
@@ -40,14 +41,18 @@ const placedFactsOf = (text: string): string[] | undefined => {
   if (!/^[^ ]*[a-z][^ ]*$|\.[a-z]{1,6}$/i.test(path) || /\d[T ]\d\d$/.test(path)) return undefined;
   const place = `place ${path}:${number ?? otherNumber}`;
   if (SEVERITY.test(message)) return [place, `${place} ${wordsOf(message)}`];
+  if (message.startsWith(" note:  ")) return [];
   if (NOT_THE_PROJECT.test(path) && /^ (?: |in |note:|\w*$)|^$/.test(message)) return [];
   return message.length > MAX_MATCH_CHARS ? [place] : [place, `text ${wordsOf(message)}`];
 };
 
 const lineFactsOf = (text: string): string[] => {
   if (SUCCESS.test(text)) return [];
-  const test = /^(?:(?:\[gw\d+\].{0,9} )?(?:FAILED|ERROR) (\S+::\S+)( - )?|(\S+::\S+) (?:FAILED|ERROR)\b)/.exec(text);
-  if (test) return [`failed ${test[1] ?? test[3]}`, ...(test[2] ? [wordsOf(text)] : [])];
+  const test =
+    /^(?:(?:\[gw\d+\].{0,9} )?(?:FAILED|ERROR) ([^\s:]+::.+?)(?:$| - (.*))|([^\s:]+::.+) (?:FAILED|ERROR)\b)/.exec(
+      text,
+    );
+  if (test) return [`failed ${test[1] ?? test[3]}`, ...(test[2]?.endsWith("...") === false ? [wordsOf(text)] : [])];
   if (FRAME.test(text) && !VERDICT.test(text)) {
     const frame = NOT_THE_PROJECT.test(text) ? null : FRAME_PLACE.exec(text.slice(0, MAX_MATCH_CHARS));
     return frame ? [`place ${frame[1]}:${frame[2]}`] : [];
@@ -68,15 +73,18 @@ export const factsOf = (output: string): Facts => {
   const facts = new Map<string, string>();
   let file = "";
   let isInHunk = false;
+  let isComparing = false;
   let end: { fact: string; source: string } | undefined;
   for (const { source, text } of unfold(output)) {
     const add = (fact: string): void => void (facts.has(fact) || facts.set(fact, source));
     end = undefined;
     if (text.startsWith("diff ")) file = text;
+    isComparing = /^\s*[-+] (?:expected|received|actual)\b/i.test(text) || (isComparing && !/:\d+:\d+\)?$/.test(text));
     isInHunk = text.startsWith("@@ -") || (isInHunk && /^[-+ \\[]/.test(text));
     if (isInHunk && !text.startsWith("[") && (file !== "" || !text.startsWith(" "))) {
       if (/^[-+]/.test(text) && !GENERATED.test(file)) add(`${file} ${text}`);
     } else if (FILE_CHANGE.test(text)) add(text);
+    else if (isComparing && /^\s*[-+] /.test(text)) add(`differs ${text.trim()}`);
     else {
       const stated = lineFactsOf(text);
       for (const fact of stated) add(fact);

@@ -1,11 +1,12 @@
 import { parse } from "shell-quote";
+import { mentionsSavedOutput } from "./saved-output.ts";
 
 /** What a command's text says about its output. It is a hint: it only ever makes the compressor cut less. */
 export interface Intent {
   readonly words: readonly string[];
   /** Each simple command's words, from its program on. */
   readonly commands: readonly (readonly string[])[];
-  /** It prints a file, or a part of one. */
+  /** It prints a file or a part of one, or looks into a saved output. */
   readonly reads: boolean;
   /** It prints rows of data, which may look alike and are all wanted. */
   readonly lists: boolean;
@@ -107,7 +108,7 @@ export const intentOf = (command: string): Intent => {
   return {
     words: stages.flatMap((stage) => stage.words),
     commands: stages.map((stage) => stage.words),
-    reads: stages.some(isReader),
+    reads: stages.some(isReader) || mentionsSavedOutput(command),
     lists: stages.some((stage) => runs(LISTERS, stage)),
     searches: stages.some(picks),
     onlySearches: pipelines.length > 0 && pipelines.every((pipeline) => pipeline.some(picks)),

@@ -18,7 +18,7 @@ export interface Line {
 
 // npm error …, BuildKit's "#8 1.23 …", Compose's "web-1  | …", Turborepo's "web:test: …"
 const WRAPPER =
-  /^(?:npm (?:error|ERR!)(?: |$)|#\d{1,3} \d+\.\d+ |[a-z][\w.-]{0,60}[-_]\d+ +\| |[@\w/-]{1,60}:(?:test|build|lint|typecheck): )/;
+  /^(?:npm (?:error|ERR!|verbose stack)(?: |$)|#\d{1,3} \d+\.\d+ |[a-z][\w.-]{0,60}[-_]\d+ +\| |[@\w/-]{1,60}:(?:test|build|lint|typecheck): )/;
 
 const lineOf = (raw: string): Line => {
   const shown = raw.trimEnd();
@@ -27,7 +27,7 @@ const lineOf = (raw: string): Line => {
 
 /** Splits an output as a terminal would show it. A counter that a carriage return drew over is already cut. */
 export const linesOf = (output: string): Line[] => {
-  const plain = stripAnsi(output);
+  const plain = stripAnsi(output).replace(/^\uFEFF/, "");
   // Where only some lines end in CR, it is content: a diff may change nothing else.
   const rows = plain.split(/(?<!\r)\n/.test(plain) ? "\n" : "\r\n");
   if (rows.at(-1) === "") rows.pop();
@@ -52,6 +52,12 @@ export const cut = (line: Line | undefined, as: string): void => {
   if (line?.fate !== "open") return;
   line.fate = "cut";
   line.cutAs = as;
+};
+
+/** For a line that is shown elsewhere, word for word. */
+export const cutRepeat = (line: Line, as: string): void => {
+  if (line.fate === "kept") line.fate = "open";
+  cut(line, as);
 };
 
 export const keep = (line: Line | undefined, shown?: string): void => {
@@ -96,3 +102,6 @@ export const groupsOf = <A>(items: Iterable<A>, keyOf: (item: A) => string): Map
   }
   return groups;
 };
+
+/** A clip can leave half of a surrogate pair, and a provider refuses a request that holds one. */
+export const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, "");

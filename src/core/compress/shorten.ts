@@ -1,6 +1,6 @@
 import { isError, isLibrary, isWarning } from "./alarm.ts";
-import { type CommandOutput, type CompressOptions, closingNote, compress } from "./compress.ts";
-import { linesOf } from "./line.ts";
+import { type CommandOutput, type Compression, type CompressOptions, closingNote, compress } from "./compress.ts";
+import { linesOf, wellFormed } from "./line.ts";
 
 // A test's or a compiler's own verdict, which outranks a log line that merely says "error".
 const VERDICT =
@@ -74,8 +74,11 @@ const pick = (rows: readonly string[], maxChars: number): { text: string; count:
  * An output in at most `maxChars` characters, whatever it holds. It is compressed where that is enough. Where it is
  * not, facts have to go: failures and the end stay longest, and the closing note says that lines are missing.
  */
-export const shorten = (input: CommandOutput & CompressOptions, maxChars: number): string => {
-  const { text, outcome } = compress(input);
+export const shorten = (
+  input: CommandOutput & CompressOptions,
+  maxChars: number,
+  { text, outcome }: Compression = compress(input),
+): string => {
   if (text.length <= maxChars) return text;
 
   const maxLineChars = Math.min(600, Math.max(40, Math.floor(maxChars / 4)));
@@ -84,17 +87,10 @@ export const shorten = (input: CommandOutput & CompressOptions, maxChars: number
     .map((line) => clipped(line.shown, maxLineChars));
   if (outcome === "compressed") rows.pop();
   const noteOf = (count: number): string =>
-    closingNote(
-      input.exitCode,
-      `${count} more lines and the rest of long ones to fit, which may hold failures`,
-      input.savedAt,
-    );
+    closingNote(input.exitCode, `${count} of ${rows.length} lines to fit, which may include failures`, input.savedAt);
   const room = maxChars - noteOf(rows.length).length - 1;
   if (room < maxLineChars)
-    return (rows.findLast(isError) ?? rows.at(-1) ?? "").slice(0, Math.max(0, maxChars)).replace(LONE_HALF, "");
+    return wellFormed((rows.findLast(isError) ?? rows.at(-1) ?? "").slice(0, Math.max(0, maxChars)));
   const picked = pick(rows, room);
-  return `${picked.text}\n${noteOf(rows.length - picked.count)}`.replace(LONE_HALF, "");
+  return wellFormed(`${picked.text}\n${noteOf(rows.length - picked.count)}`);
 };
-
-/** Half of a surrogate pair, left by a clip. A provider refuses a request that holds one. */
-const LONE_HALF = /\p{Surrogate}/gu;

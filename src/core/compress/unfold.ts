@@ -8,7 +8,8 @@ export interface Row {
   readonly text: string;
 }
 
-const PREFIX = /^(?:npm (?:error|ERR!) ?|#\d+ [\d.]+ |[a-z][\w.-]*\d +\| |[@\w/-]+:(?:test|build|lint|typecheck): )/;
+const PREFIX =
+  /^(?:npm (?:error|ERR!|verbose stack) ?|#\d+ [\d.]+ |[a-z][\w.-]*\d +\| |[@\w/-]+:(?:test|build|lint|typecheck): )/;
 const FILE_NAME = /^(?:[A-Z]:)?[^\s:[][^:]{0,300}$/;
 
 /** path:12:5: message, path(12,5): message, path:12:5 - message, path:12:text */
@@ -38,7 +39,7 @@ const underHeading = (heading: string, text: string): string[] | undefined => {
 export function* unfold(output: string): Generator<Row> {
   let heading: string | undefined;
   let message = "";
-  for (const row of stripAnsi(output).split(/[\r\n]/)) {
+  for (const row of stripAnsi(output).split(/[\r\n]|^\uFEFF/)) {
     const source = row.trim();
     const text = row.trimEnd().replace(PREFIX, "");
     if (text === "") continue;

@@ -1,7 +1,7 @@
 import type { Intent } from "./intent.ts";
 
 /** Below this, the note that a cut needs would eat most of the saving. */
-const MIN_CHARS = 1_000;
+export const MIN_CHARS = 1_000;
 
 /** Ten times what a model can read. Past it, time and memory are better spent passing the output on. */
 export const MAX_CHARS = 16 * 1024 * 1024;

@@ -1,8 +1,129 @@
+import type { ApiContentBlock } from "claude-code";
+import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import type { FeatureOf } from "../feature.ts";
+import { replacementOf } from "../../../core/compress/host-cut.ts";
+import { mentionsSavedOutput } from "../../../core/compress/saved-output.ts";
+import { MIN_CHARS } from "../../../core/compress/verbatim.ts";
+import { failOpen } from "../../../core/domain/fail-open.ts";
+import type { Settings } from "../../../core/domain/settings.ts";
+import { Ledger } from "../../../ports/ledger.ts";
+import type { FeatureOf, Hooks } from "../feature.ts";
+import { placeOf } from "./compress-saved.ts";
+import { type BashCall, bashSourceOf, type Source } from "./compress-source.ts";
+import { MAX_BYTES, openSpool, sweepSpool } from "./compress-spool.ts";
 
-export const compressFeature: FeatureOf = () => ({
-  name: "compress",
-  hooks: {},
-  status: Effect.succeed(["not built yet"]),
-});
+/** More calls than the host runs at once. Another plugin's call never joins the thread, and is forgotten in time. */
+const MAX_WAITING_CALLS = 64;
+
+const TOO_LARGE = `\n[trimtab: the output is over ${MAX_BYTES / 1024 / 1024} MiB, so it was left as the host cut it]`;
+
+/** Read gives what the agent asked to see exactly, whatever the options say. */
+const isListed = (tool: string, names: ReadonlyArray<string>): boolean =>
+  tool !== "Read" && names.some((name) => (name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : tool === name));
+
+/** The text to show for a source. Nothing is cut until the whole output is safe on disk. */
+const shownOf = (source: Source, hostText: string, callId: string, settings: Settings) =>
+  Effect.gen(function* () {
+    const place = source.savedAt === undefined ? yield* placeOf(callId) : undefined;
+    const replacement = replacementOf(
+      {
+        ...source,
+        savedAt: source.savedAt ?? place?.path,
+        wholeCommands: settings.compressWholeCommands,
+        keepLines: settings.compressKeepLines,
+      },
+      source.view,
+    );
+    if (replacement === undefined) return hostText;
+    if (place) yield* place.save(source.output);
+    const shown = source.before + replacement.text.trimEnd() + source.after;
+    const sizes = { originalChars: source.output.length, hostChars: hostText.length, shownChars: shown.length };
+    yield* (yield* Ledger).record({ kind: "compression", format: replacement.format, ...sizes });
+    return shown;
+  });
+
+export const compressFeature: FeatureOf = (settings) => {
+  const owner = crypto.randomUUID();
+  const waiting = new Map<string, BashCall>();
+  const tally = { outputs: 0, hostChars: 0, shownChars: 0 };
+
+  const sourceOf = (tool: string, text: string, call: BashCall | undefined) => {
+    // A result that another hook has rewritten since the call is that hook's business.
+    if (tool === "Bash")
+      return call && text.startsWith(call.text) ? bashSourceOf(owner, call) : Effect.succeed(undefined);
+    const source: Source = {
+      command: tool === "Grep" ? "rg" : "",
+      exitCode: 0,
+      output: text,
+      before: "",
+      after: "",
+      view: { kind: "whole" },
+    };
+    return Effect.succeed(mentionsSavedOutput(text) ? undefined : source);
+  };
+
+  const rewriteText = (tool: string, text: string, callId: string, call?: BashCall) =>
+    Effect.gen(function* () {
+      const source = text.length < MIN_CHARS ? undefined : yield* sourceOf(tool, text, call);
+      if (source === undefined) return text;
+      if (source === "too-large") {
+        yield* (yield* Ledger).record({ kind: "addition", feature: "compress", chars: TOO_LARGE.length });
+        return text + TOO_LARGE;
+      }
+      const after = source.after + text.slice(call?.text.length ?? text.length);
+      const shown = yield* shownOf({ ...source, after }, text, callId, settings);
+      if (shown === text) return text;
+      tally.outputs += 1;
+      tally.hostChars += text.length;
+      tally.shownChars += shown.length;
+      return shown;
+    }).pipe(failOpen(`compress left a result of ${tool} as it was`, Effect.succeed(text)));
+
+  const rewriteBlock = (tool: string, block: ApiContentBlock) =>
+    Effect.gen(function* () {
+      const { type, content, tool_use_id: id } = block;
+      if (type !== "tool_result" || typeof id !== "string") return block;
+      const call = waiting.get(id);
+      waiting.delete(id);
+      if (typeof content === "string") return { ...block, content: yield* rewriteText(tool, content, id, call) };
+      if (!Array.isArray(content)) return block;
+      const parts = yield* Effect.forEach(content as ReadonlyArray<ApiContentBlock>, (part, index) =>
+        part.type === "text" && typeof part.text === "string"
+          ? Effect.map(rewriteText(tool, part.text, `${id}.${index}`, call), (text) => ({ ...part, text }))
+          : Effect.succeed(part),
+      );
+      return { ...block, content: parts };
+    });
+
+  const hooks: Hooks = {
+    "session.start": (event, next) => openSpool(owner).pipe(Effect.zipRight(next(event))),
+    "session.end": (event, next) => sweepSpool(owner).pipe(Effect.zipRight(next(event))),
+    "tool.call": (event, next) =>
+      Effect.gen(function* () {
+        if (event.tool !== "Bash") return yield* next(event);
+        const startedMs = yield* Clock.currentTimeMillis;
+        const answer = yield* next(event);
+        const { text = "", result } = answer;
+        if (text.length >= MIN_CHARS)
+          waiting.set(event.tool_use_id, { command: event.command, startedMs, text, result });
+        for (const id of [...waiting.keys()].slice(0, -MAX_WAITING_CALLS)) waiting.delete(id);
+        return answer;
+      }),
+    "session.append": (event, next) =>
+      Effect.gen(function* () {
+        const tool = event.door === "tool-result" && event.origin.kind === "tool" ? event.origin.tool : "";
+        if (tool === "" || !isListed(tool, ["Bash", "Grep", ...settings.compressTools])) return yield* next(event);
+        const content = yield* Effect.forEach(event.message.content, (block) => rewriteBlock(tool, block));
+        return yield* next({ ...event, message: { ...event.message, content } });
+      }),
+  };
+
+  const status = (): string => {
+    if (!settings.compress) return "off";
+    const [host, shown] = [tally.hostChars, tally.shownChars].map((chars) => chars.toLocaleString("en-US"));
+    return tally.outputs === 0
+      ? "on"
+      : `on; outputs shortened: ${tally.outputs}, to ${shown} characters from the host's ${host}`;
+  };
+  return { name: "compress", hooks: settings.compress ? hooks : {}, status: Effect.sync(() => [status()]) };
+};

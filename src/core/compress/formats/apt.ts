@@ -3,7 +3,7 @@ import { cutNoise, type Format } from "../format.ts";
 import { cut, endOf, keep, type Line } from "../line.ts";
 
 const STEP =
-  /^(?:(?:Get|Hit):\d+ |Selecting previously unselected package |(?:Preparing to unpack|Unpacking|Setting up|Removing|Purging configuration files for|Processing triggers for) \S.* \.\.\.$|\(Reading database \.\.\.|(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|update-alternatives: using |Created symlink |Extracting templates from packages|Preconfiguring packages|Adding debian:)/;
+  /^(?:(?:Get|Hit):\d+ |Selecting previously unselected package |(?:Preparing to unpack|Unpacking|Setting up|Removing|Purging configuration files for|Processing triggers for) \S.* \.\.\.$|\(Reading database \.\.\.|(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|update-alternatives: using |Created symlink |Extracting templates from packages|Preconfiguring packages|Adding debian:|Conf \S+ \()/;
 // What will be removed, held back or broken is never cut.
 const PACKAGE_LIST =
   /^(?:The following (?:additional packages will be installed|NEW packages will be installed|packages will be upgraded)|(?:Suggested|Recommended) packages):$/;
@@ -21,6 +21,8 @@ export const apt: Format = {
       // The step above a complaint names the package that it is about.
       const next = lines[index + 1]?.text ?? "";
       if (/^(?:Setting up|Unpacking|Removing) /.test(line.text) && !STEP.test(next) && isAlarm(next)) keep(line);
+      // A simulation was run to see these.
+      if (/^(?:Inst|Remv) /.test(line.text)) keep(line);
       if (!PACKAGE_LIST.test(line.text)) continue;
       const isNames = ({ text }: Line): boolean => /^ {2}[a-z\d|][a-z\d +.:|-]*$/.test(text) && !text.includes(": ");
       const names = lines.slice(index + 1, endOf(lines, index + 1, isNames));

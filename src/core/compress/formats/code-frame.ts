@@ -14,17 +14,17 @@ export const cutCodeFrames = (lines: readonly Line[]): void => {
 /** Context this close to a change says which field changed. */
 const NEAR_LINES = 2;
 
-/** Trims the unchanged lines of an expected-and-received diff, whose signs stand in the given column. */
-export const cutUnchangedValues = (lines: readonly Line[], column: number): void => {
-  const isChange = (line: Line): boolean => /^[-+](?: |$)/.test(line.text.slice(column, column + 2));
-  const isValue = (line: Line): boolean =>
-    /^ {2,}(?:["'[\]{}]|Object|Array|-?\d+,$|\w+: )/.test(line.text.slice(column));
+/** Trims the unchanged lines of an expected-and-received diff. */
+export const cutUnchangedValues = (lines: readonly Line[]): void => {
+  const isChange = (line: Line): boolean => /^ *[-+](?: |$)/.test(line.text);
+  const isValue = (line: Line): boolean => /^ {2,}(?:["'[\]{}]|Object|Array|-?\d+,$)/.test(line.text);
   let isInDiff = false;
   for (const [index, line] of lines.entries()) {
-    if (/^\s*\+ (?:Received|actual - expected)/.test(line.text)) isInDiff = true;
-    else if (/^\s*(?:at |❯ |●|>? *\d+ ?\|)/.test(line.text)) isInDiff = false;
+    if (/^ *\+ Received/.test(line.text)) isInDiff = true;
+    else if (/^ *(?:at |❯ |●|FAIL |(?:> +)?\d+ ?\|)/.test(line.text)) isInDiff = false;
     if (!isInDiff || !isValue(line)) continue;
-    if (!lines.slice(Math.max(0, index - NEAR_LINES), index + NEAR_LINES + 1).some(isChange))
-      cut(line, "unchanged values");
+    const near = lines.slice(Math.max(0, index - NEAR_LINES), index + NEAR_LINES + 1);
+    // A line that opens an object names the path to a change further down.
+    if (!near.some(isChange) && !/": (?:Object |Array )?[[{]$/.test(line.text)) cut(line, "unchanged values");
   }
 };

@@ -35,6 +35,7 @@ export const diagnostics: Format = {
   read: (lines) => {
     const found: Diagnostic[] = [];
     let scope: Line[] = [];
+    let isInLibrary = false;
     for (let index = 0; index < lines.length; index++) {
       const line = lines[index] as Line;
       if (line.fate !== "open") continue;
@@ -55,8 +56,9 @@ export const diagnostics: Format = {
         !opensWithAlarm(text);
       const end = endOf(lines, index + 1, hangs);
       const body = lines.slice(index + 1, end);
-      if (isAside(message) && isLibrary(place))
-        for (const part of [line, ...body]) cut(part, "notes in system headers");
+      // Why a library's candidate did not fit is reported at the caller's place, in an indented note.
+      isInLibrary = isAside(message) && (isLibrary(place) || (isInLibrary && message.startsWith("note:  ")));
+      if (isInLibrary) for (const part of [...scope, line, ...body]) cut(part, "notes in system headers");
       else {
         const said = cutSource(body, /^(?:fatal )?error/.test(message)).map((part) => part.text.trim());
         // A note belongs to the diagnostic above it, so it is never moved.

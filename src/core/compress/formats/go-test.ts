@@ -24,7 +24,8 @@ export const goTest: Format = {
         // With -v, this line alone says whose output follows, or which test never ended.
         const next = lines[index + 1]?.text ?? "";
         const hasOutput = !TURN.test(next) && !RESULT.test(next) && (!passes.get(turn) || isAlarm(next));
-        if (hasOutput || !passes.has(turn)) keep(line);
+        const isWaiting = line.text.startsWith("=== PAUSE") || next.startsWith("=== PAUSE");
+        if (hasOutput || (!passes.has(turn) && !isWaiting)) keep(line);
         else cut(line, "lines of passing tests");
       } else if (name === undefined && test !== undefined && line.text.startsWith("    ")) {
         if (passes.get(test) && !isAlarm(line.text)) cut(line, "lines of passing tests");

@@ -32,14 +32,15 @@ export const jest: Format = {
   signature: /^(?:Test Suites: | ?(?:PASS|FAIL) +\S+\.[cm]?[jt]sx?(?: \(|$)| {2}\d+ passing \()/,
   read: (lines) => {
     cutCodeFrames(lines);
-    cutUnchangedValues(lines, 4);
+    cutUnchangedValues(lines);
     for (const [index, line] of lines.entries()) {
       const isPass = /^ ?PASS +\S/.test(line.text);
       if (!isPass && !FAILURE.test(line.text)) continue;
       const belongs = ({ text }: Line): boolean => (isPass ? /^(?:$| {2})/ : /^(?:$| {4})/).test(text);
       const block = lines.slice(index + 1, endOf(lines, index + 1, belongs));
-      if (!isPass) for (const part of block) /^ +at /.test(part.text) || keep(part);
-      else {
+      if (!isPass) {
+        for (const part of block) if (!/^ +at /.test(part.text)) keep(part);
+      } else {
         cutChatter(block);
         if (block.every(({ text }) => !text.includes("●"))) cut(line, "passing files");
       }

@@ -1,6 +1,6 @@
 import { isAlarm, isError } from "../alarm.ts";
 import type { Format } from "../format.ts";
-import { cut, groupsOf, keep, type Line, note } from "../line.ts";
+import { cut, cutRepeat, endOf, groupsOf, keep, type Line, note } from "../line.ts";
 
 // A clock time or a level near the start of the line
 const ENTRY =
@@ -14,7 +14,7 @@ const TRANSIENT = /\b\d{1,12}(?:\.\d{1,9})? ?[mµn]?s\b|\b(?=\d{0,30}[a-f])(?=[a
 /** Fewer lines of one kind than this are all shown. */
 const MIN_ALIKE = 8;
 /** Lines with no time or level are folded only inside so long a stretch of routine ones. */
-const MIN_STRETCH = 20;
+const MIN_STRETCH = 10;
 /** Warnings that differ only in their numbers are all shown up to this many. */
 const MAX_COUNTED_WARNINGS = 30;
 /** A field with this few values is a status or a kind, and each value is shown once. */
@@ -70,16 +70,32 @@ const fold = (group: readonly Line[], shown: ReadonlySet<Line>, as: string): voi
   note(group[0] as Line, `+${hidden.length} like this`);
 };
 
-const foldAlarms = (alarms: readonly Line[]): void => {
-  const sameOf = (line: Line): string => line.shown.replace(CLOCK, "").replace(TRANSIENT, "");
-  const warnings = alarms.filter((line) => /\bWARN(?:ING)?\b(?!:)|level=warn/.test(line.shown));
-  for (const group of groupsOf(warnings, (line) => sameOf(line).replace(/\d+/g, "#")).values()) {
-    if (group.length > MAX_COUNTED_WARNINGS)
-      fold(group, notableOf(group).add(group.at(-1) as Line), "repeated warnings");
+/** An alarm, and the lines that continue it, such as its stack trace. */
+interface Alarm {
+  readonly line: Line;
+  readonly below: readonly Line[];
+}
+
+const foldAlarms = (alarms: readonly Alarm[]): void => {
+  const sameOf = ({ line, below }: Alarm): string =>
+    [line.shown.replace(CLOCK, "").replace(TRANSIENT, ""), ...below.map(({ text }) => text)].join("\n");
+  const counted = alarms.filter(
+    ({ line, below }) => below.length === 0 && /\bWARN(?:ING)?\b(?!:)|level=warn/.test(line.text),
+  );
+  for (const group of groupsOf(counted, (alarm) => sameOf(alarm).replace(/\d+/g, "#")).values()) {
+    const lines = group.map(({ line }) => line);
+    if (lines.length > MAX_COUNTED_WARNINGS)
+      fold(lines, notableOf(lines).add(lines.at(-1) as Line), "repeated warnings");
   }
-  const open = alarms.filter((line) => line.fate === "open");
-  for (const group of groupsOf(open, sameOf).values())
-    fold(group, new Set([group[0], group.at(-1) as Line]), "repeated errors and warnings");
+  const open = alarms.filter(({ line }) => line.fate === "open" && line.after === undefined);
+  for (const group of groupsOf(open, sameOf).values()) {
+    // The last one stays, since it says how long the trouble went on.
+    const lines = group.map(({ line }) => line);
+    fold(lines, new Set([lines[0] as Line, lines.at(-1) as Line]), "repeated errors and warnings");
+    for (const { line, below } of group) {
+      if (line.fate === "cut") for (const part of below) cutRepeat(part, "repeated errors and warnings");
+    }
+  }
 };
 
 /** Any other log. Routine lines of one kind become the first and a count; each distinct alarm stays, and the end. */
@@ -90,15 +106,17 @@ export const log: Format = {
     const lines = all.filter((line) => line.fate !== "cut" && line.text !== "");
     for (const line of lines.slice(-END_LINES)) keep(line);
 
-    const alarms: Line[] = [];
+    const alarms: Alarm[] = [];
     const routine: { line: Line; index: number; isEntry: boolean; kind: string }[] = [];
     for (const [index, line] of lines.entries()) {
       if (line.fate !== "open" || line.shown.length > MAX_LINE_CHARS) continue;
-      const isEntry = ENTRY.test(line.shown) && !/^\s*["{]|,\S*,\S*,/.test(line.text);
-      if (isAlarm(line.shown)) {
+      const isEntry = ENTRY.test(line.text) && !/^\s*["{]|,\S*,\S*,/.test(line.text);
+      if (isAlarm(line.text)) {
         // Two tests may fail with the same words, so a bare message is a repeat only straight after itself.
         const isEcho = line.text === lines[index - 1]?.text || line.text === lines[index + 1]?.text;
-        if (isEntry || isEcho || !isError(line.shown)) alarms.push(line);
+        const continues = ({ text }: Line): boolean => !ENTRY.test(text) && (/^\s/.test(text) || isError(text));
+        if (isEntry) alarms.push({ line, below: lines.slice(index + 1, endOf(lines, index + 1, continues)) });
+        else if (isEcho || !isError(line.text)) alarms.push({ line, below: [] });
       } else if (isEntry || (!DATA.test(line.text) && /[A-Za-z]{2}/.test(line.text) && /\S\s/.test(line.text))) {
         routine.push({ line, index, isEntry, kind: kindOf(line, isEntry) });
       }
@@ -115,7 +133,7 @@ export const log: Format = {
     for (const { line, index } of foldable) {
       // What a program did just before an error is often its cause.
       const next = lines[index + 1];
-      if (next && next.fate !== "cut" && isError(next.shown)) keep(line);
+      if (next && next.fate !== "cut" && isError(next.text)) keep(line);
     }
     for (const entries of groupsOf(foldable, ({ kind }) => kind).values()) {
       const group = entries.map(({ line }) => line);

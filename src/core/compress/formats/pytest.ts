@@ -1,6 +1,6 @@
 import { isLibrary, opensWithAlarm } from "../alarm.ts";
 import { cutNoise, type Format } from "../format.ts";
-import { cut, endOf, groupsOf, keep, type Line, note } from "../line.ts";
+import { cut, cutRepeat, endOf, groupsOf, keep, type Line, note } from "../line.ts";
 
 const SECTION = /^={3,} (.+) ={3,}$/;
 const TEST = /^_+ (?!_ )(.*\S) _+$/;
@@ -14,8 +14,9 @@ const NOISE = {
   "passing tests":
     /^(?:\S+::.+ PASSED(?: +\[[ \d%/]+\])?|(?:\[gw\d+\] \[[ \d%]+\] )?PASSED \S+::.+|PASSED(?: +\[[ \d%/]+\])?)$/,
   "progress lines": /^(?:\S+\.\w+ )?[.sxXFE]+(?: +\[[ \d%/]+\])$|^\S+\.py [.sx]+$|^\.{20,}$/,
+  hints: /^E +(?:Omitting \d+ identical items, use -vv to show|Use -v to get more diff|Full diff:|[[{(]\.\.\.)$/,
   "header lines":
-    /^(?:=+ test session starts =+$|platform \w+ -- Python |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio): |hypothesis profile |(?:collecting \.\.\. )?collected \d+ items?$|-- Docs: https:\/\/docs\.pytest)/,
+    /^(?:=+ test session starts =+$|platform \w+ -- Python |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio|benchmark): |hypothesis profile |(?:collecting \.\.\. )?collected \d+ items?$|-- Docs: https:\/\/docs\.pytest)/,
 };
 
 /** One frame of a long traceback: arguments, the function's source with a mark at `>`, the exception, the place. */
@@ -85,10 +86,8 @@ const readFailures = (lines: readonly Line[]): void => {
     if (others.length === 0 || last === undefined) continue;
     note(last, `the same failure in ${others.length} more:`);
     last.after = [last.after, ...others.map(({ name }) => name)].join("\n");
-    for (const line of others.flatMap(({ header, body }) => [header, ...body])) {
-      line.fate = line.fate === "cut" ? "cut" : "open";
-      cut(line, "lines of repeated failures");
-    }
+    for (const line of others.flatMap(({ header, body }) => [header, ...body]))
+      cutRepeat(line, "lines of repeated failures");
   }
 };
 
@@ -98,8 +97,12 @@ export const pytest: Format = {
     /^=+ (?:test session starts|FAILURES|ERRORS|short test summary info|warnings summary) =+$|^\S+::\S+ PASSED|^[.sxFE]+ +\[ *\d+%\]$/,
   read: (lines) => {
     cutNoise(lines, NOISE);
+    const finished = new Set(lines.map((line) => /^\[gw\d+\] \[[ \d%]+\] [A-Z]+ (.+)/.exec(line.text)?.[1]));
+    const hasTracebacks = lines.some((line) => TEST.test(line.text));
     const summarised = new Set(lines.map((line) => /^(?:FAILED|ERROR) (\S+::.*?)(?: - |$)/.exec(line.text)?.[1]));
     for (const [index, line] of lines.entries()) {
+      // pytest-xdist names each test when it starts, and again with its result.
+      if (finished.has(line.text)) cut(line, "progress lines");
       const verbose = VERBOSE_FAILURE.exec(line.text);
       if (verbose && summarised.has(verbose[1] ?? verbose[2])) cut(line, "progress lines");
       if (!/^(?:FAILURES|ERRORS)$/.test(SECTION.exec(line.text)?.[1] ?? "")) continue;
@@ -115,7 +118,10 @@ export const pytest: Format = {
       // A rule drawn to the terminal's width is as clear with three strokes.
       const title = /^([=_!-])\1{2,} (.*\S) \1{3,}$/.exec(line.text);
       if (title) line.shown = `${title[1]?.repeat(3)} ${title[2]} ${title[1]?.repeat(3)}`;
-      if (title || /^(?:FAILED|ERROR) /.test(line.text)) keep(line);
+      if (title) keep(line);
+      // The summary clips a message that the traceback gives whole.
+      const isClipped = hasTracebacks && line.text.endsWith("...");
+      if (/^(?:FAILED|ERROR) \S+::/.test(line.text)) keep(line, isClipped ? line.shown.split(" - ")[0] : undefined);
     }
   },
 };

@@ -6,9 +6,12 @@ const PLACE = /^ *--> (\S.*:\d+:\d+)$/;
 const BODY = /^(?: *\d* \|| *\d+ [-+~](?: |$)| *= | *(?:-->|:::) |\.\.\.|(?:help|note): )/;
 const SOURCE = /^ *\d+ +\|/;
 const ONLY_MARKS = /^(?: +\|[\s|^~+_/-]*|\.\.\.[ |]*)$/;
-const BOILERPLATE = /^ *= (?:note: `#\[\w+\(.*(?:on by default|implied by)|help: for further information visit)/;
+const LINK = /^ *= help: for further information visit/;
+const SUGGESTION = /^(?: *\d+ [-+~](?: |$)|help: | *= help: | +\|[\s|^~+_/-]*help: )/;
+// It names the lint, and only the first diagnostic of each lint has it.
+const LINT = /^ *= note: `(?:#\[|-[DW] )/;
 
-/** rustc, clippy and ruff: the message, its place and what the marks say. Only an error keeps its source lines. */
+/** rustc, clippy and ruff: the message, its place and what the marks say. Only an error keeps its source and advice. */
 export const rustc: Format = {
   name: "rustc",
   signature: PLACE,
@@ -23,9 +26,9 @@ export const rustc: Format = {
       const body = lines.slice(index + 2, end);
       for (const line of body) {
         if (ONLY_MARKS.test(line.text) || (!isError && SOURCE.test(line.text))) cut(line, "source lines");
-        else if (BOILERPLATE.test(line.text)) cut(line, "hints");
+        else if (LINK.test(line.text) || (!isError && SUGGESTION.test(line.text))) cut(line, "hints");
       }
-      const said = body.filter((line) => line.fate === "open" && !SOURCE.test(line.text));
+      const said = body.filter((line) => line.fate === "open" && !SOURCE.test(line.text) && !LINT.test(line.text));
       const message = [header, ...said].map((line) => line.text.replace(/^[\s|^~-]+/, "")).join("\n");
       diagnostics.push({ message, place, lines: lines.slice(index, end) });
       index = end - 1;
@@ -33,7 +36,7 @@ export const rustc: Format = {
     foldSame(diagnostics);
     for (const line of diagnostics.flatMap((diagnostic) => diagnostic.lines)) {
       // Marks point at nothing once the padding is gone, but the words after them stand alone.
-      fix(line, /^ +\|/.test(line.shown) ? line.shown.replace(/^[\s|_]+/, "  ") : undefined);
+      fix(line, /^ +\|/.test(line.shown) ? line.shown.replace(/^[\s|_^-]+ /, "  ") : undefined);
     }
   },
 };

@@ -1,7 +1,7 @@
 import { opensWithAlarm } from "../alarm.ts";
 import type { Format } from "../format.ts";
 import type { Intent } from "../intent.ts";
-import { cut, fix, type Line, note } from "../line.ts";
+import { cut, fix, type Line, note, wellFormed } from "../line.ts";
 
 const NUMBERED = /^((?:[A-Z]:)?[^\s:[][^:]{0,300}):\d+:/;
 const UNNUMBERED = /^((?:[A-Z]:)?[^\s:[]{1,300}):/;
@@ -39,7 +39,8 @@ const filesOf = (lines: readonly Line[], intent: Intent): Hit[][] => {
   const isNumbered = matches.length > open.length / 20 || !intent.onlySearches;
   if (!intent.searches && matches.length < MIN_UNHINTED_MATCHES) return [];
   const pathOf = (line: Line): string => (isNumbered ? NUMBERED : UNNUMBERED).exec(line.text)?.[1] ?? "";
-  const isFile = (path: string): boolean => LOOKS_LIKE_A_FILE.test(path) && !/\dT\d\d$/.test(path);
+  const isFile = (path: string): boolean =>
+    (isNumbered ? LOOKS_LIKE_A_FILE.test(path) : /[./]/.test(path)) && !/\dT\d\d$/.test(path);
   const paths = new Set((isNumbered ? matches : open).map(pathOf).filter(isFile));
 
   const files: Hit[][] = [];
@@ -50,6 +51,8 @@ const filesOf = (lines: readonly Line[], intent: Intent): Hit[][] => {
       continue;
     }
     const path = contextPathOf(line.text, paths) ?? pathOf(line);
+    // Another command's numbered line would read as this file's, if it came under the heading.
+    if (/^(?:\d+[:-]|:)/.test(line.text) && !paths.has(path)) for (const hit of current.splice(0)) files.push([hit]);
     if (current[0]?.path !== path) current = [];
     if (!paths.has(path)) continue;
     if (current.length === 0) files.push(current);
@@ -58,20 +61,14 @@ const filesOf = (lines: readonly Line[], intent: Intent): Hit[][] => {
   return files;
 };
 
-const clip = ({ line, rest }: Hit, words: readonly string[]): void => {
+const clip = ({ line, path, rest }: Hit, words: readonly string[]): void => {
   if (rest.length <= MAX_MATCH_CHARS) return;
   const text = line.shown;
-  const found = words
-    .map((word) => (word.length > 2 ? text.indexOf(word, text.length - rest.length + 1) : -1))
-    .find((at) => at >= 0);
+  const start = text.startsWith(path) ? path.length : 0;
+  const found = words.map((word) => (word.length > 2 ? text.indexOf(word, start) : -1)).find((at) => at >= 0);
   if (found === undefined) return;
-  const from = Math.max(0, found - CLIP_CHARS);
-  const start = text.length - rest.length + CLIP_CHARS;
-  const around =
-    from <= start
-      ? text.slice(0, found + CLIP_CHARS)
-      : `${text.slice(0, start)}…${text.slice(from, found + CLIP_CHARS)}`;
-  line.shown = around.replace(/\p{Surrogate}/gu, "");
+  const lead = found > start + 2 * CLIP_CHARS ? `${text.slice(0, start + CLIP_CHARS)}…` : "";
+  line.shown = wellFormed(lead + text.slice(lead === "" ? 0 : found - CLIP_CHARS, found + CLIP_CHARS));
   note(line, `clipped from ${rest.length} characters`);
 };
 
@@ -81,6 +78,7 @@ export const search: Format = {
   read: (lines, intent) => {
     const files = filesOf(lines, intent);
     const hits = files.flat();
+    const hasContext = hits.some((hit) => hit.rest.startsWith("-"));
     const isFlood = hits.length >= FLOOD_MATCHES && hits.every((hit) => /^:\d+:/.test(hit.rest));
     const shown = new Set<string>();
     for (const file of files) {
@@ -95,7 +93,11 @@ export const search: Format = {
           repeated.push(number);
           if (heading === "") cut(hit.line, "repeated match texts");
           else fix(hit.line, hit.path);
-        } else fix(hit.line, heading + (number === "" ? hit.rest : hit.rest.slice(1)));
+        } else {
+          // Indentation says something only beside the lines around it.
+          const rest = hasContext ? hit.rest : hit.rest.replace(/^(:(?:\d+:)?)\s{2,}/, "$1 ");
+          fix(hit.line, heading + (number === "" ? rest : rest.slice(1)));
+        }
         if (!isRepeat) clip(hit, intent.words.slice(1));
         heading = "";
       }

@@ -9,7 +9,7 @@ export const vitest: Format = {
   signature: /^ (?:RUN {2}v\d|Test Files {2}\d|FAIL {2}\S+ > |✓ \S+\.[cm]?[jt]sx? )/,
   read: (lines) => {
     cutCodeFrames(lines);
-    cutUnchangedValues(lines, 0);
+    cutUnchangedValues(lines);
     cutNoise(lines, {
       "passing tests": /^ +✓ /,
       "progress lines": /^[·x*-]{20,}$/,
