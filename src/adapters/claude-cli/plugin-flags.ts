@@ -12,5 +12,11 @@ export const pluginFlagsOf = (
   "--plugin-dir",
   PLUGIN_FOLDER,
   "--settings",
-  JSON.stringify({ ...hostSettings, pluginConfigs: { trimtab: { options: pluginOptionsOf(settings) } } }),
+  JSON.stringify({
+    ...hostSettings,
+    pluginConfigs: {
+      ...(hostSettings.pluginConfigs as object | undefined),
+      trimtab: { options: pluginOptionsOf(settings) },
+    },
+  }),
 ];
