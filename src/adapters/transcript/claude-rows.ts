@@ -1,19 +1,20 @@
 import * as Schema from "effect/Schema";
-import type { ApiReply, ToolResult, ToolUse, TranscriptEvent } from "../../core/domain/transcript-event.ts";
-import { AnthropicUsage, usageOfAnthropic } from "../wire/anthropic-usage.ts";
-import { byType, Content, contentOf, type Events, Fields, maybe, type RowReader, rowOf, Timestamp } from "./rows.ts";
-
-const Text = maybe(Schema.String);
-const Flag = maybe(Schema.Boolean);
-
-const Counts = Schema.Struct({
-  ...AnthropicUsage.fields,
-  cache_creation: maybe(Schema.Struct({ ephemeral_1h_input_tokens: maybe(Schema.NonNegativeInt) })),
-});
-const Billed = Schema.Struct({
-  ...Counts.fields,
-  iterations: maybe(Schema.Array(Schema.Struct({ ...Counts.fields, type: Text, model: Text }))),
-});
+import type { Prefix, ToolResult, ToolUse } from "../../core/domain/transcript-event.ts";
+import { MessagesPrompt } from "../wire/messages-prompt.ts";
+import { Billed, repliesOf, withThread } from "./claude-shared.ts";
+import {
+  byType,
+  Content,
+  contentOf,
+  type Events,
+  Fields,
+  Flag,
+  maybe,
+  type RowReader,
+  rowOf,
+  Text,
+  Timestamp,
+} from "./rows.ts";
 
 const Block = Schema.Struct({
   type: Schema.String,
@@ -25,8 +26,6 @@ const Block = Schema.Struct({
   is_error: Flag,
 });
 const UserBlock = Schema.Struct({ ...Block.fields, content: maybe(Content) });
-
-const Place = Schema.Struct({ sessionId: Schema.String, cwd: Schema.String, isSidechain: Flag });
 
 const UserRow = Schema.Struct({
   parentUuid: Text,
@@ -47,46 +46,27 @@ const AssistantRow = Schema.Struct({
   }),
 });
 
-const ModelCallRow = Schema.Struct({
-  uuid: Schema.String,
-  parentUuid: Text,
-  timestamp: Timestamp,
-  attachment: Schema.Struct({
-    source: Text,
-    sent: maybe(Schema.Struct({ model: Schema.String })),
-    came: maybe(Schema.Struct({ usage: maybe(Billed) })),
-  }),
-});
-
 const AttachmentRow = Schema.Struct({
   attachment: Schema.Struct({ type: Schema.String, commandMode: Text, prompt: Schema.optional(Schema.Unknown) }),
   rendered: maybe(Schema.Array(Schema.Struct({ content: Content }))),
 });
 
+const ShapeRow = Schema.Struct({ shapeHash: Schema.String, shape: MessagesPrompt.pick("system", "tools") });
+
+/** A request's messages are the first `keep` of the request `base`, then `tail`. */
+const RequestRow = Schema.Struct({
+  id: Schema.String,
+  shapeHash: Text,
+  base: Text,
+  keep: maybe(Schema.Number),
+  tail: maybe(Schema.Array(Schema.Unknown)),
+});
+
 const IGNORED = [
-  ...["api-request", "api-request-blob", "api-request-route", "atis-latch", "call-started", "cost-state"],
+  ...["api-request-blob", "api-request-route", "atis-latch", "call-started", "cost-state"],
   ...["agent-color", "agent-name", "agent-setting", "ai-title", "custom-title", "last-prompt", "summary", "tag"],
   ...["file-history-snapshot", "mode", "permission-mode", "pr-link", "progress", "queue-operation", "tools-used"],
 ];
-
-const repliesOf = (reply: Omit<ApiReply, "kind" | "usage">, billed: typeof Billed.Type): ReadonlyArray<ApiReply> => {
-  const counted = (counts: typeof Counts.Type) => ({
-    kind: "reply" as const,
-    usage: usageOfAnthropic(counts),
-    hourCacheWrite: counts.cache_creation?.ephemeral_1h_input_tokens ?? undefined,
-  });
-  // The built-in advisor runs inside the request, on a model of its own, and is left out of the request's counts.
-  const advice = (billed.iterations ?? [])
-    .filter(({ type }) => type === "advisor_message")
-    .map((call, at) => ({
-      ...reply,
-      ...counted(call),
-      id: `${reply.id}/${at}`,
-      model: call.model ?? reply.model,
-      purpose: "side-call" as const,
-    }));
-  return [{ ...reply, ...counted(billed) }, ...advice];
-};
 
 const resultOf = (call: ToolUse, block: typeof UserBlock.Type): ToolResult => {
   const { text, images } = contentOf(block.content ?? "");
@@ -105,17 +85,20 @@ const resultOf = (call: ToolUse, block: typeof UserBlock.Type): ToolResult => {
   };
 };
 
-/** Every conversation row names its thread. The first is kept, since `cwd` later follows the shell. */
-const withThread = (read: RowReader): RowReader => {
-  const readPlace = rowOf(Place, ({ sessionId, cwd, isSidechain }) => [
-    { kind: "thread", id: sessionId, project: cwd, isSubagent: !!isSidechain },
-  ]);
-  let thread: Events | undefined;
-  return (row) => {
-    if (thread !== undefined) return read(row);
-    const events = read(row);
-    thread = events && readPlace(row);
-    return events && [...(thread ?? []), ...events];
+const makeRequestReaders = (): Readonly<Record<string, RowReader>> => {
+  const prefixes = new Map<unknown, Prefix>();
+  let last = { id: "", messages: 0 };
+  return {
+    "api-request-shape": rowOf(ShapeRow, ({ shapeHash, shape }) => {
+      prefixes.set(shapeHash, shape);
+      return [];
+    }),
+    "api-request": rowOf(RequestRow, ({ id, shapeHash, base, keep, tail }) => {
+      const kept = keep ?? 0;
+      const changedMessage = base === last.id && kept < last.messages ? kept + 1 : undefined;
+      last = { id, messages: kept + (tail?.length ?? 0) };
+      return [{ kind: "request", prefix: prefixes.get(shapeHash), changedMessage }];
+    }),
   };
 };
 
@@ -183,34 +166,9 @@ export const makeClaudeReader = (): RowReader => {
         system: rowOf(Schema.Struct({ subtype: Text }), ({ subtype }) =>
           subtype === "compact_boundary" ? [{ kind: "compaction" }] : [],
         ),
-        "api-request-shape": rowOf(Schema.Struct({ shape: Fields }), ({ shape }) => [
-          { kind: "shape", request: shape },
-        ]),
+        ...makeRequestReaders(),
       },
       IGNORED,
     ),
   );
-};
-
-/**
- * Reads `calls.jsonl.record`, the only place that holds a thread's compaction calls and its plugins' model calls.
- * A call is a chain of rows: the first names the model and the last has the counts. Chains may interleave.
- */
-export const makeModelCallReader = (): RowReader => {
-  const models = new Map<string, string>();
-  const follow = ({ uuid, parentUuid }: { uuid: string; parentUuid?: string | null | undefined }): Events => {
-    const model = models.get(parentUuid ?? "");
-    if (model !== undefined) models.set(uuid, model);
-    return [];
-  };
-  const link = rowOf(Schema.Struct({ uuid: Schema.String, parentUuid: Text }), follow);
-  const attachment = rowOf(ModelCallRow, (row): ReadonlyArray<TranscriptEvent> => {
-    const { source, sent, came } = row.attachment;
-    follow(row);
-    if (sent) models.set(row.uuid, sent.model);
-    const model = models.get(row.uuid) ?? "unknown";
-    const purpose = source === "compact" ? "compaction" : "side-call";
-    return came?.usage ? repliesOf({ id: row.uuid, at: row.timestamp, model, purpose }, came.usage) : [];
-  });
-  return withThread(byType({ attachment, user: link, assistant: link, system: link }, IGNORED));
 };

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema";
 import type { ApiReply, ShellRun, ToolUse } from "../../core/domain/transcript-event.ts";
-import type { Usage } from "../../core/domain/usage.ts";
+import { OpenAiUsage, usageOfOpenAi } from "../wire/openai-usage.ts";
 import {
   byType,
   Content,
@@ -8,32 +8,21 @@ import {
   decoderOf,
   type Events,
   Fields,
+  Flag,
   maybe,
   type RowReader,
   rowOf,
+  Text,
   Timestamp,
 } from "./rows.ts";
 
-const Text = maybe(Schema.String);
 const Texts = Schema.Array(Schema.String);
 
-const Counts = Schema.Struct({
-  input_tokens: Schema.NonNegativeInt,
-  cached_input_tokens: maybe(Schema.NonNegativeInt),
-  cache_write_input_tokens: maybe(Schema.NonNegativeInt),
-  output_tokens: Schema.NonNegativeInt,
-});
-
-const usageOf = (counts: typeof Counts.Type): Usage => {
-  const cacheRead = counts.cached_input_tokens ?? 0;
-  const cacheWrite = counts.cache_write_input_tokens ?? 0;
-  const fresh = Math.max(0, counts.input_tokens - cacheRead - cacheWrite);
-  return { fresh, cacheWrite, cacheRead, output: counts.output_tokens };
-};
-
 const Meta = Schema.Struct({ id: Schema.String, cwd: Schema.String, source: Schema.optional(Schema.Unknown) });
-const Billed = Schema.Struct({ response_id: Schema.String, model: Text, usage: Counts });
-const Running = Schema.Struct({ info: maybe(Schema.Struct({ total_token_usage: Counts, last_token_usage: Counts })) });
+const Billed = Schema.Struct({ response_id: Schema.String, model: Text, usage: OpenAiUsage });
+const Running = Schema.Struct({
+  info: maybe(Schema.Struct({ total_token_usage: OpenAiUsage, last_token_usage: OpenAiUsage })),
+});
 const Message = Schema.Struct({
   role: Schema.String,
   content: Content,
@@ -53,7 +42,7 @@ const Row = Schema.Struct({
   timestamp: Timestamp,
   type: Schema.String,
   payload: Schema.Unknown,
-  metadata: maybe(Schema.Struct({ compaction_output: maybe(Schema.Boolean) })),
+  metadata: maybe(Schema.Struct({ compaction_output: Flag })),
 });
 
 const executionOf = decoderOf(Schema.Struct({ item: Execution }));
@@ -88,6 +77,21 @@ const messageOf = (message: typeof Message.Type): Events => {
     : [{ kind: "host-text", chars: text.length }];
 };
 
+/** Older rollouts log a reply's usage after the results of its calls, which that request cannot have held. */
+const withResultsAfterReply = (read: RowReader): RowReader => {
+  let held: Events | undefined;
+  return (row) =>
+    read(row)?.flatMap((event) => {
+      if (event.kind === "tool-result" && held !== undefined) {
+        held = [...held, event];
+        return [];
+      }
+      const released = held ?? [];
+      held = event.kind === "tool-call" ? [] : undefined;
+      return event.kind === "reply" ? [event, ...released] : [...released, event];
+    });
+};
+
 /** Reads one rollout file. */
 export const makeCodexReader = (): RowReader => {
   const running = new Map<string, ToolUse>();
@@ -98,8 +102,8 @@ export const makeCodexReader = (): RowReader => {
   let purpose: ApiReply["purpose"] = "turn";
   let hasUsageRecords = false;
 
-  const replyOf = (id: string, counts: typeof Counts.Type): Events => {
-    const reply: ApiReply = { kind: "reply", id, at, model, usage: usageOf(counts), purpose };
+  const replyOf = (id: string, counts: OpenAiUsage): Events => {
+    const reply: ApiReply = { kind: "reply", id, at, model, usage: usageOfOpenAi(counts), purpose };
     purpose = "turn";
     return [reply];
   };
@@ -200,10 +204,13 @@ export const makeCodexReader = (): RowReader => {
     ["world_state", () => []],
   ]);
 
-  return rowOf(Row, ({ timestamp, type, payload, metadata }) => {
+  const read = rowOf(Row, ({ timestamp, type, payload, metadata }) => {
     at = timestamp;
     if (!metadata?.compaction_output) return payloads.get(type)?.(payload);
     purpose = "compaction";
     return [];
   });
+
+  const readOlder = withResultsAfterReply(read);
+  return (row) => (hasUsageRecords ? read : readOlder)(row);
 };

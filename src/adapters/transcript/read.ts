@@ -1,16 +1,16 @@
 import { createReadStream } from "node:fs";
+import { extname } from "node:path";
 import * as Effect from "effect/Effect";
 import { jsonOfLine } from "../../core/domain/json-line.ts";
 import type { AgentName, TranscriptEvent } from "../../core/domain/transcript-event.ts";
 import { SessionError } from "../../ports/session.ts";
-import { makeClaudeReader, makeModelCallReader } from "./claude-rows.ts";
+import { MODEL_CALLS_FILE, makeModelCallReader } from "./claude-calls.ts";
+import { makeClaudeReader } from "./claude-rows.ts";
 import { makeCodexReader } from "./codex-rows.ts";
 import type { RowReader } from "./rows.ts";
 
 /** A row holds at most one request's worth of images, and the API takes 32 MB. A longer line counts as torn. */
 const MAX_LINE_CHARS = 64 * 1024 * 1024;
-
-export const MODEL_CALLS_SUFFIX = ".jsonl.record";
 
 export interface LineCounts {
   readonly read: number;
@@ -37,7 +37,7 @@ async function* linesOf(file: string, signal: AbortSignal): AsyncGenerator<Reado
 
 const readerOf = (file: string, row: unknown): readonly [AgentName, RowReader] => {
   if (typeof row === "object" && row !== null && "payload" in row) return ["codex", makeCodexReader()];
-  return ["claude", file.endsWith(MODEL_CALLS_SUFFIX) ? makeModelCallReader() : makeClaudeReader()];
+  return ["claude", extname(file) === extname(MODEL_CALLS_FILE) ? makeModelCallReader() : makeClaudeReader()];
 };
 
 /** Streams a Claude Code transcript or a Codex rollout, told apart by its first row. The file is only read. */

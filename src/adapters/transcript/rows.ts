@@ -12,6 +12,9 @@ export const Fields = Schema.Record({ key: Schema.String, value: Schema.Unknown 
 export const maybe = <A, I>(schema: Schema.Schema<A, I>): Schema.optional<Schema.NullOr<Schema.Schema<A, I>>> =>
   Schema.optional(Schema.NullOr(schema));
 
+export const Text = maybe(Schema.String);
+export const Flag = maybe(Schema.Boolean);
+
 /** An ISO time, as milliseconds. */
 export const Timestamp = Schema.transform(Schema.String, Schema.Finite, {
   decode: (text) => Date.parse(text),
@@ -41,7 +44,7 @@ export const byType = (readers: Readonly<Record<string, RowReader>>, ignored: Re
   return (row) => known.get((row as { type?: unknown } | null)?.type)?.(row);
 };
 
-const Piece = Schema.Struct({ type: Schema.String, text: maybe(Schema.String) });
+const Piece = Schema.Struct({ type: Schema.String, text: Text });
 
 /** Both hosts write content as a text, or as a list of texts and images. */
 export const Content = Schema.Union(Schema.String, Schema.Array(Piece));

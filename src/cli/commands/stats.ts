@@ -1,10 +1,26 @@
+import * as Effect from "effect/Effect";
+import { PRICES_DATE } from "../../core/domain/prices/table.ts";
+import { statsOf } from "../../core/ledger/stats.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { EXIT_CODES } from "../failure.ts";
+import { json } from "../flag.ts";
+import { coloursOf, print, printJson } from "../output.ts";
+import { loadPrices } from "../prices.ts";
+import { selectionFieldsOf, selectionFlags, selectionOf } from "../selection.ts";
+import { statsTextOf } from "../views/stats.ts";
 
 export const command: CliCommand = defineCommand({
   name: "stats",
-  summary: "Not built yet.",
-  examples: ["trimtab stats"],
-  flags: {},
-  run: () => badInput("stats is not built yet"),
+  summary: "Show the whole bill by day and by feature, and what trimtab saved, net.",
+  examples: ["trimtab stats", "trimtab stats --since 7d --project . --json"],
+  flags: { ...selectionFlags, json },
+  run: (flags) =>
+    Effect.gen(function* () {
+      const stats = yield* statsOf(selectionOf(flags), yield* loadPrices);
+      const isNarrowed = flags.since !== undefined || flags.project !== undefined;
+      yield* flags.json
+        ? printJson("done", { ...selectionFieldsOf(flags), pricesDate: PRICES_DATE, ...stats })
+        : print(statsTextOf(stats, isNarrowed, coloursOf(process.stdout)));
+      return EXIT_CODES.done;
+    }),
 });

@@ -13,6 +13,12 @@ export const LedgerEntry = Schema.Union(
     agent: Schema.Literal("claude", "codex"),
     model: Schema.String,
     usage: Schema.optional(Usage),
+    /** The part of the cache write that is kept for an hour. */
+    hourCacheWrite: Schema.optional(Size),
+    /** Which request of the turn this is, from 0. Absent, `usage` adds up the whole turn. */
+    step: Schema.optional(Size),
+    /** Absent for the main thread's own requests. */
+    by: Schema.optional(Schema.Literal("subagent", "compaction")),
   }),
   Schema.Struct({
     kind: Schema.Literal("side-call"),

@@ -29,6 +29,22 @@ export interface ToolResult {
   readonly readPath?: string | undefined;
 }
 
+type Fields = Readonly<Record<string, unknown>>;
+
+/** What a request carries before its messages, as sent. */
+export interface Prefix {
+  readonly system: string | ReadonlyArray<Fields>;
+  readonly tools: ReadonlyArray<Fields>;
+}
+
+/** What the host logged of a request. Claude Code alone does. */
+export interface ApiRequest {
+  readonly kind: "request";
+  readonly prefix: Prefix | undefined;
+  /** The first message, from 1, that is not as the request before sent it. */
+  readonly changedMessage: number | undefined;
+}
+
 /** One billed reply of the API. A transcript may hold it several times under one `id`. */
 export interface ApiReply {
   readonly kind: "reply";
@@ -50,8 +66,7 @@ export type TranscriptEvent =
   | ToolUse
   | ToolResult
   | ApiReply
-  /** The system blocks and tools that requests carry from here on, as sent. */
-  | { readonly kind: "shape"; readonly request: Readonly<Record<string, unknown>> }
+  | ApiRequest
   | { readonly kind: "compaction" }
   | { readonly kind: "summary"; readonly text: string }
   /** The user took back their last `prompts`, with all that followed them. */

@@ -1,14 +1,83 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import type { Ledger } from "../../ports/ledger.ts";
 import type { Store } from "../../ports/store.ts";
-import { failOpen } from "../domain/fail-open.ts";
+import { failOpen, reasonOf } from "../domain/fail-open.ts";
+import type { LedgerEntry } from "../domain/ledger-entry.ts";
+import { monthOf, newKeyOf, sweep } from "./layout.ts";
+import { lineOf } from "./record.ts";
 
-/** Writes each entry to a file of its own, so that no two processes ever share one. */
-export const recorderOf = (store: Store["Type"], project: Effect.Effect<string, unknown>): Ledger["Type"] => ({
-  record: (entry) =>
-    Effect.gen(function* () {
-      const record = { version: 1, at: yield* Clock.currentTimeMillis, project: yield* project, ...entry };
-      yield* store.put(`ledger/${crypto.randomUUID()}.jsonl`, `${JSON.stringify(record)}\n`);
-    }).pipe(failOpen("the ledger lost a record", Effect.void)),
-});
+/** A file cannot be appended to, so it is written whole for each record. This keeps that write to about 16 KB. */
+const FILE_RECORDS = 64;
+/** While writing fails, records wait in memory: this many files of them, the newest. */
+const WAITING_FILES = 100;
+
+/** One file of this process's own. */
+interface Page {
+  readonly month: string;
+  readonly key: string;
+  readonly lines: Array<string>;
+  /** Why its last write failed. */
+  problem?: string | undefined;
+}
+
+/** One process's part of the ledger. The store is an argument because the plugin binds a new one for each hook. */
+export interface Recorder {
+  readonly record: (store: Store["Type"], project: string, entry: LedgerEntry) => Effect.Effect<void>;
+  /** Tries again to write whatever waits. */
+  readonly flush: (store: Store["Type"]) => Effect.Effect<void>;
+  /** Why records are waiting, if any are. */
+  readonly problem: Effect.Effect<string | undefined>;
+}
+
+/**
+ * No two writes ever share a file, so nothing is locked. A page is out of `idle` while it is being written, and a record
+ * that comes meanwhile starts another.
+ */
+export const makeRecorder = (): Recorder => {
+  let idle: ReadonlyArray<Page> = [];
+  let hasSwept = false;
+
+  const take = (isWanted: (page: Page) => boolean): Page | undefined => {
+    const page = idle.find(isWanted);
+    idle = idle.filter((other) => other !== page);
+    return page;
+  };
+
+  /** Gives whether the page was written. */
+  const write = (store: Store["Type"], page: Page): Effect.Effect<boolean> =>
+    Effect.suspend(() => store.put(page.key, page.lines.join(""))).pipe(
+      Effect.matchCause({ onSuccess: () => undefined, onFailure: reasonOf }),
+      Effect.tap((problem) => {
+        page.problem = problem;
+        if (problem !== undefined || page.lines.length < FILE_RECORDS) idle = [...idle, page].slice(-WAITING_FILES);
+        return problem === undefined ? Effect.void : Effect.logWarning(`the ledger is not written: ${problem}`);
+      }),
+      Effect.map((problem) => problem === undefined),
+    );
+
+  const flush = (store: Store["Type"]): Effect.Effect<void> =>
+    Effect.uninterruptible(
+      Effect.gen(function* () {
+        const next = (): Page | undefined => take(({ problem }) => problem !== undefined);
+        for (let page = next(); page !== undefined; page = next()) if (!(yield* write(store, page))) return;
+      }),
+    );
+
+  const record: Recorder["record"] = (store, project, entry) =>
+    Effect.uninterruptible(
+      Effect.gen(function* () {
+        const at = yield* Clock.currentTimeMillis;
+        const month = monthOf(at);
+        const open = take((page) => page.month === month && page.lines.length < FILE_RECORDS);
+        const page = open ?? { month, key: newKeyOf(month), lines: [] };
+        page.lines.push(lineOf(entry, at, project));
+        if (!(yield* write(store, page))) return;
+        yield* flush(store);
+        if (hasSwept) return;
+        hasSwept = true;
+        yield* failOpen("old ledger files stay", Effect.void)(sweep(store, at));
+      }),
+    );
+
+  return { record, flush, problem: Effect.sync(() => idle.findLast(({ problem }) => problem)?.problem) };
+};

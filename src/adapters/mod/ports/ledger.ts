@@ -1,24 +1,54 @@
 import * as Effect from "effect/Effect";
+import * as Ref from "effect/Ref";
+import { addBills, NO_BILL } from "../../../core/domain/bill.ts";
+import { failOpen } from "../../../core/domain/fail-open.ts";
+import type { LedgerEntry } from "../../../core/domain/ledger-entry.ts";
 import type { Settings } from "../../../core/domain/settings.ts";
-import { recorderOf } from "../../../core/ledger/recorder.ts";
+import { billOfEntry } from "../../../core/ledger/record.ts";
+import { makeRecorder, type Recorder } from "../../../core/ledger/recorder.ts";
 import type { Ledger } from "../../../ports/ledger.ts";
 import type { Session } from "../../../ports/session.ts";
-import type { Store } from "../../../ports/store.ts";
-import type { HostCalls } from "../host.ts";
+import { Store } from "../../../ports/store.ts";
+import { loadPriceOverrides } from "../../prices/price-file.ts";
 import type { Thread } from "../thread.ts";
 
+/** Ports are bound anew for each hook, but a process's ledger files outlive them. */
+export const RECORDER: Recorder = makeRecorder();
+
 interface LedgerNeeds {
-  readonly host: HostCalls;
   readonly session: Session["Type"];
   readonly store: Store["Type"];
   readonly settings: Settings;
   readonly thread: Thread["Type"];
 }
 
-export const ledgerOf = ({ session, store, settings }: LedgerNeeds): Ledger["Type"] =>
-  settings.ledger
-    ? recorderOf(
-        store,
-        Effect.map(session.identity, ({ project }) => project),
-      )
-    : { record: () => Effect.void };
+export const ledgerOf = ({ session, store, settings, thread }: LedgerNeeds): Ledger["Type"] => {
+  // The prices are read for each call, so one that the user adds counts at once.
+  const spend = (entry: LedgerEntry): Effect.Effect<void> =>
+    loadPriceOverrides.pipe(
+      Effect.provideService(Store, store),
+      failOpen("using the built-in prices", Effect.succeed(undefined)),
+      Effect.flatMap((overrides) =>
+        Ref.update(thread, (facts) => {
+          const bill = billOfEntry(entry, { overrides }) ?? NO_BILL;
+          const { usd, unpricedModels } = addBills({ ...NO_BILL, ...facts.spent }, bill);
+          return { ...facts, spent: { usd, unpricedModels } };
+        }),
+      ),
+    );
+
+  const write = (entry: LedgerEntry): Effect.Effect<void> =>
+    session.identity.pipe(
+      failOpen("recording with no project", Effect.succeed({ project: "" })),
+      Effect.flatMap(({ project }) => RECORDER.record(store, project, entry)),
+    );
+
+  return {
+    // A goal's cost cap reads what was spent, so that is kept even when nothing is recorded.
+    record: (entry) =>
+      Effect.all([
+        entry.kind === "turn" || entry.kind === "side-call" ? spend(entry) : Effect.void,
+        settings.ledger ? write(entry) : Effect.void,
+      ]).pipe(Effect.asVoid, Effect.uninterruptible),
+  };
+};

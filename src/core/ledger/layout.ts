@@ -1,0 +1,31 @@
+import * as Effect from "effect/Effect";
+import type { Store, StoreError } from "../../ports/store.ts";
+
+export const LEDGER_FOLDER = "ledger";
+export const LEDGER_SUFFIX = ".jsonl";
+
+/** The folder of a moment's month, in UTC. A file holds records of its folder's month alone. */
+export const monthOf = (ms: number): string => new Date(Math.max(0, ms)).toISOString().slice(0, 7);
+
+/** A name that no other process can choose. */
+export const newKeyOf = (month: string): string => `${LEDGER_FOLDER}/${month}/${crypto.randomUUID()}${LEDGER_SUFFIX}`;
+
+export const isMonthBefore = (folder: string, ms: number): boolean =>
+  /^\d{4}-\d\d$/.test(folder) && folder < monthOf(ms);
+
+/** Two years, so that any month can be set against the year before. */
+const KEPT_MS = 731 * 24 * 3_600_000;
+/** More than one process writes, so sweeping keeps up, and few enough that no hook waits long. */
+const SWEPT_FILES = 50;
+
+/** Removes some of the files that are past keeping. */
+export const sweep = (store: Store["Type"], nowMs: number): Effect.Effect<void, StoreError> =>
+  Effect.gen(function* () {
+    for (const { name, isFolder } of yield* store.list(LEDGER_FOLDER)) {
+      if (!isFolder || !isMonthBefore(name, nowMs - KEPT_MS)) continue;
+      const folder = `${LEDGER_FOLDER}/${name}`;
+      const files = (yield* store.list(folder)).filter((file) => file.name.endsWith(LEDGER_SUFFIX));
+      for (const file of files.slice(0, SWEPT_FILES)) yield* store.remove(`${folder}/${file.name}`);
+      if (files.length > 0) return;
+    }
+  });

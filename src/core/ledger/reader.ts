@@ -1,0 +1,56 @@
+import * as Effect from "effect/Effect";
+import { Store, type StoreEntry, type StoreError } from "../../ports/store.ts";
+import { failOpen } from "../domain/fail-open.ts";
+import { isMonthBefore, LEDGER_FOLDER, LEDGER_SUFFIX } from "./layout.ts";
+import { type LedgerRecord, recordOf } from "./record.ts";
+
+export interface Skipped {
+  readonly tornRecords: number;
+  readonly unknownRecords: number;
+  readonly unreadableFiles: number;
+}
+
+/** Our files are about 16 KB. This leaves room for years of them joined by hand, and none for a stray disk image. */
+const MAX_FILE_BYTES = 256 * 1024 * 1024;
+/** Enough to keep the disk busy, and far below the limit on open files. */
+const FILES_AT_ONCE = 16;
+
+/** Hands each record from `sinceMs` on to `take`, in no order. Whatever cannot be read is counted and passed over. */
+export const readLedger = (
+  sinceMs: number,
+  take: (record: LedgerRecord) => void,
+): Effect.Effect<Skipped, StoreError, Store> =>
+  Effect.gen(function* () {
+    const store = yield* Store;
+    const skipped = { tornRecords: 0, unknownRecords: 0, unreadableFiles: 0 };
+    const unreadable = Effect.sync(() => void skipped.unreadableFiles++);
+
+    const takeLines = (text = ""): void => {
+      for (const line of text.split("\n")) {
+        if (line.trim() === "") continue;
+        const record = recordOf(line);
+        if (typeof record === "string") skipped[`${record}Records`]++;
+        else if (record.at >= sinceMs) take(record);
+      }
+    };
+
+    const readFiles = (folder: string, entries: ReadonlyArray<StoreEntry>): Effect.Effect<void> =>
+      Effect.forEach(
+        entries.filter(({ name, isFolder }) => !isFolder && name.endsWith(LEDGER_SUFFIX)),
+        ({ name, bytes }) =>
+          bytes > MAX_FILE_BYTES
+            ? Effect.zipRight(Effect.logWarning(`skipped ${folder}/${name}: it is over 256 MiB`), unreadable)
+            : failOpen("skipped a file", unreadable)(Effect.map(store.get(`${folder}/${name}`), takeLines)),
+        { concurrency: FILES_AT_ONCE, discard: true },
+      );
+
+    const entries = yield* store.list(LEDGER_FOLDER);
+    yield* readFiles(LEDGER_FOLDER, entries);
+    for (const { name, isFolder } of entries) {
+      if (!isFolder || isMonthBefore(name, sinceMs)) continue;
+      const folder = `${LEDGER_FOLDER}/${name}`;
+      const reading = Effect.flatMap(store.list(folder), (files) => readFiles(folder, files));
+      yield* failOpen("skipped a month", unreadable)(reading);
+    }
+    return skipped;
+  });
