@@ -1,10 +1,61 @@
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import * as Effect from "effect/Effect";
+import { filesBelow, transcriptFoldersOf, type Walk } from "../../adapters/transcript/find.ts";
+import { surveyTranscripts, TRANSCRIPT_NAME } from "../../adapters/transcript/survey.ts";
+import { compress } from "../../core/compress/compress.ts";
+import { PRICES_DATE } from "../../core/domain/prices/table.ts";
+import { makeAudit } from "../../core/measure/audit/audit.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
+import { json } from "../flag.ts";
+import { coloursOf, note, print, printJson, write } from "../output.ts";
+import { loadPrices } from "../prices.ts";
+import { selectionFieldsOf, selectionFlags, selectionOf } from "../selection.ts";
+import { auditTextOf } from "../views/audit.ts";
+
+/** A file that is named is read whatever it is called. A thread's file brings its subagents, which lie beside it. */
+const filesAt = (path: string): Effect.Effect<Walk, Failure> =>
+  Effect.gen(function* () {
+    const found = yield* Effect.tryPromise({
+      try: () => stat(path),
+      catch: (error) => badInput(`cannot read ${path}: ${(error as Error).message}`),
+    });
+    if (found.isDirectory()) return yield* filesBelow([path], TRANSCRIPT_NAME);
+    const beside = yield* filesBelow(path.endsWith(".jsonl") ? [path.slice(0, -".jsonl".length)] : [], TRANSCRIPT_NAME);
+    return { ...beside, files: [{ path, bytes: found.size, modifiedMs: found.mtimeMs }, ...beside.files] };
+  });
+
+const showProgress = (text: string): Effect.Effect<void> =>
+  process.stderr.isTTY ? write(process.stderr, `\r\u001b[K${text}`) : Effect.void;
 
 export const command: CliCommand = defineCommand({
   name: "audit",
-  summary: "Not built yet.",
-  examples: ["trimtab audit"],
-  flags: {},
-  run: () => badInput("audit is not built yet"),
+  summary: "Show what filled the context in your Claude Code and Codex transcripts.",
+  operands: "[PATH]",
+  details:
+    "PATH is a transcript or a folder of them. Without one, both hosts' own folders are read.\nNothing is written, and nothing leaves the machine.",
+  examples: ["trimtab audit", "trimtab audit --since 7d --project .", "trimtab audit ~/.codex/sessions --json"],
+  flags: { ...selectionFlags, json },
+  run: (flags, [given, ...more]) =>
+    Effect.gen(function* () {
+      if (more.length > 0) return yield* badInput("audit takes one PATH. See trimtab audit --help.");
+      const places = given === undefined ? Object.values(transcriptFoldersOf(process.env)).flat() : [resolve(given)];
+      const selection = selectionOf(flags);
+      const audit = makeAudit({ sinceMs: selection.sinceMs, overrides: yield* loadPrices, compress });
+      const walk = yield* given === undefined ? filesBelow(places, TRANSCRIPT_NAME) : filesAt(resolve(given));
+      for (const folder of walk.closed) yield* note(`trimtab: skipped ${folder}: it cannot be listed`);
+
+      const read = yield* surveyTranscripts(walk.files, selection, audit, (done) =>
+        showProgress(`Reading transcripts: ${Math.round(done * 100)}%`),
+      ).pipe(Effect.ensuring(showProgress("")));
+      const report = audit.report();
+
+      if (flags.json) {
+        yield* printJson("done", { ...selectionFieldsOf(flags), pricesDate: PRICES_DATE, read, ...report });
+      } else {
+        yield* print(auditTextOf(report, read, places, coloursOf(process.stdout)));
+      }
+      return EXIT_CODES.done;
+    }),
 });

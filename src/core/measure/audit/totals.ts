@@ -1,0 +1,97 @@
+import {
+  addBills,
+  addBillTo,
+  type Bill,
+  type BillReport,
+  billOf,
+  NO_BILL,
+  rankedOf,
+  reportOf,
+  sizeOf,
+} from "../../domain/bill.ts";
+import { dayOf } from "../../domain/calendar.ts";
+import type { PriceOverrides } from "../../domain/prices.ts";
+import type { AgentName, ApiReply } from "../../domain/transcript-event.ts";
+import type { Usage } from "../../domain/usage.ts";
+import { makeSeenReplies } from "./seen-replies.ts";
+
+export interface Origin {
+  readonly agent: AgentName;
+  readonly threadId: string;
+  readonly project: string;
+  readonly isSubagent: boolean;
+}
+
+type Ranked = ReturnType<typeof rankedOf>;
+
+export interface TotalsReport {
+  readonly totals: BillReport;
+  readonly agents: Ranked;
+  /** `main threads`, `subagents`, `compactions` and `side calls`. */
+  readonly kinds: Ranked;
+  readonly models: Ranked;
+  readonly projects: Ranked;
+  /** Oldest first. */
+  readonly days: ReadonlyArray<BillReport & { readonly day: string; readonly projects: Ranked }>;
+}
+
+export interface Totals {
+  /** Counts a reply once, at its largest, however many rows and files hold it. Says whether it is new. */
+  readonly count: (reply: ApiReply, origin: Origin) => boolean;
+  readonly report: () => TotalsReport;
+}
+
+const kindOf = ({ purpose }: ApiReply, { isSubagent }: Origin): string =>
+  ({ turn: isSubagent ? "subagents" : "main threads", compaction: "compactions", "side-call": "side calls" })[purpose];
+
+const growthOf = (before: Bill, now: Bill): Bill => ({
+  ...now,
+  calls: 0,
+  usd: now.usd - before.usd,
+  usage: {
+    fresh: now.usage.fresh - before.usage.fresh,
+    cacheWrite: now.usage.cacheWrite - before.usage.cacheWrite,
+    cacheRead: now.usage.cacheRead - before.usage.cacheRead,
+    output: now.usage.output - before.usage.output,
+  },
+});
+
+const sumOf = (bills: ReadonlyMap<string, Bill>): BillReport => reportOf([...bills.values()].reduce(addBills, NO_BILL));
+
+export const makeTotals = (sinceMs: number, overrides: PriceOverrides): Totals => {
+  const seen = makeSeenReplies();
+  const agents = new Map<string, Bill>();
+  const kinds = new Map<string, Bill>();
+  const models = new Map<string, Bill>();
+  const projects = new Map<string, Bill>();
+  const days = new Map<string, Map<string, Bill>>();
+
+  const count: Totals["count"] = (reply, origin) => {
+    const { id, at, model, usage, hourCacheWrite } = reply;
+    const before = seen(id, usage);
+    if (at < sinceMs || (before !== undefined && sizeOf(before) >= sizeOf(usage))) return false;
+    const priced = (counts: Usage): Bill => billOf(model, counts, { overrides, at, hourCacheWrite });
+    const bill = before === undefined ? priced(usage) : growthOf(priced(before), priced(usage));
+    const day = days.get(dayOf(at)) ?? new Map<string, Bill>();
+    days.set(dayOf(at), day);
+    addBillTo(day, origin.project, bill);
+    addBillTo(projects, origin.project, bill);
+    addBillTo(agents, origin.agent, bill);
+    addBillTo(kinds, kindOf(reply, origin), bill);
+    addBillTo(models, model, bill);
+    return before === undefined;
+  };
+
+  const report = (): TotalsReport => ({
+    totals: sumOf(agents),
+    agents: rankedOf(agents),
+    kinds: rankedOf(kinds),
+    models: rankedOf(models),
+    projects: rankedOf(projects),
+    days: [...days]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([day, bills]) => ({ day, ...sumOf(bills), projects: rankedOf(bills) })),
+  });
+
+  return { count, report };
+};
