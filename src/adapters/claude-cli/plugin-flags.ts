@@ -8,9 +8,10 @@ import { PLUGIN_FOLDER } from "../node/package-paths.ts";
 export const pluginFlagsOf = (
   settings: Partial<Settings> = {},
   hostSettings: Readonly<Record<string, unknown>> = {},
+  folder: string = PLUGIN_FOLDER,
 ): ReadonlyArray<string> => [
   "--plugin-dir",
-  PLUGIN_FOLDER,
+  folder,
   "--settings",
   JSON.stringify({
     ...hostSettings,

@@ -1,10 +1,26 @@
+import * as Effect from "effect/Effect";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { examine } from "../examine.ts";
+import { EXIT_CODES } from "../failure.ts";
+import * as Flag from "../flag.ts";
+import { coloursOf, note, print, printJson } from "../output.ts";
+import { tableOf } from "../table.ts";
 
 export const command: CliCommand = defineCommand({
   name: "doctor",
-  summary: "Not built yet.",
+  summary: "Prove the set-up, with a scripted run of real Claude Code.",
+  details: "It needs no account and calls no model. It exits 1 if a check failed; a note fails nothing.",
   examples: ["trimtab doctor"],
-  flags: {},
-  run: () => badInput("doctor is not built yet"),
+  flags: { json: Flag.json },
+  run: ({ json }) =>
+    Effect.gen(function* () {
+      yield* note("Running Claude Code against the scripted model…");
+      const findings = yield* examine;
+      const outcome = findings.some(({ status }) => status === "failed") ? "failed" : "done";
+      const { green, yellow, red } = coloursOf(process.stdout);
+      const paint = { ok: green, note: yellow, failed: red };
+      const rows = findings.map(({ status, check, detail }) => [paint[status](status), check, detail]);
+      yield* json ? printJson(outcome, { findings }) : print(tableOf(rows, "lll"));
+      return EXIT_CODES[outcome];
+    }),
 });

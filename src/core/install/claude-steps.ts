@@ -67,6 +67,7 @@ const Plugin = Schema.Struct({
   scope: Schema.optional(Schema.String),
   version: Schema.optional(Schema.String),
   enabled: Schema.optional(Schema.Boolean),
+  readFromFolder: Schema.optional(Schema.String),
 });
 const Marketplace = Schema.Struct({ name: Schema.String, path: Schema.optional(Schema.String) });
 

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Logger from "effect/Logger";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import type { Settings } from "../../../core/domain/settings.ts";
+import { firstCallLineOf } from "../../../core/install/hook-log.ts";
 import type { Event, Feature } from "../feature.ts";
 import { attempt, type HostCalls } from "../host.ts";
 import { portsOf } from "../ports/bind.ts";
@@ -25,7 +26,9 @@ const debugLoggerOf = (host: HostCalls) =>
 /** Runs the features' hooks in one long-lived runtime, with ports bound afresh to each hook's `$`. */
 export const dispatchOf = (features: ReadonlyArray<Feature>, settings: Settings): Dispatch => {
   const runtime = ManagedRuntime.make(Thread.layer);
+  const unheard = new Set(features.flatMap(({ hooks }) => Object.keys(hooks)));
   return <E extends EventName>(name: E, host: HostCalls, event: Event<E>, next: (event: never) => Promise<unknown>) => {
+    if (unheard.delete(name)) host.ui.log(firstCallLineOf(name, [...unheard]), { to: "debug" });
     const last = (changed: Event<E>) => attempt(() => next(changed as never) as Promise<NextResult<E>>);
     return runtime.runPromise(
       chainOf(
