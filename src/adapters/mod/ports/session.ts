@@ -13,9 +13,12 @@ const messageOf = ({ role, text, toolUses }: SessionMessage): Message => ({
 const read = <A>(call: () => Promise<A>): Effect.Effect<A, SessionError> =>
   Effect.mapError(attempt(call), ({ message }) => new SessionError({ message: `cannot read the thread: ${message}` }));
 
-export const sessionOf = (host: HostCalls): Session["Type"] => ({
-  messages: read(async () =>
-    (await host.session.messages()).map(messageOf).filter(({ text, toolCalls }) => text !== "" || toolCalls.length > 0),
-  ),
+/** The main thread, or with `agentId` a subagent's. */
+export const sessionOf = (host: HostCalls, agentId?: string): Session["Type"] => ({
+  messages: read(async () => {
+    const rows = await host.session.messages({ agentId });
+    if (!Array.isArray(rows)) throw new Error(rows.deny);
+    return rows.map(messageOf).filter(({ text, toolCalls }) => text !== "" || toolCalls.length > 0);
+  }),
   identity: read(async () => ({ threadId: await host.session.id(), project: await host.session.root() })),
 });
