@@ -29,7 +29,7 @@ export const portsOf = (host: HostCalls, settings: Settings): Layer.Layer<HookPo
       const env = envOf(host);
       const session = sessionOf(host);
       const store = storeOf(host, env);
-      const ledger = ledgerOf({ host, session, store, settings, thread });
+      const ledger = ledgerOf({ session, store, settings, thread });
       return Context.make(Host, host).pipe(
         Context.add(Env, env),
         Context.add(Session, session),
