@@ -1,10 +1,82 @@
+import { resolve } from "node:path";
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import { startCapture } from "../../adapters/proxy/capture.ts";
+import { proxyEnvOf, runThrough } from "../../adapters/proxy/foreground.ts";
+import type { CaptureRecord } from "../../core/measure/capture-record.ts";
+import { Store } from "../../ports/store.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { badInput, type Failure } from "../failure.ts";
+import { count, text } from "../flag.ts";
+import { coloursOf, note, print } from "../output.ts";
+import { captureSummaryOf, requestLinesOf } from "../views/capture.ts";
+
+const DEFAULT_UPSTREAM = "https://api.anthropic.com";
+const FOLDER = "captures";
+/** Every request holds its whole thread, so a long capture runs to hundreds of megabytes. */
+const KEPT_CAPTURES = 10;
+
+/** The value is not repeated in the error, since a URL can hold a password. */
+const upstreamOf = (flag: string | undefined): Effect.Effect<URL, Failure> => {
+  const given = flag ?? (process.env.ANTHROPIC_BASE_URL || DEFAULT_UPSTREAM);
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (url !== undefined && /^https?:$/.test(url.protocol) && url.search === "") return Effect.succeed(url);
+  const source = flag === undefined ? "ANTHROPIC_BASE_URL" : "--upstream";
+  return badInput(`${source} must be an http or https URL with no query, such as ${DEFAULT_UPSTREAM}`);
+};
+
+const newFileInState = Effect.gen(function* () {
+  const store = yield* Store;
+  const older = (yield* store.list(FOLDER)).slice(0, -KEPT_CAPTURES);
+  yield* Effect.forEach(older, ({ name }) => Effect.ignore(store.remove(`${FOLDER}/${name}`)));
+  return yield* store.pathOf(`${FOLDER}/${new Date().toISOString().replace(/[-:]|\..*/g, "")}-${process.pid}.jsonl`);
+});
 
 export const command: CliCommand = defineCommand({
   name: "capture",
-  summary: "Not built yet.",
-  examples: ["trimtab capture"],
-  flags: {},
-  run: () => badInput("capture is not built yet"),
+  summary: "Record what an agent sends to the API, and name each cache break.",
+  operands: "[-- COMMAND…]",
+  details:
+    "Runs COMMAND behind a logging proxy on loopback, and exits with its code. With no command it serves until Ctrl-C.\n" +
+    "Request bodies and usage are saved; headers and credentials never are.",
+  examples: ["trimtab capture -- claude", "trimtab capture --out run.jsonl -- claude -p hello"],
+  flags: {
+    upstream: text("URL", `Where to forward. Default: ANTHROPIC_BASE_URL, else ${DEFAULT_UPSTREAM}.`),
+    port: count("PORT", [1, 65_535], "The port to listen on. Default: any that is free."),
+    out: text("FILE", "A new file for the capture. Default: one in the state folder."),
+  },
+  run: (flags, argv) =>
+    Effect.gen(function* () {
+      const upstream = yield* upstreamOf(flags.upstream);
+      if (argv[0] === "") return yield* badInput("the command's name is empty");
+      const file = flags.out === undefined ? yield* newFileInState : resolve(flags.out);
+      const colours = coloursOf(process.stderr);
+      const records: Array<CaptureRecord> = [];
+      const show = (record: CaptureRecord) => note(requestLinesOf(record, colours));
+      // A command has the terminal to itself, so its requests are listed when it ends.
+      const isLive = argv.length === 0;
+      const onRecord = (record: CaptureRecord) =>
+        Effect.zipRight(
+          Effect.sync(() => records.push(record)),
+          isLive ? show(record) : Effect.void,
+        );
+      const report = Effect.gen(function* () {
+        records.sort((a, b) => a.number - b.number);
+        if (!isLive) yield* Effect.forEach(records, show);
+        yield* note(captureSummaryOf(records, file));
+      });
+
+      return yield* Effect.gen(function* () {
+        const url = yield* startCapture({ upstream, port: flags.port ?? 0, file, onRecord });
+        if (Arr.isNonEmptyReadonlyArray(argv)) return yield* runThrough(url, argv, process.env);
+        yield* note(`Forwarding to ${upstream.origin} until Ctrl-C. Start your agent with:`);
+        const settings = Object.entries(proxyEnvOf(url)).map(([name, value]) => `${name}=${value}`);
+        return yield* Effect.zipRight(print(settings.join(" ")), Effect.never);
+      }).pipe(
+        Effect.scoped,
+        Effect.onInterrupt(() => report),
+        Effect.zipLeft(report),
+        Effect.mapError(({ message }) => badInput(message)),
+      );
+    }),
 });

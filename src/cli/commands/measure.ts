@@ -1,10 +1,91 @@
+import * as Effect from "effect/Effect";
+import { measureStarts } from "../../adapters/measure/starts.ts";
+import { readCaptureFile } from "../../adapters/proxy/capture-file.ts";
+import { type Measurement, measurementOf } from "../../core/measure/measurement.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { badInput, EXIT_CODES, Failure } from "../failure.ts";
+import { count, json, text, toggle } from "../flag.ts";
+import { coloursOf, note, print, printJson } from "../output.ts";
+import { projectFolder } from "../project.ts";
+import { countOf } from "../table.ts";
+import { captureViewOf, comparisonOf, shareOf } from "../views/measure.ts";
+
+interface Report {
+  /** What `--bound` is held against. */
+  readonly bounded: Measurement;
+  readonly fields: object;
+  readonly view: string;
+}
+
+const reportOfCapture = (file: string, number: number | undefined): Effect.Effect<Report, Failure> =>
+  Effect.gen(function* () {
+    const capture = yield* Effect.mapError(readCaptureFile(file), ({ message }) => badInput(message));
+    const { records, skippedLines } = capture;
+    if (records.length === 0) return yield* badInput(`${file} holds no request recorded by trimtab capture`);
+    // A title or a quota check can go out first; the agent's own requests are those with tools.
+    const start = records.find(({ parts }) => parts.some(({ area }) => area === "tools")) ?? records[0];
+    const shown = number === undefined ? start : records.find((record) => record.number === number);
+    if (shown === undefined) return yield* badInput(`${file} has no request ${number}; it holds ${records.length}`);
+    if (skippedLines > 0) yield* note(`Skipped ${skippedLines} of the lines in ${file}: torn, or not a record.`);
+    const size = measurementOf(shown.parts, shown.usage);
+    const requests = records.map(({ version: _, parts, ...rest }) => ({ ...rest, chars: measurementOf(parts).chars }));
+    return {
+      bounded: size,
+      fields: {
+        source: "capture",
+        model: shown.model,
+        request: { number: shown.number, ...size },
+        requests,
+        skippedLines,
+      },
+      view: captureViewOf(capture, shown, size, coloursOf(process.stdout)),
+    };
+  });
+
+const reportOfRuns = (isMine: boolean, given: string | undefined) =>
+  Effect.gen(function* () {
+    const user = isMine ? { env: process.env, cwd: process.cwd(), project: yield* projectFolder } : undefined;
+    yield* note("Running Claude Code twice against a scripted model…");
+    const { model, stock, ours } = yield* Effect.mapError(measureStarts(given, user), ({ _tag, message }) =>
+      _tag === "SetupError" ? badInput(message) : new Failure({ outcome: "agent-failed", message }),
+    );
+    if (isMine) yield* note("Your MCP servers, hooks and git status are left out; trimtab capture shows those too.");
+    const source = isMine ? "mine" : "clean";
+    return {
+      bounded: ours,
+      fields: { source, isScripted: true, model, ratio: shareOf(stock, ours), stock, trimtab: ours },
+      view: comparisonOf(model, stock, ours, coloursOf(process.stdout)),
+    } satisfies Report;
+  });
 
 export const command: CliCommand = defineCommand({
   name: "measure",
-  summary: "Not built yet.",
-  examples: ["trimtab measure"],
-  flags: {},
-  run: () => badInput("measure is not built yet"),
+  summary: "Show what fills Claude Code's first request, stock and with trimtab.",
+  details: "It needs no account: the real claude runs against a scripted model, in a throw-away HOME.",
+  examples: ["trimtab measure", "trimtab measure --mine --bound 9960", "trimtab measure --from run.jsonl --request 7"],
+  flags: {
+    bound: count("TOKENS", [0, 100_000_000], "Exit 1 when trimtab's start, or the captured request, is over this."),
+    mine: toggle("Use a copy of your own instructions, skills, agents and settings."),
+    model: text("MODEL", "The model whose request is measured. Default: Claude Code's."),
+    from: text("FILE", "Read a file from trimtab capture instead of running anything."),
+    request: count("N", [1, 100_000_000], "With --from, the request to show. Default: the agent's first."),
+    json,
+  },
+  run: (flags) =>
+    Effect.gen(function* () {
+      const { from, bound } = flags;
+      if (from !== undefined && (flags.mine || flags.model !== undefined)) {
+        return yield* badInput("--from reads a finished capture, so it goes with neither --mine nor --model");
+      }
+      if (from === undefined && flags.request !== undefined) return yield* badInput("--request needs --from FILE");
+      const { bounded, fields, view } =
+        from === undefined ? yield* reportOfRuns(flags.mine, flags.model) : yield* reportOfCapture(from, flags.request);
+      const outcome = bound !== undefined && bounded.tokens > bound ? "failed" : "done";
+      yield* flags.json ? printJson(outcome, { bound, ...fields }) : print(view);
+      if (bound !== undefined) {
+        const tokens = `${countOf(bounded.tokens)} tokens${bounded.isEstimate ? " (estimated)" : ""}`;
+        yield* note(`${tokens} is ${outcome === "done" ? "within" : "over"} the bound of ${countOf(bound)}.`);
+      }
+      return EXIT_CODES[outcome];
+    }),
 });

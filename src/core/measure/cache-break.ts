@@ -1,23 +1,27 @@
-import { type Area, contentBlocksOf, type Fields, loadedToolsOf, type Prompt } from "./request.ts";
+import * as Schema from "effect/Schema";
+import { Area, contentBlocksOf, type Fields, loadedToolsOf, type Prompt } from "./request.ts";
 
 /** The first place where a request departs from the one before. Nothing from there on can come from the cache. */
-export interface CacheBreak {
-  readonly area: Area | "model";
+export const CacheBreak = Schema.Struct({
+  area: Schema.Union(Area, Schema.Literal("model")),
   /** Such as `tool Bash`, `system block 3` or `message 4 (user), block 1`. */
-  readonly block: string;
-  readonly change: "changed" | "added" | "removed";
+  block: Schema.String,
+  change: Schema.Literal("changed", "added", "removed", "moved"),
   /** The text around the first difference, on each side. */
-  readonly was: string;
-  readonly now: string;
+  was: Schema.String,
+  now: Schema.String,
   /** Characters of the new request from that block on. */
-  readonly charsAfter: number;
-}
+  charsAfter: Schema.NonNegativeInt,
+});
+export type CacheBreak = typeof CacheBreak.Type;
 
 interface Block {
   readonly area: Area;
   readonly name: string;
   readonly json: string;
 }
+
+type Blocks = ReadonlyArray<Block>;
 
 /** Claude Code opens `system` with a line for billing, which differs between requests and is no part of the prompt. */
 const isBillingLine = ({ text }: Fields): boolean => typeof text === "string" && /^x-anthropic-billing-/.test(text);
@@ -30,7 +34,7 @@ const blockOf = (area: Area, name: string, fields: Fields): Block => ({
 });
 
 /** In the order in which the provider caches them. */
-const blocksOf = (prompt: Prompt): ReadonlyArray<Block> => [
+const blocksOf = (prompt: Prompt): Blocks => [
   ...loadedToolsOf(prompt).map((tool) => blockOf("tools", `tool ${tool.name}`, tool)),
   ...contentBlocksOf(prompt.system).flatMap((block, at) =>
     isBillingLine(block) ? [] : [blockOf("system", `system block ${at + 1}`, block)],
@@ -53,7 +57,13 @@ const excerptsOf = (was: string, now: string): Pick<CacheBreak, "was" | "now"> =
   return { was: was.slice(from, from + EXCERPT_CHARS), now: now.slice(from, from + EXCERPT_CHARS) };
 };
 
-const charsOf = (blocks: ReadonlyArray<Block>): number => blocks.reduce((sum, { json }) => sum + json.length, 0);
+const charsOf = (blocks: Blocks): number => blocks.reduce((sum, { json }) => sum + json.length, 0);
+
+const changeOf = (old: Block, fresh: Block, olds: Blocks, news: Blocks): CacheBreak["change"] => {
+  if (old.name === fresh.name) return "changed";
+  if (!news.some(({ name }) => name === old.name)) return "removed";
+  return olds.some(({ name }) => name === fresh.name) ? "moved" : "added";
+};
 
 /** `undefined` when `after` only adds to the end of `before`, or stops short of it. */
 export const cacheBreakOf = (before: Prompt, after: Prompt): CacheBreak | undefined => {
@@ -65,8 +75,7 @@ export const cacheBreakOf = (before: Prompt, after: Prompt): CacheBreak | undefi
   const at = news.findIndex(({ json }, index) => index < olds.length && json !== olds[index]?.json);
   const [old, fresh] = [olds[at], news[at]];
   if (old === undefined || fresh === undefined) return undefined;
-  const isIn = (blocks: ReadonlyArray<Block>, block: Block): boolean => blocks.some(({ name }) => name === block.name);
-  const change = !isIn(news, old) ? "removed" : !isIn(olds, fresh) ? "added" : "changed";
+  const change = changeOf(old, fresh, olds, news);
   const { area, name } = change === "removed" ? old : fresh;
   const excerpts = excerptsOf(change === "added" ? "" : old.json, change === "removed" ? "" : fresh.json);
   return { area, block: name, change, ...excerpts, charsAfter: charsOf(news.slice(at)) };

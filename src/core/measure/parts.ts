@@ -1,11 +1,13 @@
-import { type Area, contentBlocksOf, type Fields, loadedToolsOf, type Prompt, sizesOf } from "./request.ts";
+import * as Schema from "effect/Schema";
+import { Area, contentBlocksOf, type Fields, loadedToolsOf, type Prompt, sizesOf } from "./request.ts";
 
-export interface Part {
-  readonly area: Area;
-  readonly name: string;
+export const Part = Schema.Struct({
+  area: Area,
+  name: Schema.String,
   /** Characters of JSON. The parts of a request add up to its size. */
-  readonly chars: number;
-}
+  chars: Schema.NonNegativeInt,
+});
+export type Part = typeof Part.Type;
 
 /** Claude Code joins many things in one block. A line that matches opens a part, which runs to the next such line. */
 const LANDMARKS: Readonly<Record<"system" | "messages", ReadonlyArray<readonly [RegExp, string]>>> = {
@@ -65,7 +67,7 @@ export const partsOf = (prompt: Prompt): ReadonlyArray<Part> => {
     parts.set(key, { area, name, chars: chars + (parts.get(key)?.chars ?? 0) });
     unclaimed[area] -= chars;
   }
-  const framing = (["tools", "system", "messages"] as const).map((area) => ({
+  const framing = Area.literals.map((area) => ({
     area,
     name: "JSON framing",
     chars: unclaimed[area],

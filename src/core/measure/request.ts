@@ -1,3 +1,5 @@
+import * as Schema from "effect/Schema";
+
 export type Fields = Readonly<Record<string, unknown>>;
 export type Content = string | ReadonlyArray<Fields>;
 
@@ -9,7 +11,8 @@ export interface Prompt {
   readonly messages: ReadonlyArray<{ readonly role: string; readonly content: Content }>;
 }
 
-export type Area = "tools" | "system" | "messages";
+export const Area = Schema.Literal("tools", "system", "messages");
+export type Area = typeof Area.Type;
 
 /** Characters of JSON. */
 export type Sizes = Readonly<Record<Area | "total", number>>;
