@@ -1,6 +1,22 @@
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,30}PRIVATE KEY-----|$)/g;
-const URL_PASSWORD = /(:\/\/[^\s:/@]{0,256}:)[^\s/@]{1,256}@/g;
+import { assignedSecretsIn } from "./redaction/assignments.ts";
+import { credentialsIn } from "./redaction/credentials.ts";
+import { keyBodiesIn } from "./redaction/private-keys.ts";
+import { MARK } from "./redaction/secret.ts";
+import { tokensIn } from "./redaction/tokens.ts";
 
-/** Replaces secrets with a mark, leaving the text around them as it was. */
-export const redact = (text: string): string =>
-  text.replace(PRIVATE_KEY, "[redacted]").replace(URL_PASSWORD, "$1[redacted]@");
+/**
+ * Replaces secrets with a mark, in linear time. The text around them and its line numbers stay as they were.
+ * Redact before cutting a text: half of a secret may no longer look like one.
+ */
+export const redact = (text: string): string => {
+  const spans = [keyBodiesIn, tokensIn, credentialsIn, assignedSecretsIn].flatMap((find) => find(text));
+  const pieces: Array<string> = [];
+  let done = 0;
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    if (end <= done) continue;
+    if (start > done || pieces.length === 0) pieces.push(text.slice(done, start), MARK);
+    pieces.push(text.slice(Math.max(start, done), end).replace(/[^\n]+/g, ""));
+    done = end;
+  }
+  return pieces.join("") + text.slice(done);
+};
