@@ -8,6 +8,7 @@ import {
   type Shorten,
   summaryOf,
   tasksOf,
+  transcriptOf,
 } from "../domain/history.ts";
 import type { Message, ToolCall } from "../domain/message.ts";
 import { redact } from "../domain/redaction.ts";
@@ -39,7 +40,6 @@ const SHARE = {
 };
 /** With less room than this, an older result would be all cut marks. */
 const MIN_RESULT_CHARS = 300;
-const MAX_COMMAND_CHARS = 600;
 
 /** Calls that say nothing of the work. */
 const BOOKKEEPING = /^(?:ToolSearch|TodoWrite|Task(?:Create|Update|List|Get)|update_plan)$/;
@@ -54,12 +54,9 @@ const prose =
     clip(redact(text ?? ""), maxChars);
 
 const transcript =
-  ({ command, exitCode, output }: Outcome, shorten: Shorten): Fit =>
-  (maxChars) => {
-    const shown = redact(command);
-    const head = `$ ${clip(shown, Math.min(MAX_COMMAND_CHARS, Math.floor(maxChars / 3)))}\n`;
-    return head + shorten({ command: shown, exitCode, output: redact(output) }, maxChars - head.length).trimEnd();
-  };
+  (outcome: Outcome, shorten: Shorten): Fit =>
+  (maxChars) =>
+    transcriptOf(outcome, maxChars, shorten);
 
 const errorTitleOf = (error: ToolCall, calls: ReadonlyArray<ToolCall>): string => {
   const { command } = outcomeOf(error);

@@ -1,3 +1,5 @@
+import * as Schema from "effect/Schema";
+
 /** The tool as either host offers it. Every character here is in every thread's first request. */
 export const ADVISE_TOOL = {
   name: "advise",
@@ -11,3 +13,10 @@ export const ADVISE_TOOL = {
     required: ["question"],
   },
 };
+
+export const AdviseInput = Schema.Struct({
+  question: Schema.String,
+  files: Schema.optional(Schema.NullOr(Schema.ArrayEnsure(Schema.String))),
+});
+
+export const BAD_INPUT = "No advice: `question` must be a text, and `files` a list of paths.";

@@ -24,7 +24,7 @@ export interface Advice {
 
 /** With the system prompt and JSON's escapes, a request stays under 8,000 characters, or 14,000 at the very most. */
 const BUDGET_CHARS = { base: 6_000, files: 5_500, most: 11_500 };
-/** Ten short lines need a few hundred; the rest is for a model that cannot have thinking off. */
+/** Ten short lines need a few hundred, so a reply that reaches this has run away. */
 const MAX_TOKENS = 2_048;
 const TIMEOUT_MS = 120_000;
 

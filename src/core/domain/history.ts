@@ -1,4 +1,6 @@
+import { clip } from "./clip.ts";
 import type { Message, ToolCall } from "./message.ts";
+import { redact } from "./redaction.ts";
 
 /** A command or another tool's call, with what it gave. */
 export interface Outcome {
@@ -11,6 +13,9 @@ export interface Outcome {
 export type Shorten = (outcome: Outcome, maxChars: number) => string;
 
 const SUMMARY = /^(?:This session is being continued from a previous|Another language model started to solve)/;
+export const isSummary = (text: string): boolean => SUMMARY.test(text);
+
+const SUMMARY_END = "\n\nIf you need specific details from before compaction";
 
 /** How the messages begin that a host or a plugin wrote in the user's role. */
 const NOT_TYPED =
@@ -21,10 +26,12 @@ const INJECTED = /<(system-reminder|trimtab-[a-z-]{1,30})(?:\s[^<>]{0,200})?>[\s
 /** These commands steer the host. Any other, such as /goal or a skill, states a request. */
 const STEERING = /^\/(?:compact|clear|trimtab|handoff|model|config|resume|effort|rename|add-dir|export|mcp|plugin)\b/;
 
-const between = (text: string, tag: string): string =>
+/** The text of the first element of that name, or "". */
+export const between = (text: string, tag: string): string =>
   text.split(`<${tag}>`, 2)[1]?.split(`</${tag}>`, 1)[0]?.trim() ?? "";
 
-const typedTextOf = (message: string): string => {
+/** The part of a user's message that the user typed. */
+export const typedTextOf = (message: string): string => {
   const text = message.replace(INJECTED, "").trim();
   if (NOT_TYPED.test(text) || SUMMARY.test(text)) return "";
   if (!text.startsWith("<command-")) return STEERING.test(text) ? "" : text;
@@ -52,11 +59,24 @@ export const tasksOf = (requests: ReadonlyArray<string>): { first?: string; late
   return { first, latest: stated.findLast((text) => text !== first) };
 };
 
-/** What stands for the thread's lost start: the last compaction's summary, or the note that it began with. */
+/** What stands for the thread's lost start: the last compaction's summary, without the host's words around it. */
 export const summaryOf = (messages: ReadonlyArray<Message>): string | undefined =>
   userTextsOf(messages)
-    .map((text) => (SUMMARY.test(text) ? text.slice(text.indexOf("\n") + 1).trim() : between(text, "trimtab-handoff")))
-    .findLast((text) => text !== "");
+    .findLast(isSummary)
+    ?.replace(/^.*\n/, "")
+    .replace(INJECTED, "")
+    .split(SUMMARY_END, 1)[0]
+    ?.trim();
+
+/** What the agent said, oldest first, without the host's stand-in for a reply to a command. */
+export const repliesOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> =>
+  messages
+    .filter(({ role, text }) => role === "assistant" && text.trim() !== "" && text !== "No response requested.")
+    .map(({ text }) => text);
+
+/** Whether the agent has yet to do anything in this thread. */
+export const isFresh = (messages: ReadonlyArray<Message>): boolean =>
+  repliesOf(messages).length + answeredCallsOf(messages).length === 0 && summaryOf(messages) === undefined;
 
 /** The command line of a shell call, as either host spells it. */
 export const shellCommandOf = ({ input }: ToolCall): string | undefined => {
@@ -87,3 +107,12 @@ const VERDICT_CHARS = 600;
 export const hasFailed = (call: ToolCall): boolean =>
   call.isError ||
   (/[|;]/.test(shellCommandOf(call) ?? "") && FAILED_VERDICT.test((call.result ?? "").slice(-VERDICT_CHARS)));
+
+const MAX_COMMAND_CHARS = 600;
+
+/** `$ command` and its output in at most `maxChars` characters, redacted before they are cut. */
+export const transcriptOf = ({ command, exitCode, output }: Outcome, maxChars: number, shorten: Shorten): string => {
+  const shown = redact(command);
+  const head = `$ ${clip(shown, Math.min(MAX_COMMAND_CHARS, Math.floor(maxChars / 3)))}\n`;
+  return head + shorten({ command: shown, exitCode, output: redact(output) }, maxChars - head.length).trimEnd();
+};

@@ -1,14 +1,48 @@
+import { between } from "../domain/history.ts";
 import intro from "./pins-intro.md";
 
-const OPEN = "<trimtab-pins>";
-const CLOSE = "</trimtab-pins>";
-const GOAL = "Active goal: ";
+const TAG = "trimtab-pins";
+const ELSEWHERE = "(quoted in this thread)";
 
-/** Pins, and the active goal, as a model reads them. `undefined` when there is nothing to say. */
+/** Pins, numbered as `/trimtab` lists them, and the active goal. `undefined` when there is nothing to say. */
 export const pinsBlockOf = (pins: ReadonlyArray<string>, goal?: string): string | undefined => {
   const lines = [
-    ...(pins.length > 0 ? [intro.trim(), ...pins.map((pin) => `- ${pin}`)] : []),
-    ...(goal === undefined ? [] : [GOAL + goal]),
+    ...(goal === undefined ? [] : [`Active goal: ${goal}`]),
+    ...(pins.length > 0 ? [intro.trim(), ...pins.map((pin, at) => `${at + 1}. ${pin}`)] : []),
   ];
-  return lines.length === 0 ? undefined : [OPEN, ...lines, CLOSE].join("\n");
+  return lines.length === 0 ? undefined : [`<${TAG}>`, ...lines, `</${TAG}>`].join("\n");
 };
+
+export const isPinsBlock = (text: string): boolean => text.startsWith(`<${TAG}>`);
+
+/** The pins that a block holds. */
+export const pinsInBlock = (block: string): ReadonlyArray<string> =>
+  (between(block, TAG).split(intro.trim())[1] ?? "")
+    .split(/\n\d{1,2}\. /)
+    .filter((pin) => pin !== "" && pin !== ELSEWHERE);
+
+/** Finds a statement's own words, with or without their full stop, but not as part of a longer word or path. */
+const quotationOf = (statement: string): RegExp => {
+  const words = statement.replace(/[.!;]$/, "").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(String.raw`(?<![\p{L}\p{N}])${words}(?![\p{L}\p{N}_/-]|\.\w)`, "gu");
+};
+
+/** Fewer characters than this could be in a text by chance. */
+const MIN_QUOTATION_CHARS = 12;
+
+const quotes = (text: string, statement: string): boolean =>
+  statement.length >= MIN_QUOTATION_CHARS && quotationOf(statement).test(text);
+
+/** The block for a thread that already holds `standing`: what that quotes is pointed at, and not said twice. */
+export const restatementOf = (standing: string, pins: ReadonlyArray<string>, goal?: string): string | undefined =>
+  pinsBlockOf(
+    pins.map((pin) => (quotes(standing, pin) || quotes(goal ?? "", pin) ? ELSEWHERE : pin)),
+    goal !== undefined && quotes(standing, goal) ? ELSEWHERE : goal,
+  );
+
+/** A compaction's summary, pointing at the block that follows it wherever it quoted a pin or the goal. */
+export const withoutQuotations = (summary: string, pins: ReadonlyArray<string>, goal?: string): string =>
+  [[goal ?? "", "[the active goal]"] as const, ...pins.map((pin, at) => [pin, `[standing rule ${at + 1}]`] as const)]
+    .filter(([statement]) => statement.length >= MIN_QUOTATION_CHARS)
+    .sort(([a], [b]) => b.length - a.length)
+    .reduce((text, [statement, pointer]) => text.replace(quotationOf(statement), pointer), summary);

@@ -1,8 +1,72 @@
 import * as Effect from "effect/Effect";
-import type { FeatureOf } from "../feature.ts";
+import * as Either from "effect/Either";
+import * as Schema from "effect/Schema";
+import type { FileReader } from "../../../core/advise/named-files.ts";
+import { ADVISE_TOOL, AdviseInput, BAD_INPUT } from "../../../core/advise/tool.ts";
+import { advise } from "../../../core/advise/workflow.ts";
+import { shorten } from "../../../core/compress/shorten.ts";
+import { Ledger } from "../../../ports/ledger.ts";
+import { Session } from "../../../ports/session.ts";
+import type { FeatureOf, Hook } from "../feature.ts";
+import { attempt, callHost, Host, type HostCalls } from "../host.ts";
+import { sessionOf } from "../ports/session.ts";
+import { threadFacts } from "../thread.ts";
+import { inWholeThread } from "./thread-memory.ts";
 
-export const adviseFeature: FeatureOf = () => ({
-  name: "advise",
-  hooks: {},
-  status: Effect.succeed(["not built yet"]),
+const TOOL = `mcp__trimtab__${ADVISE_TOOL.name}`;
+
+const readerOf = ({ fs, session }: HostCalls): FileReader => ({
+  find: (name) =>
+    attempt(async () => {
+      const path = name.startsWith("/") ? name : `${await session.cwd()}/${name}`;
+      if (!(await fs.exists(path))) throw new Error("there is no such file");
+      const { kind, size, realPath } = await fs.stat(path, { resolve: true });
+      if (kind !== "file" || realPath === undefined) throw new Error("it is not a file");
+      return { path, realPath, bytes: size };
+    }),
+  read: (path) => attempt(() => fs.read(path)),
 });
+
+const withoutBuiltIn = callHost((host) => host.setEnv.CLAUDE_CODE_DISABLE_ADVISOR_TOOL("1"));
+
+export const adviseFeature: FeatureOf = (settings) => {
+  if (settings.advisor === "builtin") {
+    return { name: "advise", hooks: {}, status: Effect.succeed(["Claude Code's own advisor, where it is enabled"]) };
+  }
+  if (settings.advisor === "off") {
+    return {
+      name: "advise",
+      hooks: { "session.start": (event, next) => Effect.zipRight(withoutBuiltIn, next(event)) },
+      status: Effect.succeed(["off"]),
+    };
+  }
+
+  const onStart: Hook<"session.start"> = (event, next) =>
+    Effect.gen(function* () {
+      yield* callHost((host) => host.tool.register({ ...ADVISE_TOOL, isDeferred: false, isReadOnly: true }));
+      yield* withoutBuiltIn;
+      return yield* next(event);
+    });
+
+  const onCall: Hook<"tool.call"> = (event, next) =>
+    Effect.gen(function* () {
+      if (event.tool !== TOOL) return yield* next(event);
+      const input = Schema.decodeUnknownEither(AdviseInput)(event);
+      if (Either.isLeft(input)) return { deny: BAD_INPUT };
+      const host = yield* Host;
+      const { pins, goal, failingCheck } = yield* threadFacts;
+      const files = { names: input.right.files ?? [], reader: readerOf(host) };
+      const request = { question: input.right.question, files, pins, shorten, settings };
+      const advice = yield* event.agentId === undefined
+        ? inWholeThread(advise({ ...request, goal: goal?.condition, failingCheck }))
+        : Effect.provideService(advise(request), Session, sessionOf(host, event.agentId));
+      yield* (yield* Ledger).record({ kind: "addition", feature: "advise", chars: advice.text.length });
+      return { result: advice.text };
+    });
+
+  return {
+    name: "advise",
+    hooks: { "session.start": onStart, "tool.call": onCall },
+    status: Effect.succeed([`on, ${settings.advisorModel} at ${settings.advisorEffort} effort`]),
+  };
+};

@@ -1,4 +1,139 @@
+import type { PromptOrigin } from "claude-code";
 import * as Effect from "effect/Effect";
-import type { FeatureOf } from "../feature.ts";
+import { isSummary } from "../../../core/domain/history.ts";
+import pinnedNotice from "../../../core/memory/pinned-notice.md";
+import { isPinsBlock, restatementOf, withoutQuotations } from "../../../core/memory/pins-block.ts";
+import { pinsAfter, pinsOfThread } from "../../../core/memory/typed-rules.ts";
+import { Ledger } from "../../../ports/ledger.ts";
+import { Session } from "../../../ports/session.ts";
+import type { FeatureOf, Hook } from "../feature.ts";
+import { callHost } from "../host.ts";
+import { noteThread, threadFacts } from "../thread.ts";
+import { answerPinCommand, pinLines } from "./pins-command.ts";
+import { keepPins, recall, storedRecord } from "./thread-memory.ts";
 
-export const pinsFeature: FeatureOf = () => ({ name: "pins", hooks: {}, status: Effect.succeed(["not built yet"]) });
+/** The bad-usage code of the CLI, for `claude -p "/trimtab unpin 9"`. */
+const REFUSED_EXIT_CODE = 2;
+
+/** Notifications, other sessions and plugins, our own retries among them, cannot make a rule. */
+const isUser = ({ kind }: PromptOrigin): boolean => kind === "composer" || kind === "bridge" || kind === "sdk";
+
+const countAddition = (text: string) =>
+  Effect.flatMap(Ledger, (ledger) => ledger.record({ kind: "addition", feature: "pins", chars: text.length }));
+
+const pinTyped = (text: string) =>
+  Effect.gen(function* () {
+    const change = pinsAfter((yield* recall).pins, text);
+    if (change.added.length + change.refused.length === 0) return;
+    const first = change.pins.length - change.added.length + 1;
+    const pinned = change.added.map((pin, at) => `Pinned (${first + at}) ${pin.replace(/\s+/g, " ")}`);
+    for (const line of [...pinned, ...(yield* keepPins(change))]) yield* callHost((host) => host.ui.log(line));
+  });
+
+/** What a loop must not forget. The goal is the main loop's alone. */
+const standingFor = (agentId: string | undefined) =>
+  Effect.map(threadFacts, ({ pins, goal }) => ({ pins, goal: agentId === undefined ? goal?.condition : undefined }));
+
+export const pinsFeature: FeatureOf = (settings) => {
+  const isPinCommand = (command: string, args: string): boolean =>
+    command === "trimtab" && /^\s*(?:un)?pin\b/i.test(args);
+  if (!settings.pins) {
+    const off = { text: "Pins are off: turn on the option `pins`.", isTextDisplayOnly: true as const };
+    return {
+      name: "pins",
+      hooks: {
+        "command.run": (event, next) => (isPinCommand(event.command, event.args) ? Effect.succeed(off) : next(event)),
+      },
+      status: Effect.succeed(["off"]),
+    };
+  }
+
+  // `/clear` and `/resume` change the thread with no `session.start`, so every way in opens it first.
+  let openThread: string | undefined;
+  const open = Effect.gen(function* () {
+    const session = yield* Session;
+    const { threadId } = yield* session.identity;
+    if (openThread === threadId) return;
+    const stored = yield* storedRecord;
+    const pins = stored?.pins ?? pinsOfThread(yield* session.messages);
+    if (stored === undefined && pins.length > 0) yield* keepPins({ pins, added: [], refused: [] });
+    yield* noteThread({ pins });
+    openThread = threadId;
+  });
+
+  const onCommand: Hook<"command.run"> = (event, next) =>
+    Effect.gen(function* () {
+      yield* open;
+      if (event.command === "goal" && isUser(event.origin)) yield* pinTyped(event.args);
+      if (!isPinCommand(event.command, event.args)) return yield* next(event);
+      const { lines, isAdded, isRefused } = yield* answerPinCommand(event.args);
+      // The model is sent the command line, so it has the rule's words already.
+      if (isAdded) yield* countAddition(pinnedNotice);
+      return {
+        text: lines.join("\n\n"),
+        isTextDisplayOnly: true as const,
+        ...(isAdded && { context: [pinnedNotice.trim()] }),
+        ...(isRefused && { exitCode: REFUSED_EXIT_CODE }),
+      };
+    });
+
+  const onCompact: Hook<"session.compact"> = (event, next) =>
+    Effect.gen(function* () {
+      // A summary made ahead of time comes through here again when it is used.
+      if (event.trigger === "precompute") return yield* next(event);
+      yield* open;
+      const compacted = yield* next(event);
+      if (compacted.messages === undefined) return compacted;
+      const kept = compacted.messages.filter(({ role, text }) => role !== "user" || !isPinsBlock(text));
+      const { pins, goal } = yield* standingFor(event.agentId);
+      const standing = kept.flatMap(({ text }) => (isSummary(text) ? [] : [text])).join("\n");
+      const block = restatementOf(standing, pins, goal);
+      if (block === undefined)
+        return kept.length === compacted.messages.length ? compacted : { ...compacted, messages: kept };
+      yield* countAddition(block);
+      return { ...compacted, messages: [...kept, { role: "user" as const, text: block, toolUses: [] }] };
+    });
+
+  /** The summary can be edited only here: changed in `session.compact`, it would stop being a summary to the host. */
+  const onAppend: Hook<"session.append"> = (event, next) =>
+    event.door !== "compaction"
+      ? next(event)
+      : Effect.flatMap(standingFor(event.agentId), ({ pins, goal }) => {
+          const content = event.message.content.map((block) =>
+            typeof block.text === "string" && isSummary(block.text)
+              ? { ...block, text: withoutQuotations(block.text, pins, goal) }
+              : block,
+          );
+          return next({ ...event, message: { ...event.message, content } });
+        });
+
+  const onSpawn: Hook<"agent.spawn"> = (event, next) =>
+    Effect.gen(function* () {
+      // A fork starts with the whole conversation.
+      const block = event.fork ? undefined : restatementOf(event.prompt, (yield* threadFacts).pins);
+      if (block === undefined) return yield* next(event);
+      yield* countAddition(block);
+      return yield* next({ ...event, prompt: `${event.prompt}\n\n${block}` });
+    });
+
+  return {
+    name: "pins",
+    status: Effect.zipRight(open, pinLines),
+    hooks: {
+      "session.end": (event, next) => {
+        openThread = undefined;
+        return Effect.zipRight(noteThread({ pins: [] }), next(event));
+      },
+      "prompt.submit": (event, next) =>
+        Effect.gen(function* () {
+          yield* open;
+          if (isUser(event.origin) && !event.isMeta) yield* pinTyped(event.command?.args ?? event.text);
+          return yield* next(event);
+        }),
+      "command.run": onCommand,
+      "session.compact": onCompact,
+      "session.append": onAppend,
+      "agent.spawn": onSpawn,
+    },
+  };
+};

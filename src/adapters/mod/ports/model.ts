@@ -17,6 +17,13 @@ const REASONS: Partial<Record<ModelApiError, ModelError["reason"]>> = {
   overloaded: "overloaded",
 };
 
+/** What the host adds to `maxTokens` for a model that cannot have thinking off. */
+const THINKING_TOKENS = 2_048;
+
+/** The host gives no stop reason, but a reply that was cut has used exactly the allowance that was sent. */
+const isCutOff = (output: number, maxTokens: number): boolean =>
+  output === maxTokens || output >= maxTokens + THINKING_TOKENS;
+
 const replyOf = (result: ModelCompleteResult, request: ModelRequest): Effect.Effect<ModelReply, ModelError> => {
   const model = result.model ?? request.model ?? DEFAULT_MODEL;
   const usage = usageOfAnthropic(result.usage);
@@ -33,9 +40,8 @@ const replyOf = (result: ModelCompleteResult, request: ModelRequest): Effect.Eff
     return new ModelError({ reason, message, model, usage });
   }
   const text = result.isAnswered ? result.text : "";
-  // The host gives no stop reason. A reply that was cut has used its whole allowance.
-  if (usage.output >= request.maxTokens) {
-    const message = `${model} reached its limit of ${request.maxTokens} output tokens`;
+  if (isCutOff(usage.output, request.maxTokens)) {
+    const message = `${model} reached its limit of ${usage.output} output tokens`;
     return new ModelError({ reason: "cut-off", message, model, usage, partialText: text });
   }
   return text.trim() === ""

@@ -1,0 +1,125 @@
+import {
+  answeredCallsOf,
+  hasFailed,
+  type Outcome,
+  outcomeOf,
+  repliesOf,
+  requestsOf,
+  shellCommandOf,
+} from "../domain/history.ts";
+import type { Message } from "../domain/message.ts";
+import { readingOf } from "../domain/pins/reading.ts";
+import { pinsOf } from "../domain/pins.ts";
+import { redact } from "../domain/redaction.ts";
+
+/** How far back a note looks. It keeps the time flat in a thread of any length. */
+const READ = { requests: 300, replies: 60, charsEach: 20_000 };
+
+/** Redacted first: a sentence cut from around a secret may have lost the name that gives it away. */
+const sentencesOf = (whole: string): ReadonlyArray<string> => {
+  const text = redact(whole).slice(0, READ.charsEach);
+  return readingOf(text).sentences.map(({ start, end }) => text.slice(start, end).replace(/\s+/g, " "));
+};
+
+const DECISION =
+  /\b(?:decid(?:ed|e to)|decision|chose|opted|settled on|(?:go|going|went) with|(?:we|i)(?:['’]ll| will) (?:use|keep|store|put)|let['’]s (?:use|keep)|instead of|rather than|switch(?:ed|ing) to|ruled out|root cause|the (?:cause|bug|problem|fix) (?:is|was)|turns out|(?:did|does|will)(?: not|n['’]t) work)\b/i;
+
+/** What was chosen, found or ruled out, by either side, newest first. */
+export const decisionsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
+  const said = messages.flatMap((message) => [
+    ...(message.role === "user" ? requestsOf([message]) : [message.text])
+      .filter((text) => DECISION.test(text))
+      .map((text) => ({ text, isAnswer: false })),
+    ...message.toolCalls
+      .filter(({ tool, isError }) => tool === "AskUserQuestion" && !isError)
+      .map(({ result = "" }) => ({ text: result, isAnswer: true })),
+  ]);
+  return said
+    .slice(-READ.replies)
+    .flatMap(({ text, isAnswer }) =>
+      isAnswer
+        ? (redact(text).match(/"[^"]{1,300}"="[^"]{1,300}"/g) ?? [])
+        : sentencesOf(text).filter((sentence) => DECISION.test(sentence) && !sentence.endsWith("?")),
+    )
+    .reverse();
+};
+
+/** Lower is kept first: a value, then any other number, then a command, path or name. */
+const valueRankOf = (sentence: string): number | undefined => {
+  const kinds = pinsOf(sentence).map(({ kind }) => kind);
+  if (kinds.includes("value")) return 0;
+  if (/\d\d/.test(sentence)) return 1;
+  return kinds.some((kind) => kind !== "rule") ? 2 : undefined;
+};
+
+/** The agent's own numbers count for less than anything that the user gave. */
+const REPLY_RANK = 3;
+
+/** The sentences that give exact values, since a bare `8443` says nothing. The most telling come first. */
+export const valuesOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
+  const shapes = new Map<string, number>();
+  const ranked = (texts: ReadonlyArray<string>, worst: number, offset: number) =>
+    texts
+      .flatMap(sentencesOf)
+      .reverse()
+      .flatMap((sentence) => {
+        // "Now do step 12" two hundred times must not crowd out the one port number.
+        const shape = sentence.replace(/\d+/g, "0");
+        const repeats = shapes.get(shape) ?? 0;
+        shapes.set(shape, repeats + 1);
+        const rank = valueRankOf(sentence);
+        return rank === undefined || rank > worst ? [] : [{ sentence, rank: rank + offset + repeats }];
+      });
+  return [
+    ...ranked(requestsOf(messages).slice(-READ.requests), 2, 0),
+    ...ranked(repliesOf(messages).slice(-READ.replies), 1, REPLY_RANK),
+  ]
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ sentence }) => sentence);
+};
+
+/** A command that tests, builds or lints, as opposed to one that looks around. */
+const CHECK =
+  /(?:\b|_)(?:tests?|spec|check|lint|build|verify|typecheck|pytest|unittest|jest|vitest|mocha|rspec|tsc|eslint|biome|ruff|mypy|clippy|vet|make|mvn|gradlew?|tox|ci)(?:\b|_)/;
+const LOOKS_AROUND = /^(?:cd \S+ && )?(?:ls|cat|grep|rg|find|which|head|tail|sed|diff|git|stat|test|mkdir|rm|cp|mv)\s/;
+
+/** `npm test 2>&1 | tail -20` is the check `npm test`. */
+const checkOf = (command: string): string => (command.split(/ 2>&1| \| /, 1)[0] ?? "").trim();
+
+/** The last check that failed and has not passed since; failing that, any other such command that does some work. */
+export const lastFailureOf = (messages: ReadonlyArray<Message>): Outcome | undefined => {
+  const passed = new Set<string>();
+  let other: Outcome | undefined;
+  for (const call of answeredCallsOf(messages).toReversed()) {
+    const command = shellCommandOf(call);
+    if (command === undefined || LOOKS_AROUND.test(command) || passed.has(checkOf(command))) continue;
+    if (!hasFailed(call)) passed.add(checkOf(command));
+    // An error with no exit code is a refusal: the command did not run.
+    else if (call.isError && !call.result?.startsWith("Exit code")) continue;
+    else if (CHECK.test(command)) return outcomeOf(call);
+    else other ??= outcomeOf(call);
+  }
+  return other;
+};
+
+const openItemsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
+  const list = messages
+    .flatMap(({ toolCalls }) => toolCalls)
+    .findLast(({ tool }) => /^(?:TodoWrite|update_plan)$/.test(tool));
+  const items = list?.input.todos ?? list?.input.plan;
+  return (Array.isArray(items) ? items : [])
+    .filter((item) => item?.status !== "completed")
+    .map((item) => item?.content ?? item?.step)
+    .filter((text) => typeof text === "string");
+};
+
+const NEXT = /\b(?:next|remain(?:s|ing)|still (?:needs?|have|has|to)|left to|to-?do|not yet)\b/i;
+
+/** The agent's open to-do items, else what its last reply says is left. */
+export const nextStepsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
+  const open = openItemsOf(messages);
+  if (open.length > 0) return open;
+  const sentences = sentencesOf(repliesOf(messages).at(-1) ?? "");
+  const from = sentences.findIndex((sentence) => NEXT.test(sentence));
+  return from < 0 ? [] : [sentences.slice(from).join(" ")];
+};

@@ -1,0 +1,75 @@
+import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import * as Schema from "effect/Schema";
+import { Store, type StoreError } from "../../ports/store.ts";
+import { clip } from "../domain/clip.ts";
+import { hashOf } from "../domain/hash.ts";
+import { tasksOf } from "../domain/history.ts";
+import type { Message } from "../domain/message.ts";
+import { redact } from "../domain/redaction.ts";
+import { sweep } from "./sweep.ts";
+
+const FOLDER = "threads";
+/** A host forgets a thread after 30 days; few people start this many in that time. */
+const KEPT_THREADS = 1_000;
+
+const Texts = Schema.Array(Schema.String);
+
+/** What a thread must remember that its own messages may lose. */
+const ThreadRecord = Schema.Struct({
+  version: Schema.Literal(1),
+  pins: Texts,
+  /** A line for each of the last rules that did not fit. */
+  refusals: Texts,
+  /** What the user had asked before a compaction or a handoff took it out of the thread. */
+  earlier: Texts,
+});
+export type ThreadRecord = typeof ThreadRecord.Type;
+
+export const EMPTY_RECORD: ThreadRecord = { version: 1, pins: [], refusals: [], earlier: [] };
+
+const keyOf = (threadId: string): string =>
+  `${FOLDER}/${/^[\w-]{1,100}$/.test(threadId) ? threadId : hashOf(threadId)}.json`;
+
+/** `undefined` when the thread has none, or a damaged one. */
+export const loadThreadRecord = (threadId: string): Effect.Effect<ThreadRecord | undefined, StoreError, Store> =>
+  Effect.gen(function* () {
+    const text = yield* (yield* Store).get(keyOf(threadId));
+    if (text === undefined) return undefined;
+    const record = Schema.decodeUnknownOption(Schema.parseJson(ThreadRecord))(text);
+    if (Option.isNone(record)) yield* Effect.logWarning(`${keyOf(threadId)} is damaged or of an unknown version`);
+    return Option.getOrUndefined(record);
+  });
+
+export const saveThreadRecord = (threadId: string, record: ThreadRecord): Effect.Effect<void, StoreError, Store> =>
+  Effect.gen(function* () {
+    const store = yield* Store;
+    const isNew = (yield* store.get(keyOf(threadId))) === undefined;
+    yield* store.put(keyOf(threadId), `${JSON.stringify(record)}\n`);
+    if (isNew) yield* sweep(FOLDER, KEPT_THREADS);
+  });
+
+/** As much as an advisor or a note can use. */
+const EARLIER = { charsEach: 2_000, chars: 16_000 };
+
+/** The requests worth keeping, redacted: the task, and then the newest that fit. */
+export const earlierOf = (requests: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const { first } = tasksOf(requests);
+  if (first === undefined) return [];
+  const kept: Array<string> = [];
+  let room = EARLIER.chars - EARLIER.charsEach;
+  for (const request of new Set(requests.toReversed())) {
+    if (request === first) continue;
+    const shown = clip(redact(request), EARLIER.charsEach);
+    room -= shown.length;
+    if (room < 0) break;
+    kept.unshift(shown);
+  }
+  return [clip(redact(first), EARLIER.charsEach), ...kept];
+};
+
+/** The thread with its lost requests back in front. */
+export const withEarlier = ({ earlier }: ThreadRecord, messages: ReadonlyArray<Message>): ReadonlyArray<Message> => [
+  ...earlier.map((text): Message => ({ role: "user", text, toolCalls: [] })),
+  ...messages,
+];

@@ -1,0 +1,49 @@
+import { requestsOf, typedTextOf } from "../domain/history.ts";
+import type { Message } from "../domain/message.ts";
+import { readingOf } from "../domain/pins/reading.ts";
+import { rulesOf } from "../domain/pins.ts";
+import { addPins, type PinChange } from "./pin-list.ts";
+import { isPinsBlock, pinsInBlock } from "./pins-block.ts";
+
+/** "You can edit db/seeds now", "forget the rule about tabs". */
+const LIFTS =
+  /\b(?:you (?:can|may)(?!'t| ?not| never)|you(?:'re| are) (?:now )?(?:allowed|free) to|feel free to|(?:is|it's|are) (?:now )?(?:ok|okay|fine|allowed)|no longer (?:applies|apply|holds|need|have to)|(?:ignore|forget|disregard|drop|lift|scrap) (?:the|that|my|what i)\b.{0,40}\b(?:rule|said|restriction|constraint|instruction)s?)\b/;
+
+/** Words that any rule might have, so that sharing one shows nothing. */
+const COMMON =
+  /^(?:never|always|only|must|should|anything|everything|under|without|with|from|into|that|this|them|then|when|before|after|edit|touch|change|modify|make|keep|files?|code|rules?|please|don't)$/;
+
+const subjectsOf = (text: string): ReadonlyArray<string> =>
+  (text.toLowerCase().match(/[\p{L}\p{N}_][\p{L}\p{N}_'-]{2,}/gu) ?? []).filter(
+    (word) => !COMMON.test(word) && !/^(?:the|and|any|you|can|may|not|now|use|for|are|all|run|add)$/.test(word),
+  );
+
+/**
+ * A sentence that relaxes a pin is pinned after it, so that a compaction cannot bring back the rule alone. Dropping the
+ * rule instead would take a guess at how much of it was lifted.
+ */
+const amendmentsOf = (text: string, pins: ReadonlyArray<string>): ReadonlyArray<string> => {
+  if (pins.length === 0 || !LIFTS.test(text.toLowerCase().replaceAll("’", "'"))) return [];
+  const pinned = new Set(pins.flatMap(subjectsOf));
+  return readingOf(text)
+    .sentences.filter(({ plain }) => LIFTS.test(plain) && !plain.endsWith("?"))
+    .map(({ start, end }) => text.slice(start, end))
+    .filter((sentence) => subjectsOf(sentence).some((word) => pinned.has(word)));
+};
+
+/** The list after one prompt: its standing rules, and what it says to relax earlier ones. */
+export const pinsAfter = (pins: ReadonlyArray<string>, prompt: string): PinChange => {
+  const typed = typedTextOf(prompt);
+  const amendments = amendmentsOf(typed, pins);
+  const rules = rulesOf(typed).filter((rule) => !amendments.some((sentence) => sentence.includes(rule)));
+  return addPins(pins, [...amendments, ...rules]);
+};
+
+/** The pins of a thread that has no record, such as a fork: those of its last compaction, and those typed since. */
+export const pinsOfThread = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
+  const block = messages.findLast(({ role, text }) => role === "user" && isPinsBlock(text));
+  return requestsOf(messages).reduce(
+    (pins, request) => pinsAfter(pins, request).pins,
+    addPins([], pinsInBlock(block?.text ?? "")).pins,
+  );
+};

@@ -1,0 +1,106 @@
+import { expect, it } from "vitest";
+import { callTool, inOrder, type Reply, type Script, say } from "../../src/adapters/scripted/script.ts";
+import { lacks } from "../support/programs.ts";
+import { openClaude, until } from "../support/terminal.ts";
+import { makeWorld, type World } from "../support/world.ts";
+
+const RULE = "Never edit anything under db/seeds";
+const TASK = `Fix the importer. ${RULE}. The batch size is 4250.`;
+const files = {
+  "check.sh": "#!/bin/sh\necho DB_PASSWORD=swordfish\necho 'FAIL import: expected 3 rows, got 2'\nexit 1\n",
+};
+const allow = ["Bash"];
+
+/** A thread that changes a file, fails a check and stops. */
+const workingWorld = (last: Reply = {}, rest?: Script) =>
+  makeWorld({
+    files,
+    script: inOrder(
+      [
+        callTool("Bash", { command: "echo x > 'new é.js'" }),
+        callTool("Bash", { command: "./check.sh" }),
+        { text: "I chose streams instead of one buffer. Next, handle the last row.", ...last },
+      ],
+      rest,
+    ),
+  });
+
+const lastSent = (world: World) => world.mainRequests().at(-1)?.text ?? "";
+
+const expectWholeNote = (text: string) => {
+  for (const fact of [RULE, "4250", "$ ./check.sh", "expected 3 rows, got 2", "added new é.js", "I chose streams"]) {
+    expect(text).toContain(fact);
+  }
+  expect(text).not.toContain("swordfish");
+};
+
+it("carries a rule, an exact value and a failing check into one fresh thread, with no model", async () => {
+  const world = await workingWorld();
+  await world.claude(TASK, { allow });
+  const { stdout } = await world.claude("/handoff", { args: ["-c"] });
+  expectWholeNote(stdout);
+  expect(world.requests).toHaveLength(3);
+
+  await world.claude("still the old thread", { args: ["-c"] });
+  expect(lastSent(world)).not.toContain("<trimtab-handoff>");
+  await world.claude("go on");
+  expectWholeNote(lastSent(world));
+  expect(lastSent(world)).toContain("## Next step\n- Next, handle the last row.");
+
+  const again = await world.trimtab(["handoff", "--dry-run"]);
+  expect(again.stdout).toContain(`## Task\n${TASK}`);
+  expect(again.stdout).toContain(`standing rules\n- ${RULE}`);
+  await world.claude("something else");
+  expect(lastSent(world)).not.toContain("4250");
+});
+
+it("writes a note near the limit only with the option on, and one of two fresh threads picks it up", async () => {
+  const full = { usage: { fresh: 900_000 } };
+  const plugin = { handoff: true };
+  const off = await workingWorld(full);
+  await off.claude(TASK, { allow });
+  await off.claude("go on", { plugin });
+  expect(off.requests.some(({ text }) => text.includes("<trimtab-handoff>"))).toBe(false);
+
+  const world = await workingWorld(full);
+  await world.claude(TASK, { allow, plugin });
+  await Promise.all([world.claude("go on", { plugin }), world.claude("go on", { plugin })]);
+  const given = world.requests.filter(({ text }) => text.includes("<trimtab-handoff>"));
+  expect(given).toHaveLength(1);
+  expectWholeNote(given[0].text);
+});
+
+it("writes the note from the transcript with `trimtab handoff`, and a model that fails costs it nothing", async () => {
+  const answers = [say("I cannot say."), say('{"decisions":["Rows are streamed."],"nextStep":"Flush in importRows."}')];
+  const world = await workingWorld({}, ({ tools }) => (tools.length === 0 && answers.shift()) || say("Done."));
+  expect(await world.trimtab(["handoff"])).toMatchObject({ code: 2, stderr: expect.stringContaining("no thread") });
+  await world.claude(TASK, { allow, plugin: false });
+
+  const unimproved = await world.trimtab(["handoff", "--backend", "anthropic", "--json"]);
+  expect(JSON.parse(unimproved.stdout)).toMatchObject({
+    outcome: "done",
+    fallback: expect.stringContaining("not improve"),
+  });
+  expectWholeNote(JSON.parse(unimproved.stdout).note);
+  expect((await world.trimtab(["handoff", "--drop"])).stderr).toContain("discarded");
+
+  await world.trimtab(["handoff", "--backend", "anthropic"]);
+  await world.claude("go on");
+  expectWholeNote(lastSent(world));
+  expect(lastSent(world)).toMatch(/Rows are streamed[\s\S]*Flush in importRows/);
+});
+
+it.skipIf(lacks("tmux"))("goes on from /handoff after /clear in the terminal", async () => {
+  const world = await workingWorld();
+  const terminal = await openClaude(world, { allow });
+  await terminal.type(TASK);
+  await terminal.waitFor("handle the last row");
+  await terminal.type("/handoff Flush the last row");
+  await terminal.waitFor("next fresh thread in this project");
+  await terminal.type("/clear");
+  await terminal.type("go on");
+  await until(() => lastSent(world).includes("<trimtab-handoff>"));
+  expectWholeNote(lastSent(world));
+  expect(lastSent(world)).toContain("## Next step\n- Flush the last row");
+  await terminal.waitFor("Picked up the handoff note");
+});
