@@ -1,9 +1,9 @@
-import { createInterface } from "node:readline";
 import * as Effect from "effect/Effect";
 import type { Brief } from "../core/brief/decide.ts";
 import type { BriefRequest } from "../core/brief/spec.ts";
 import { briefPrompt } from "../core/brief/workflow.ts";
 import type { Settings } from "../core/domain/settings.ts";
+import { ask, canAsk } from "./ask.ts";
 import { type Backend, backendFlags } from "./backend.ts";
 import { badInput, Failure } from "./failure.ts";
 import * as Flag from "./flag.ts";
@@ -47,19 +47,6 @@ export const promptOf = (operands: ReadonlyArray<string>): Effect.Effect<string,
     return isPiped ? prompt.trimEnd() : prompt;
   });
 
-/** The line that the user types: empty after Enter alone or Ctrl-D. Ctrl-C stays a signal, as everywhere else. */
-const ask = (question: string): Effect.Effect<string> =>
-  Effect.acquireUseRelease(
-    Effect.sync(() => createInterface({ input: process.stdin, output: process.stderr, terminal: false })),
-    (lines) =>
-      Effect.async<string>((resume) => {
-        process.stderr.write(`${question.replace(/\p{Cc}/gu, " ")}\n> `);
-        lines.once("line", (line) => resume(Effect.succeed(line.trim())));
-        lines.once("close", () => resume(Effect.succeed("")));
-      }),
-    (lines) => Effect.sync(() => lines.close()),
-  );
-
 /**
  * Briefs a prompt and prints the notes. A user at a terminal is asked the question, once, and the answer joins the
  * prompt. The route is `clarify` only when nobody answered: end with `unanswered` then.
@@ -84,7 +71,7 @@ export const briefForUser = (
     if (request.mayRewrite && backend.name === "offline")
       yield* note("trimtab: --rewrite needs a --backend, so the original goes");
     const brief = yield* briefOf(request);
-    if (brief.question === undefined || !process.stdin.isTTY || !process.stderr.isTTY) return brief;
+    if (brief.question === undefined || !canAsk()) return brief;
     const answer = yield* ask(brief.question);
     return answer === ""
       ? brief

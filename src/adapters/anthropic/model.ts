@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema";
 import type { Model, ModelRequest } from "../../ports/model.ts";
 import { AnthropicUsage, usageOfAnthropic } from "../wire/anthropic-usage.ts";
 import { bodyOf, type Endpoint, type Post, postJson } from "../wire/model-http.ts";
-import { outcomeOf, stopOfAnthropic } from "../wire/model-outcome.ts";
+import { outcomeOf, type Stop } from "../wire/model-outcome.ts";
 
 const Message = Schema.Struct({
   model: Schema.optional(Schema.String),
@@ -15,8 +15,8 @@ const Message = Schema.Struct({
 /** Claude Code's aliases, which settings such as `advisorModel` use and the API does not know. */
 const ALIASES: ReadonlyMap<string, string> = new Map([
   ["haiku", "claude-haiku-4-5"],
-  ["sonnet", "claude-sonnet-5"],
-  ["opus", "claude-opus-5-5"],
+  ["sonnet", "claude-sonnet-5-6"],
+  ["opus", "claude-opus-5-6"],
 ]);
 
 function postOf(endpoint: Endpoint, request: ModelRequest): Post {
@@ -37,6 +37,11 @@ function postOf(endpoint: Endpoint, request: ModelRequest): Post {
   return { endpoint, path, headers, body, timeoutMs: request.timeoutMs };
 }
 
+function stopOf(stopReason: string | null | undefined): Stop {
+  if (stopReason === "max_tokens" || stopReason === "model_context_window_exceeded") return "cut-off";
+  return stopReason === "refusal" || stopReason === "schema_enforcement_failed" ? "refused" : "complete";
+}
+
 /** Anthropic's Messages API. */
 export const make = (endpoint: Endpoint): Model["Type"] => ({
   complete: (request) =>
@@ -49,9 +54,6 @@ export const make = (endpoint: Endpoint): Model["Type"] => ({
         usage,
       } = yield* bodyOf(post, yield* postJson(post), Message);
       const text = content.flatMap((block) => (block.type === "text" ? (block.text ?? []) : [])).join("");
-      return yield* outcomeOf(
-        { text, model, usage: usage ? usageOfAnthropic(usage) : undefined },
-        stopOfAnthropic(stop_reason),
-      );
+      return yield* outcomeOf({ text, model, usage: usage ? usageOfAnthropic(usage) : undefined }, stopOf(stop_reason));
     }),
 });

@@ -1,20 +1,6 @@
-import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
-import { type Model, ModelError, type ModelRequest } from "../../ports/model.ts";
-import { AnthropicUsage, usageOfAnthropic } from "../wire/anthropic-usage.ts";
-import { crashOf, runModelChild, systemOf } from "../wire/model-child.ts";
-import { outcomeOf, reasonOfStatus, stopOfAnthropic } from "../wire/model-outcome.ts";
-
-const Result = Schema.parseJson(
-  Schema.Struct({
-    is_error: Schema.Boolean,
-    result: Schema.optional(Schema.String),
-    stop_reason: Schema.optional(Schema.NullOr(Schema.String)),
-    api_error_status: Schema.optional(Schema.NullOr(Schema.Number)),
-    usage: AnthropicUsage,
-  }),
-);
+import type { Model, ModelRequest } from "../../ports/model.ts";
+import { sideCallThrough, systemOf } from "../agent-cli/side-call.ts";
+import { claudeEventsOf } from "./events.ts";
 
 /** No tools, skills, hooks, plugins, MCP servers or CLAUDE.md. `--bare` would do as much, but ignores a subscription. */
 const STRIPPED = [
@@ -35,32 +21,12 @@ const envOf = ({ effort }: ModelRequest): NodeJS.ProcessEnv => ({
 
 /** `claude -p` as a plain model, on whatever login it has. */
 export const make = (defaultModel: string, env: NodeJS.ProcessEnv): Model["Type"] => ({
-  complete: (request) =>
-    Effect.gen(function* () {
-      const { model = defaultModel, effort, prompt, timeoutMs } = request;
-      const flags = [
-        `--model=${model}`,
-        `--system-prompt=${systemOf(request)}`,
-        ...(effort ? ["--effort", effort] : []),
-      ];
-      const ran = yield* runModelChild(model, {
-        argv: ["claude", "-p", "--output-format", "json", ...STRIPPED, ...flags],
-        env: { ...env, ...envOf(request) },
-        stdin: prompt,
-        timeoutMs,
-      });
-      const result = Option.getOrUndefined(Schema.decodeUnknownOption(Result)(ran.stdout));
-      if (result === undefined) return yield* crashOf("claude", model, ran);
-      const usage = usageOfAnthropic(result.usage);
-      const stop = stopOfAnthropic(result.stop_reason);
-      if (result.is_error && stop === "complete") {
-        return yield* new ModelError({
-          reason: reasonOfStatus(result.api_error_status ?? undefined),
-          message: `claude: ${result.result}`,
-          model,
-          usage,
-        });
-      }
-      return yield* outcomeOf({ text: result.result ?? "", model, usage }, stop);
-    }),
+  complete: (request) => {
+    const { model = defaultModel, effort, prompt, timeoutMs } = request;
+    const flags = [`--model=${model}`, `--system-prompt=${systemOf(request)}`, ...(effort ? ["--effort", effort] : [])];
+    const argv = ["claude", "-p", "--output-format", "stream-json", "--verbose", ...STRIPPED, ...flags] as const;
+    // Even with slash commands off, the host answers a leading slash itself.
+    const stdin = prompt.trimStart().startsWith("/") ? `Input:\n${prompt}` : prompt;
+    return sideCallThrough({ argv, env: { ...env, ...envOf(request) }, stdin, timeoutMs }, claudeEventsOf, model);
+  },
 });

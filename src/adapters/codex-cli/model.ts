@@ -1,23 +1,12 @@
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "@decimalturn/toml-patch";
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
 import { type Model, ModelError } from "../../ports/model.ts";
-import { crashOf, runModelChild, systemOf } from "../wire/model-child.ts";
-import { outcomeOf, reasonOfStatus } from "../wire/model-outcome.ts";
-import { OpenAiUsage, usageOfOpenAi } from "../wire/openai-usage.ts";
-
-const Event = Schema.parseJson(
-  Schema.Struct({
-    type: Schema.String,
-    item: Schema.optional(Schema.Struct({ type: Schema.String, text: Schema.optional(Schema.String) })),
-    error: Schema.optional(Schema.Struct({ message: Schema.String })),
-    usage: Schema.optional(OpenAiUsage),
-  }),
-);
+import { sideCallThrough, systemOf } from "../agent-cli/side-call.ts";
+import { codexFolderOf } from "../node/host-folders.ts";
+import { codexEventsOf } from "./events.ts";
 
 /** Set as configuration: `--disable` refuses a feature that another version of Codex does not have. */
 const FEATURES_OFF =
@@ -40,7 +29,7 @@ const STRIPPED = [
 /** Codex starts every MCP server of the user's unless each is turned off by name. */
 const serversOffOf = (env: NodeJS.ProcessEnv): Effect.Effect<ReadonlyArray<string>> =>
   Effect.tryPromise(async () => {
-    const file = join(env.CODEX_HOME ?? join(env.HOME ?? homedir(), ".codex"), "config.toml");
+    const file = join(codexFolderOf(env), "config.toml");
     const names = Object.keys(parse(await readFile(file, "utf8")).mcp_servers ?? {});
     return [`mcp_servers={${names.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`];
   }).pipe(Effect.orElseSucceed(() => []));
@@ -71,26 +60,7 @@ export const make = (defaultModel: string, env: NodeJS.ProcessEnv): Model["Type"
         `model_reasoning_effort="${effort}"`,
       ];
       const flags = ["--json", "--ephemeral", "--skip-git-repo-check", "--sandbox=read-only", `--model=${model}`];
-      const ran = yield* runModelChild(model, {
-        argv: ["codex", "exec", ...flags, ...config.flatMap((it) => ["-c", it]), "-"],
-        cwd,
-        env,
-        stdin: prompt,
-        timeoutMs,
-      });
-      const events = ran.stdout.split("\n").flatMap((line) => Option.toArray(Schema.decodeUnknownOption(Event)(line)));
-      const text = events.findLast((event) => event.item?.type === "agent_message")?.item?.text ?? "";
-      const end = events.findLast((event) => event.type === "turn.completed" || event.type === "turn.failed");
-      if (end === undefined) return yield* crashOf("codex", model, ran);
-      const reply = { text, model, usage: end.usage && usageOfOpenAi(end.usage) };
-      const failure = end.error?.message;
-      if (failure === undefined) return yield* outcomeOf(reply, "complete");
-      if (failure.includes("max_output_tokens")) return yield* outcomeOf(reply, "cut-off");
-      if (failure.includes("content_filter")) return yield* outcomeOf(reply, "refused");
-      return yield* new ModelError({
-        reason: reasonOfStatus(Number(/status:? (\d{3})/.exec(failure)?.[1])),
-        message: `codex: ${failure}`,
-        model,
-      });
+      const argv = ["codex", "exec", ...flags, ...config.flatMap((it) => ["-c", it]), "-"] as const;
+      return yield* sideCallThrough({ argv, cwd, env, stdin: prompt, timeoutMs }, codexEventsOf, model);
     }).pipe(Effect.scoped),
 });

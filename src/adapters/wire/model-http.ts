@@ -9,7 +9,7 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { redact } from "../../core/domain/redaction.ts";
 import { ModelError } from "../../ports/model.ts";
-import { reasonOfStatus, timeoutOf } from "./model-outcome.ts";
+import { timeoutOf } from "./model-outcome.ts";
 import { backoffMsOf, type Refusal, retryWaitMsOf } from "./retry.ts";
 
 /** Where a provider's API is. `key` is absent for a local server that needs none. */
@@ -82,6 +82,12 @@ export const postJson = (post: Post): Effect.Effect<Answered, ModelError> =>
   }).pipe(
     Effect.timeoutFail({ duration: post.timeoutMs, onTimeout: () => timeoutOf(post.body.model, post.timeoutMs) }),
   );
+
+function reasonOfStatus(status: number): ModelError["reason"] {
+  if (status === 401 || status === 403) return "auth";
+  if (status === 429) return "rate-limit";
+  return status === 503 || status === 529 ? "overloaded" : "provider";
+}
 
 const ErrorBody = Schema.parseJson(Schema.Struct({ error: Schema.Struct({ message: Schema.String }) }));
 

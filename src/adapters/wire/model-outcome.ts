@@ -24,14 +24,3 @@ export function outcomeOf(reply: ModelReply, stop: Stop): Effect.Effect<ModelRep
 
 export const timeoutOf = (model: string, timeoutMs: number): ModelError =>
   new ModelError({ reason: "timeout", message: `${model} did not answer within ${timeoutMs / 1000} s`, model });
-
-export function reasonOfStatus(status: number | undefined): ModelError["reason"] {
-  if (status === 401 || status === 403) return "auth";
-  if (status === 429) return "rate-limit";
-  return status === 503 || status === 529 ? "overloaded" : "provider";
-}
-
-export function stopOfAnthropic(stopReason: string | null | undefined): Stop {
-  if (stopReason === "max_tokens" || stopReason === "model_context_window_exceeded") return "cut-off";
-  return stopReason === "refusal" || stopReason === "schema_enforcement_failed" ? "refused" : "complete";
-}

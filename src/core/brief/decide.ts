@@ -1,6 +1,8 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { Model, type ModelError, type ModelReply } from "../../ports/model.ts";
+import { clip } from "../domain/clip.ts";
+import { redact } from "../domain/redaction.ts";
 import type { Usage } from "../domain/usage.ts";
 import { guardClarify } from "./clarify-guard.ts";
 import { OPINION_SCHEMA, opinionOf } from "./model-reply.ts";
@@ -28,7 +30,7 @@ export interface Brief extends Spec {
   /** Lines for the user: a fallback, a refused rewrite, a dropped question. */
   readonly notes: ReadonlyArray<string>;
   /** The side call, if one was made. A failed one may be billed too. */
-  readonly call?: { readonly model: string; readonly usage: Usage | undefined } | undefined;
+  readonly call?: { readonly model: string; readonly usage?: Usage | undefined } | undefined;
   readonly latencyMs: number;
 }
 
@@ -41,13 +43,24 @@ const HISTORY_TURN_CHARS = 400;
 /** Room for a short answer or a rewrite, and for the reasoning that some models count against it. */
 const REPLY_TOKENS = 2048;
 
-const inputOf = (rules: Spec, { prompt, history = [], mayRewrite }: BriefRequest): string =>
-  JSON.stringify({
-    earlierTurns: history.slice(-HISTORY_TURNS).map((turn) => turn.slice(0, HISTORY_TURN_CHARS)),
-    candidateFiles: rules.likelyFiles,
-    mustKeep: mayRewrite ? rules.pins.map((pin) => pin.text) : undefined,
-    request: prompt,
-  });
+/** Plain text, since JSON's escapes would hide a secret from redaction. So would a cut, or a pin taken out of its line. */
+function inputOf(rules: Spec, { prompt, history = [], mayRewrite }: BriefRequest): string {
+  const sectionOf = (tag: string, lines: ReadonlyArray<string>): string => `<${tag}>\n${lines.join("\n")}\n</${tag}>`;
+  const turns = history.slice(-HISTORY_TURNS).map((turn) => clip(redact(turn), HISTORY_TURN_CHARS));
+  return [
+    ...(turns.length > 0 ? [sectionOf("earlier-turns", turns)] : []),
+    ...(rules.likelyFiles.length > 0 ? [sectionOf("candidate-files", rules.likelyFiles)] : []),
+    ...(mayRewrite && redact(prompt) === prompt
+      ? [
+          sectionOf(
+            "must-keep",
+            rules.pins.map((pin) => pin.text),
+          ),
+        ]
+      : []),
+    sectionOf("request", [prompt]),
+  ].join("\n");
+}
 
 function consult(
   rules: Spec,

@@ -28,14 +28,14 @@ const PROPOSES =
   /^(?:(?:can|could|shall) we (?!\w+ .* or )|(?:how|what) about (?:we |\w+ing )|why (?:don'?t (?:you|u|we)|not) (?!see|get|have|need|use)|(?:do you )?mind \w+ing|would it be possible (?:to|for)|(?:any chance|do you think|is there any way|i was wondering if) (?:you|u|we) (?:could|can)|are you able to|(?:can|could) i (?:get|have) (?!an? (?:summary|overview|explanation|list)))/;
 
 const WANTS_TO_KNOW =
-  /^(?:(?:show|give|remind|walk|talk|take|point|let|brief|fill|catch) (?:me|us) (?!an? (?:\w+ )?(?:script|function|test|patch|fix|pr|endpoint|component)\b)|(?:understand|know|learn)\b|(?:i'?m |i am |i was |i )?(?:curious|wonder(?:ing)?|confused|trying to understand|not sure (?:why|what|how)|(?:don'?t|do not) (?:understand|get (?:why|how|what)))\b|i(?:'?d| would) (?:like|love) to (?:know|understand)|any (?:idea|clue|thought|reason|downside|risk)s?\b|thoughts\b|(?:quick )?question\b|(?:the )?diff(?:erences?)? between|(?:meaning|purpose|overview|summary|status|explanation) of|best (?:way|practices?) |\S+ (?:vs\.?|versus) |pros and cons|break down|go over|wdyt)/;
+  /^(?:(?:show|give|remind|walk|talk|take|point|let|brief|fill|catch) (?:me|us) (?!an? (?:\w+ )?(?:script|function|test|patch|fix|pr|endpoint|component)\b)|(?:understand|know|learn)\b|(?:i'?m |i am |i was |i )?(?:curious|wonder(?:ing)?|confused|trying to understand|not sure (?:why|what|how)|(?:don'?t|do not) (?:understand|get (?:why|how|what)))\b|i(?:'?d| would) (?:like|love) to (?:know|understand)|any (?:idea|clue|thought|reason|downside|risk)s?\b|thoughts\b|(?:quick )?question\b|(?:the )?diff(?:erences?)? between|(?:meaning|purpose|overview|summary|status|explanation) of|best (?:way|practices?) |\S+ (?:vs\.?|versus) |pros and cons|break down|go over|(?:walk|talk|step) through|(?:i )?(?:need|want) an? (?:explanation|overview|summary|rundown)|wdyt)/;
 
 /** A verb before its subject is a question wherever it stands. */
 const INVERTED =
   /^(?:(?:is|are|was|were|does|did|has|should|would|will|can|could|am|isn'?t|aren'?t|doesn'?t|shouldn'?t) (?:it|this|that|these|those|there|i|we|you|u|they)\b|(?:do|have) (?:i|we|you|u|they)\b|(?:what|why|how|where|who|when)(?:'?s| \w+)? (?:is|are|was|were|do|does|did|should|would|will|can|come)\b|(?:what|where|how)'?s |why\W*$)/;
 /** These open a question only at the start of a sentence: "it builds but is slow" and ", which breaks CI" do not ask. */
 const OPENS_QUESTION =
-  /^(?:(?:was|were|has|should|would|will|can|could|isn'?t|aren'?t|shouldn'?t) (?:the|an?|my|our|any\w*|all|_+)\b|(?:is|are|does|did) (?!not\b)|do (?:the|these|those|our|any) \w+s (?!first|now|for|in|and|then|too|again)\w|when to )/;
+  /^(?:(?:was|were|has|should|would|will|can|could|isn'?t|aren'?t|shouldn'?t) (?:the|an?|my|our|any\w*|all|_+)\b|(?:is|are|does|did) (?!not\b)|do (?:the|these|those|our|any) (?:\w+ )?\w+s (?!first|now|for|in|and|then|too|again)\w|when to )/;
 const ASKS_INSIDE =
   /(?<!\b(?:to|of|about|matter|shows?|see|knows?|logs?|and|or|is|that'?s) )\b(?:what(?:'?s| is| does| do| are| happens)|why (?:is|does|do|would|did)|how (?:do|does|can|should|come)|where (?:is|are|do|does)|any ideas?|explain)\b/;
 
@@ -63,7 +63,8 @@ export const endsInQuestionMark = ({ plain }: Sentence): boolean => /[?？]$/.te
 
 function isQuestion(clause: string, mayOpen: boolean): boolean {
   if (INVERTED.test(clause) || WANTS_TO_KNOW.test(clause)) return true;
-  const isAsking = QUESTION_WORDS.has(firstWordOf(clause)) && !/^when|^what (?:i|we) (?:want|need)/.test(clause);
+  const isAsking =
+    QUESTION_WORDS.has(firstWordOf(clause)) && !/^when|^what (?:an? |(?:i|we) (?:want|need))/.test(clause);
   return mayOpen && (isAsking || OPENS_QUESTION.test(clause) || asksInOtherLanguage(clause));
 }
 

@@ -1,3 +1,4 @@
+import { clip } from "../domain/clip.ts";
 import { withoutPasted } from "../domain/pins/pasted.ts";
 import { pinsOf } from "../domain/pins.ts";
 import { likelyFilesOf, scopeOf } from "./files.ts";
@@ -12,14 +13,7 @@ const GUESS_PINS = 100;
 
 export const DEFAULT_QUESTION = "What should change: which file, feature or error?";
 
-export function intentOf(text: string): string {
-  const line = text
-    .trim()
-    .slice(0, 10 * INTENT_CHARS)
-    .replace(/\s+/g, " ");
-  const characters = [...line];
-  return characters.length > INTENT_CHARS ? `${characters.slice(0, INTENT_CHARS - 1).join("")}…` : line;
-}
+export const intentOf = (text: string): string => clip(text.trim().replace(/\s+/g, " "), INTENT_CHARS);
 
 /** The spec that follows from a route and the user's words alone. */
 export function specOf(prompt: string, { route, reason }: Routing, files: ReadonlyArray<string>): Spec {

@@ -26,7 +26,7 @@ const SMALL_TALK = wordSet(`
 const isEnglish = (words: ReadonlyArray<string>): boolean =>
   words.some((word) => word.length > 1 && FUNCTION_WORDS.has(word));
 
-function routingOf(reading: Reading, words: ReadonlyArray<string>, hasPaste: boolean): Routing {
+function routingOf(reading: Reading, words: ReadonlyArray<string>): Routing {
   const moves = new Set(reading.sentences.flatMap(movesOf));
   const isReadOnly = reading.sentences.some((sentence) => forbidsEdits(sentence.plain));
   if (isReadOnly && (moves.has("ask") || !moves.has("order"))) return { route: "answer", reason: "it forbids edits" };
@@ -35,7 +35,7 @@ function routingOf(reading: Reading, words: ReadonlyArray<string>, hasPaste: boo
   if (moves.has("look")) return { route: "act", reason: "it orders a search" };
   if (moves.has("wish")) return { route: "act", reason: "it says how things should be" };
   if (reading.sentences.some(endsInQuestionMark)) return { route: "answer", reason: "it ends in a question mark" };
-  if (hasPaste) return { route: "passthrough", reason: "it is pasted output with no order" };
+  if (reading.hasPaste) return { route: "passthrough", reason: "it is pasted output with no order" };
   if (moves.has("trouble")) return { route: "act", reason: "it reports a fault" };
   if (constraintsOf(reading).length > 0) return { route: "act", reason: "it sets a rule" };
   const isAboutProject = words.length >= 4 && isEnglish(words) && !words.some((word) => /^i(?:'?m|'ll)?$/.test(word));
@@ -56,11 +56,11 @@ export function routeOf(prompt: string, hasHistory: boolean): Routing {
   if (words.length === 0 || /^\w+:\/\/\S+$/.test(prompt.trim()))
     return { route: "passthrough", reason: "it holds no typed words", isFinal: true };
 
-  const hasPaste = reading.typed !== prompt;
+  const { hasPaste } = reading;
   if (!hasPaste && words.every((word) => SMALL_TALK.has(word))) {
     return { route: "passthrough", reason: "it is a turn of conversation", isFinal: true };
   }
-  const routing = routingOf(reading, words, hasPaste);
+  const routing = routingOf(reading, words);
   if (hasPaste || routing.route === "answer" || !isVague(words)) return routing;
   return hasHistory
     ? { route: "act", reason: "the earlier turns say what it refers to" }

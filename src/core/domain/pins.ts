@@ -10,7 +10,7 @@ export interface Pin {
   readonly text: string;
 }
 
-/** Every pin of a request, once each: its constraints first, then its literals, each in the order typed. */
+/** Every pin of a request, once each: its constraints first, then its literals. */
 export function pinsOf(text: string): ReadonlyArray<Pin> {
   const reading = readingOf(text);
   const rules = constraintsOf(reading).map((rule): Pin => ({ kind: "rule", text: rule.text }));

@@ -89,22 +89,15 @@ export function commandsOf(typed: string): ReadonlyArray<Span> {
 const SCRIPT_LINES = 8;
 
 /** Commands set apart from the prose: after a `$ ` prompt, or in a short fenced block. */
-export function shownCommandsOf(text: string): ReadonlyArray<Span> {
-  const commands: Array<Span> = [];
-  for (const found of text.matchAll(/^[ \t]{0,8}\$ (\S[^\r\n]{0,400})/dgm)) {
-    const [start = 0] = found.indices?.[1] ?? [];
-    commands.push({ start, end: start + (found[1] ?? "").trimEnd().length });
-  }
-  for (const block of text.matchAll(/```(?:(\w{0,20})\r?\n)?([^`]*)```/dg)) {
-    const lines = [...(block[2] ?? "").matchAll(/\S[^\r\n]*/g)];
-    const [offset = 0] = block.indices?.[2] ?? [];
-    const isScript = /^(?:ba|z)?sh$|^shell$/.test(block[1] ?? "");
-    for (const line of lines.length > SCRIPT_LINES ? [] : lines) {
-      const isCommand = isScript
-        ? /^[\w.]/.test(line[0])
-        : isProgram(line[0].split(" ")[0] ?? "") && !/ERR|WARN/i.test(line[0]);
-      if (isCommand) commands.push({ start: offset + line.index, end: offset + line.index + line[0].trimEnd().length });
-    }
-  }
-  return commands;
+export function shownCommandsOf(text: string): ReadonlyArray<string> {
+  const prompted = [...text.matchAll(/^[ \t]{0,8}\$ (\S[^\r\n]{0,400})/gm)].map(([, command = ""]) => command);
+  const fenced = [...text.matchAll(/```(\w{0,20})\r?\n([^`]*)```/g)].flatMap(([, language = "", body = ""]) => {
+    const lines = body.match(/\S[^\r\n]*/g) ?? [];
+    if (lines.length > SCRIPT_LINES) return [];
+    const isScript = /^(?:ba|z)?sh$|^shell$/.test(language);
+    return lines.filter((line) =>
+      isScript ? /^[\w.]/.test(line) : isProgram(line.split(" ")[0] ?? "") && !/ERR|WARN/i.test(line),
+    );
+  });
+  return [...prompted, ...fenced].map((command) => command.trimEnd());
 }

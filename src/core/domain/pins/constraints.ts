@@ -101,7 +101,7 @@ function lengthOf(rule: string): number {
   return rule.length;
 }
 
-const LEADING = /^(?:[\s*#>,:(]|(?:-+|and|but|also|please|pls|aber|und)\s)+/;
+const LEADING = /^(?:[\s*>,:(]|(?:[-#]+|and|but|also|please|pls|aber|und)\s)+/;
 const TRAILING =
   /(?:[\s,;:!?。，！；、(—–-]|(?<![\s.]|\/(?=\.\.\.))\.{1,3}|\*\*|\s(?:and|but|so|also|then|plus|please|pls|plz|thanks|thx|ok|y|e|et|und|pero|mas|mais|ma|aber|и|но))$/;
 
@@ -155,7 +155,7 @@ const REQUIREMENTS_HEADING = /^[\s#*]*(?:\S+ ){0,2}(?:requirements?|criteria)[\s
 const OPEN_RULE =
   /^[\s#*]*(?:\S+ ){0,4}(?:don'?ts?|do not|not to|never|always|avoid|must(?: not)?|only|off[- ]limits)\b.{0,80}:\**$/;
 
-export function constraintsOf({ text, sentences }: Reading): ReadonlyArray<Constraint> {
+export function constraintsOf({ sentences, originalOf }: Reading): ReadonlyArray<Constraint> {
   const found: Array<Found> = [];
   let heading: Sentence | undefined;
   for (const sentence of sentences) {
@@ -175,6 +175,6 @@ export function constraintsOf({ text, sentences }: Reading): ReadonlyArray<Const
     if (!sentence.isListItem) heading = sentence;
   }
   return found
-    .filter(({ start, end }) => end - start > 3 && !/^[A-Za-z]+$/.test(text.slice(start, end)))
-    .map(({ start, end, isStanding }) => ({ text: text.slice(start, end), isStanding }));
+    .map((rule) => ({ text: originalOf(rule), isStanding: rule.isStanding }))
+    .filter(({ text }) => text.length > 3 && !/^[A-Za-z]+$/.test(text));
 }

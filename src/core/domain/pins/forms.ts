@@ -75,7 +75,9 @@ export const FORMS: ReadonlyArray<Form> = [
   },
   {
     // Use only the standard library.
-    marker: words(/(?:use|using|touch(?:ing)?|edit(?:ing)?|chang(?:e|ing)|modify(?:ing)?|work|commit|push) only/),
+    marker: words(
+      /(?:use|using|touch(?:ing)?|edit(?:ing)?|chang(?:e|ing)|modify(?:ing)?|work|commit|push) (?:only|nothing|no(?= other))/,
+    ),
     from: "tail",
     isStanding: true,
     holds: isOrdered,
@@ -99,7 +101,8 @@ export const FORMS: ReadonlyArray<Form> = [
       /(?:can'?t|cannot|can not|may not) (?:(?:change|break)(?=[.!,]|$| because| since| so | at all| though)|be (?:changed|touched|edited|modified|removed|renamed))/,
       /(?<=\b(?:nothing|neither|none|no) .{0,80})(?:may|should|can|is to) (?:change|be \w+ed)/,
       /(?<=\b(?:all|every|any|each) new .{1,40})(?:needs?|should|gets?|goes|go|requires?)/,
-      /(?:is|are) (?:off[- ]limits|forbidden|banned|prohibited|out of scope)|(?:not|n't) (?:allowed|permitted|to be \w+ed)/,
+      /off[- ]limits|out of (?:scope|bounds)|(?:is|are|r|strictly) (?:forbidden|banned|prohibited|unacceptable|a no[- ]go)/,
+      /(?:not|isn'?t|aren'?t) (?:allowed|permitted|acceptable|an option|negotiable|to be \w+ed|ours to)/,
       /(?:is|are) (?:frozen|read[- ]only|append[- ]only|required|mandatory|a must|non-negotiable)(?= so|[.!,]|$)/,
       /(?:stays?|remains?) (?:the same|as[ -]is|unchanged|untouched)(?=[.!,]|$)/,
       /(?:important|crucial|critical|essential|vital) (?:that|to|not to)/,
@@ -150,7 +153,7 @@ export const FORMS: ReadonlyArray<Form> = [
   {
     // Fix it without editing the test.
     marker: words(
-      /(?:without|w\/o|wihtout|withou?t) (?:ever |\w+ly )?\w+ing|while (?:keeping|preserving|leaving|maintaining)/,
+      /(?:without|w\/o(?:ut)?|wihtout|withou?t) (?:ever |\w+ly )?\w+ing|while (?:keeping|preserving|leaving|maintaining)/,
     ),
     from: "tail",
     isStanding: true,
@@ -159,7 +162,7 @@ export const FORMS: ReadonlyArray<Form> = [
   {
     // I need the report that we discussed without touching the schema.
     marker: words(
-      /(?:without|w\/o) (?:touching|editing|modifying|breaking|introducing|changing (?:the|its|their|any|how))/,
+      /(?:without|w\/o(?:ut)?) (?:touching|editing|modifying|breaking|introducing|changing (?:the|its|their|any|how))/,
     ),
     from: "tail",
     isStanding: true,
@@ -177,7 +180,7 @@ export const FORMS: ReadonlyArray<Form> = [
   {
     // Use zod. Skip the docs.
     marker: words(
-      /use|reuse|follow|skip|ignore|exclude|leave|match|target|no need|not(?= (?!sure|working|really|yet))|nothing(?! (?:\w+s|is|was|\w+ed)\b)|zero|minimal|same(?= \w+ as)/,
+      /use|reuse|follow|skip|ignore|exclude|leave|match|target|no need|not(?= (?!sure|working|really|yet))|nothing(?! (?:\w+s|is|was|\w+ed)\b)|zero|minimal|same|identical|(?:stop|abort|bail|ask) (?:and \w+ )?(?:if|when|at|after)/,
     ),
     from: "tail",
     isStanding: false,
@@ -192,6 +195,15 @@ export const FORMS: ReadonlyArray<Form> = [
     from: "clause",
     isStanding: false,
     holds: isStated,
+  },
+  {
+    // Fix the code not the test. Change the handler and nothing else.
+    marker: words(
+      /(?<!\b(?:is|are|was|were|do|does|did|am|it'?s|that'?s|if|or|why|will|should|must|can|could|has|have|but|and)\b,? |, )not(?= (?:the|an?|in|on|\d)\b)|nothing (?:else|more)/,
+    ),
+    from: "clause",
+    isStanding: false,
+    holds: (place) => isOrder(place.clause) && followsOrder(place),
   },
   {
     // Spanish, Portuguese, French, Italian, Dutch, Polish and Russian put the prohibition first.

@@ -18,7 +18,8 @@ interface Found extends Span {
 const TOKEN_CHARS = 300;
 
 /** Scripts that are written without spaces end a token too, so that a path is found inside a Chinese sentence. */
-const TOKEN = /[^\s,;"“”‘’`'<>|«»—…\u3000-\u9FFF\uAC00-\uD7AF\uFF00-\uFFEF]+/g;
+const TOKEN =
+  /(?<![\w$.])[\w$.]{1,80}\([^()\n]{0,80}\)(?![\w/.(]\w)|[^\s,;"“”‘’`'<>|«»—…\u3000-\u9FFF\uAC00-\uD7AF\uFF00-\uFFEF]+/g;
 
 const count = (text: string, mark: string): number => text.split(mark).length;
 
@@ -74,7 +75,9 @@ function quantitiesOf(typed: string): ReadonlyArray<Found> {
     if (/(?:^|\n)\s*\(?$/.test(before) && /^[.)]\s/.test(after)) return [];
     if (/\bstep $/i.test(before)) return [];
     const name = /(?<![\w'’./-])([A-Za-z][\w.-]*\w)(?: (?:to|from|of|at|is|=)|:)? $/i.exec(before);
-    const unit = /^ (per [a-z]+|[A-Za-z]+(?:\/[a-z]+| per [a-z]+)?)(?![\w'’/-]|\.\w)/.exec(after);
+    const unit = /^ (per [a-z]+|[A-Za-z]+(?:\/[a-z]+| per [a-z]+|(?<!s) [a-z]{2,}[^su\W]s)?)(?![\w'’/-]|\.\w)/.exec(
+      after,
+    );
     const isNamed = isName(name?.[1]) && !(isOrderVerb(name[1].toLowerCase()) && !/^(?:port|limit)$/i.test(name[1]));
     const isCounted = isName(unit?.[1]) && /\d$/.test(number) && !isOrderVerb(unit[1].toLowerCase());
     return [
@@ -119,21 +122,23 @@ function without(text: string, spans: ReadonlyArray<Span>): string {
   return kept + text.slice(kept.length);
 }
 
-/** The commands, flags, paths, symbols, test names and values of a request, in the order typed. */
-export function literalsOf({ text, typed, quotes }: Reading): ReadonlyArray<Literal> {
+/** The commands, flags, paths, symbols, test names and values of a request. */
+export function literalsOf({ text, typed, quotes, originalOf }: Reading): ReadonlyArray<Literal> {
   const unquoted = without(typed, quotes);
   const commands = commandsOf(typed).filter(({ start }) => unquoted[start] !== "\n");
   const prose = without(unquoted, commands);
   const found: ReadonlyArray<Found> = [
-    ...[...shownCommandsOf(text), ...commands].map((span): Found => ({ ...span, kind: "command" })),
+    ...commands.map((span): Found => ({ ...span, kind: "command" })),
     ...quotes.map((quote) => quotedOf(typed, quote)),
     ...tokensOf(typed),
     ...quantitiesOf(prose),
     ...namedOf(prose),
     ...settingsOf(prose),
   ];
-  return found
-    .toSorted((a, b) => a.start - b.start)
-    .map(({ kind, start, end }) => ({ kind, text: text.slice(start, end) }))
-    .filter((literal) => literal.text.trim() !== "");
+  return [
+    ...found
+      .toSorted((a, b) => a.start - b.start)
+      .map((literal) => ({ kind: literal.kind, text: originalOf(literal) })),
+    ...shownCommandsOf(text).map((command): Literal => ({ kind: "command", text: command })),
+  ].filter((literal) => literal.text.trim() !== "");
 }

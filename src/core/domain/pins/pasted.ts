@@ -40,6 +40,8 @@ function withoutElements(text: string): string {
 /** A fence that is never closed runs to the end, as in Markdown. */
 const FENCE = /(`{3,10}|~{3,10}|""")[\s\S]*?(?:\1`*|$)/g;
 
+const isCodeSpan = (fence: string): boolean => /^```[^\n]{1,400}```$/.test(fence);
+
 /** What a program prints, each beside a line that it matches. */
 const MACHINE_LINES: ReadonlyArray<RegExp> = [
   /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d/, // 2026-01-02T10:00:00Z starting
@@ -59,6 +61,8 @@ const MACHINE_LINES: ReadonlyArray<RegExp> = [
   /^(?:\/\/|\/\*|#!|#include|<!--|[{}\]]|"[\w-]{1,60}":)/, // a comment, or JSON
   /(?:[{]|\);|=>)$/, // a line of code
   /^(?:[\w./-]{1,60}: ){1,3}(?:command not found|No such file|Permission denied|cannot |not found)/, // bash: x: command not found
+  /^(?:\w{2,20} )?(?:Fatal error|Parse error|FATAL ERROR|Error(?: \w{1,20}){1,4}): |^\w{2,80}(?:Error|Exception) \(/, // PHP Fatal error: …
+  /^(?:#\d+ +\S*[({x]|\S{1,300}:\d+:in |Stack trace:|stack backtrace:|\.\.\. \d+ more)/, // #0 /app/send.php(7): mail()
   /^>/, // a quotation
 ];
 
@@ -79,7 +83,7 @@ function isMachineLine(line: string): boolean {
 
 /** What people type too, and so is output only when it follows output. */
 const CONTINUES_OUTPUT =
-  /^\s+(?![-*•] |\d+[.)] )\S|^(?:note: |exit (?:status|code) \d|Did you (?:mean|forget)|[A-Z][\w ]{1,20}:\s+\d|During handling)/;
+  /^\s+(?![-*•] |\d+[.)] )\S|^(?:note: |exit (?:status|code) \d|Did you (?:mean|forget)|[A-Z][\w ]{1,20}:\s+\d|During handling|For more info|See \S+ for|A complete log|Found \d+ errors?|Node\.js v\d|[A-Z]{4,}: {2})/;
 
 /** The user's own words at the end of a pasted line: "TypeError: x is undefined, fix it but keep the API". */
 const TYPED_TAIL =
@@ -128,7 +132,9 @@ function withoutMachineLines(text: string): string {
     .join("\n");
 }
 
-/** The text at its own length, with spaces in place of everything that was pasted and not typed. */
+/** The text at its own length, with white space in place of everything that was pasted and not typed. */
 export function withoutPasted(text: string): string {
-  return withoutMachineLines(withoutElements(text.replace(FENCE, cover))).replaceAll(COVER, " ");
+  return withoutMachineLines(
+    withoutElements(text.replace(FENCE, (block) => (isCodeSpan(block) ? block : cover(block)))),
+  ).replaceAll(COVER, "\n");
 }

@@ -7,19 +7,22 @@ export interface Span {
 }
 
 export interface Sentence extends Span {
-  /** Lower case, with straight apostrophes and with quotations filled in, at the length of the original. */
+  /** Lower case, with straight apostrophes and with quotations filled in, at the length of its span. */
   readonly plain: string;
   readonly isListItem: boolean;
 }
 
-/** A request, taken apart once. Every offset is an offset into `text`. */
+/** A request, taken apart once. Every span is a span of `typed`. */
 export interface Reading {
   readonly text: string;
-  /** `text` with spaces in place of whatever was pasted. */
+  /** `text` without what was pasted, and with single spaces. */
   readonly typed: string;
-  /** Code spans and quotations in the typed part, marks included. */
+  readonly hasPaste: boolean;
+  /** Code spans and quotations, marks included. */
   readonly quotes: ReadonlyArray<Span>;
   readonly sentences: ReadonlyArray<Sentence>;
+  /** A span as it stands in `text`. */
+  readonly originalOf: (span: Span) => string;
 }
 
 /** An apostrophe opens a quotation only at the start of a word, and closes one only at the end of a word. */
@@ -42,9 +45,7 @@ function plainOf(typed: string): string {
   const filled = typed.replace(QUOTE, (quote) =>
     isWhollyQuoted(quote) ? ` ${quote.slice(1, -1)} ` : "_".repeat(quote.length),
   );
-  return lowerCaseOf(filled)
-    .replace(/[’‘ʼ´`′]/g, "'")
-    .replace(/[^\S\n]|[\u200B-\u200D]/g, " ");
+  return lowerCaseOf(filled).replace(/[’‘ʼ´`′]/g, "'");
 }
 
 function continues(previous: string, line: string, typedLine: string): boolean {
@@ -85,13 +86,29 @@ function sentencesOf(plain: string, line: Span): ReadonlyArray<Sentence> {
   return sentences;
 }
 
+/** The text with each run of white space as a space, a line break or an empty line, and where each character was. */
+function tidied(text: string): { readonly typed: string; readonly offsets: Uint32Array } {
+  const offsets = new Uint32Array(text.length);
+  let typed = "";
+  for (const { 0: run, index } of text.matchAll(/[\s\u200B]+|[^\s\u200B]+/g)) {
+    const breaks = run.split(/\r\n?|\n/, 3).length - 1;
+    const kept = /^[\s\u200B]/.test(run) ? "\n".repeat(breaks) || " " : run;
+    for (let at = 0; at < kept.length; at++) offsets[typed.length + at] = index + at;
+    typed += kept;
+  }
+  return { typed, offsets };
+}
+
 export function readingOf(text: string): Reading {
-  const typed = withoutPasted(text);
+  const unpasted = withoutPasted(text);
+  const { typed, offsets } = tidied(unpasted);
   const plain = plainOf(typed);
   return {
     text,
     typed,
+    hasPaste: unpasted !== text,
     quotes: [...typed.matchAll(QUOTE)].map((quote) => ({ start: quote.index, end: quote.index + quote[0].length })),
     sentences: linesOf(plain, typed).flatMap((line) => sentencesOf(plain, line)),
+    originalOf: ({ start, end }) => (end > start ? text.slice(offsets[start], (offsets[end - 1] ?? 0) + 1) : ""),
   };
 }

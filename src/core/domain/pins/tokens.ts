@@ -7,7 +7,7 @@ const EXTENSION =
 
 /** Written like code, and yet only English. */
 const PROSE =
-  /^(?:e\.g|i\.e|a\.m|p\.m|w\/o?|n\/a|i\/o|and\/or|(?:yes|on|true|read|he|his|input|pass|before|ci|ui|24)\/\w+|(?:node|next|vue|nuxt)\.js|iOS|macOS|iPhone|GitHub|GitLab|JavaScript|TypeScript)$/i;
+  /^(?:e\.g|i\.e|a\.m|p\.m|w\/(?:o|out)?|async\/await|try\/catch|n\/a|i\/o|and\/or|(?:yes|on|true|read|he|his|input|pass|before|ci|ui|24)\/\w+|(?:node|next|vue|nuxt)\.js|iOS|macOS|iPhone|GitHub|GitLab|JavaScript|TypeScript)$/i;
 const COMPOUND =
   /^(?:re|mid|non|pre|post|multi|self|well|un|co|auto|cross|one|two|third|long|short|high|low|end|off|up|out|in|e)-|-(?:up|in|out|off|on|only|like|free|safe|side|wide|level|time|to|is|\w+ed|\w+ing|\w+ly)$/i;
 
@@ -18,11 +18,12 @@ const SHAPES: ReadonlyArray<readonly [TokenKind, RegExp]> = [
   ["test", /^(?:\S+\.\w+::\S+|test_\w+|Test[A-Z_]\w*(?:\/\w+)?|test[A-Z]\w*|\w+Tests?(?:[.#]\w+)?)$/], // a.py::test_x
   ["symbol", /^@[\w-]+(?:\/[\w.-]+)?(?:@\S+)?$/], // @scope/package
   ["symbol", /^(?:console|process|import\.meta)\.\w+/],
+  ["symbol", /^[\w$.:#]+\((?!e?s\)).*\)$/], // user.save()
   ["path", EXTENSION], // auth.py:88
   ["path", BARE_FILES],
   ["path", /^(?![\d/]+$)[\w.~@*$:{}[\]()\p{L}-]*[/\\][\w.~@*$:{}[\]()/\\?=&%\p{L}-]*$|^\.[a-z][\w.-]+$/u], // db/seeds, .env
   ["value", /^#[\da-f]{1,8}$|^[A-Z]{2,10}-\d[\d-]*$|^(?=.*\d)(?=.*[a-f])[\da-f]{7,40}$|^[\w-]+@[\^~]?\w[\w.-]*$/i], // #ff0, OPS-12
-  ["symbol", /^[\w$.:#]+\(.*\)$|^[A-Za-z_$][\w$]*(?:(?:\.|::|#|->)[A-Za-z_$][\w$]*)+$|^\$[A-Za-z_]\w*$/], // user.save()
+  ["symbol", /^[A-Za-z_$][\w$]*(?:(?:\.|::|#|->)[A-Za-z_$][\w$]*)+$|^\$[A-Za-z_]\w*$/], // User::save
   ["symbol", /^(?=.*[A-Za-z])\w*_\w*$|^(?=.*(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z]\w*$/], // MAX_RETRIES, getUser
   ["value", /^[A-Za-z]+\d[\w.]*$|^E[A-Z]{5,}$/], // TS2345, v2.1, ENOENT
 ];

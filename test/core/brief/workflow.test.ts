@@ -1,0 +1,232 @@
+import { readFileSync } from "node:fs";
+import { it } from "@effect/vitest";
+import * as Effect from "effect/Effect";
+import * as FastCheck from "effect/FastCheck";
+import * as Layer from "effect/Layer";
+import { describe, expect } from "vitest";
+import { readDecisions } from "../../../src/core/brief/decision-log.ts";
+import type { BriefRequest } from "../../../src/core/brief/spec.ts";
+import { briefPrompt } from "../../../src/core/brief/workflow.ts";
+import { ModelError, type ModelRequest } from "../../../src/ports/model.ts";
+import { fakeEnv, fakeModel, fakeShell, fakeStore } from "../../support/fakes.ts";
+
+const FILES = [
+  "src/payments/refund.ts",
+  "src/payments/charge.ts",
+  "src/auth/session.ts",
+  "test/refund.test.ts",
+  "legacy/refund.js",
+];
+
+interface Given extends Partial<BriefRequest> {
+  /** The model's reply. Absent, the backend is offline. */
+  reply?: object | string;
+  env?: Record<string, string>;
+  store?: Map<string, string>;
+  asked?: ModelRequest[];
+}
+
+const briefOf = (prompt: string, { reply, env, store, asked = [], ...request }: Given = {}) => {
+  const model = fakeModel((call) => {
+    asked.push(call);
+    return typeof reply === "string" || reply instanceof ModelError ? reply : JSON.stringify(reply);
+  });
+  const shell = fakeShell(() => ({ stdout: FILES.map((file) => `${file}\0`).join("") }));
+  const options = {
+    backend: reply === undefined ? "offline" : "openai",
+    timeoutMs: 1000,
+    cwd: "/project",
+    isRecorded: store !== undefined,
+  };
+  return briefPrompt({ prompt, isAutonomous: false, ...request }, options).pipe(
+    Effect.provide(Layer.mergeAll(model, shell, fakeEnv(env), fakeStore(store))),
+    Effect.runSync,
+  );
+};
+
+describe("the offline brief", () => {
+  it("appends pins, scope, likely files and the check to the user's words", () => {
+    const prompt = "Round the refund in src/payments to 2 decimals, dont touch legacy/";
+    expect(briefOf(prompt, { pins: ["Never log tokens"], checks: ["npm test"] }).text.split("\n")).toEqual([
+      prompt,
+      "",
+      "<trimtab-brief>",
+      "Constraints:",
+      "- dont touch legacy/",
+      "Exact: `2 decimals`",
+      "Rules from earlier turns:",
+      "- Never log tokens",
+      "Scope (start here): src/payments",
+      "Likely files (a guess from their names): src/payments/refund.ts, test/refund.test.ts",
+      "Done when this passes: `npm test`",
+      "</trimtab-brief>",
+    ]);
+  });
+
+  it("adds nothing when it has nothing to add", () => {
+    expect(briefOf("add dark mode").text).toBe("add dark mode");
+  });
+
+  it("tells the agent to edit nothing for a question, unless a check has to be met", () => {
+    expect(briefOf("why does the build fail?").addition).toContain("edit nothing");
+    const checked = briefOf("why does the build fail?", { checks: ["make"] });
+    expect([checked.route, checked.addition.includes("edit nothing")]).toEqual(["act", false]);
+  });
+
+  it("asks nothing that the history explains", () => {
+    expect(briefOf("fix it").route).toBe("clarify");
+    expect(briefOf("fix it", { history: ["Asked why the login test fails."] }).route).toBe("act");
+  });
+});
+
+describe("the clarify guard", () => {
+  const reply = { route: "clarify", question: "Do you want it fixed?", intent: "ask the user", scope: "unknown" };
+  const prompt = "fix the flaky test in checkout";
+
+  it("lets a question through to a person", () => {
+    expect(briefOf(prompt, { reply })).toMatchObject({ route: "clarify", question: "Do you want it fixed?" });
+  });
+
+  it.each<[string, Given]>([
+    ["the flag", { isAutonomous: true }],
+    ["the variable", { env: { TRIMTAB_AUTONOMOUS: "1" } }],
+    ["a check", { checks: ["true"] }],
+  ])("acts on the original prompt under %s, with nothing left of the stale spec", (_, given) => {
+    expect(briefOf(prompt, { reply, ...given })).toMatchObject({
+      route: "act",
+      prompt,
+      intent: prompt,
+      scope: [],
+      question: undefined,
+    });
+    expect(briefOf("fix it", given).route).toBe("act");
+  });
+
+  it.each<[string, Given]>([
+    [prompt, { reply: { ...reply, question: "Which file is it in?" } }],
+    [prompt, { reply, history: ["Ran the tests."] }],
+    ["fix parseDate", { reply }],
+  ])("drops a model's needless question about %j", (text, given) => {
+    expect(briefOf(text, given)).toMatchObject({
+      route: "act",
+      notes: [expect.stringContaining("question was dropped")],
+    });
+  });
+});
+
+describe("a model's brief", () => {
+  it("is not asked for a slash command or a pasted trace, which go untouched", () => {
+    const asked: ModelRequest[] = [];
+    for (const prompt of ["/review 214", "KeyError: 'items'"]) {
+      expect(briefOf(prompt, { reply: {}, asked, checks: ["true"] })).toMatchObject({
+        route: "passthrough",
+        text: prompt,
+      });
+    }
+    expect(asked).toEqual([]);
+  });
+
+  it("adds only constraints that the user typed and files that exist", () => {
+    const reply = {
+      route: "act",
+      constraints: ["niente log", "use Redis"],
+      files: ["test/refund.test.ts", "src/invented.ts"],
+    };
+    const brief = briefOf("sistema il refund, niente log", { reply: `\`\`\`json\n${JSON.stringify(reply)}\n\`\`\`` });
+    expect(brief).toMatchObject({
+      by: "openai",
+      pins: [{ kind: "rule", text: "niente log" }],
+      likelyFiles: ["test/refund.test.ts"],
+    });
+  });
+
+  it("answers alone only where the project does not matter", () => {
+    const reply = { route: "answer", answer: "It is a lock." };
+    expect(briefOf("what is a mutex?", { reply }).answer).toBe("It is a lock.");
+    for (const prompt of ["why do we need a mutex?", "what is in src/auth/session.ts?", "add a mutex"]) {
+      expect(briefOf(prompt, { reply }).answer).toBeUndefined();
+    }
+  });
+
+  it.each([
+    ["prose", "Sure! I would act on this.", "malformed"],
+    ["an unknown route", { route: "refuse" }, "malformed"],
+    [
+      "a failure",
+      new ModelError({ reason: "timeout", message: "it took too long", model: "small" }),
+      "it took too long",
+    ],
+  ])("falls back to the rules after %s, and says so", (_, reply, cause) => {
+    expect(briefOf("add dark mode", { reply })).toMatchObject({
+      route: "act",
+      by: "offline",
+      notes: [expect.stringContaining(cause)],
+    });
+  });
+});
+
+describe("a rewrite", () => {
+  const prompt = "um so like bump the timeout to 30s in app.yml, dont touch prod";
+  const safe = "Raise the timeout to 30s in app.yml. Don't touch prod.";
+
+  it("replaces the prompt when it is asked for and every pin survives", () => {
+    expect(briefOf(prompt, { reply: { route: "act", rewrite: safe }, mayRewrite: true }).prompt).toBe(safe);
+    expect(briefOf(prompt, { reply: { route: "act", rewrite: safe } }).prompt).toBe(prompt);
+  });
+
+  it("is refused, with the pin named, when one is lost", () => {
+    const brief = briefOf(prompt, {
+      reply: { route: "act", rewrite: "Raise the timeout to 30s in app.yml." },
+      mayRewrite: true,
+    });
+    expect(brief).toMatchObject({ prompt, notes: [expect.stringContaining('"dont touch prod"')] });
+  });
+});
+
+const opinions = FastCheck.record({
+  route: FastCheck.constantFrom("act", "answer", "passthrough", "clarify"),
+  intent: FastCheck.string(),
+  rewrite: FastCheck.string(),
+  constraints: FastCheck.array(FastCheck.string()),
+});
+
+it.prop(
+  "opens with the user's words and never asks when autonomous, whatever a model says",
+  [FastCheck.lorem(), opinions],
+  ([prompt, reply]) => {
+    const brief = briefOf(prompt, { reply, isAutonomous: true });
+    expect(brief.text.startsWith(prompt)).toBe(true);
+    expect(brief.route).not.toBe("clarify");
+  },
+);
+
+describe("the record of decisions", () => {
+  const read = (store: Map<string, string>, last = 10) =>
+    Effect.runSync(Effect.provide(readDecisions(last), fakeStore(store)));
+
+  it("keeps the input, route, backend, latency and usage, and no secret", () => {
+    const store = new Map<string, string>();
+    briefOf("point it at postgres://app:hunter2secret@db/main", { store, reply: { route: "act" } });
+    expect([...store.values()].join()).not.toContain("hunter2secret");
+    expect(read(store).decisions).toMatchObject([
+      {
+        prompt: expect.stringContaining("point it at"),
+        route: "act",
+        backend: "openai",
+        latencyMs: expect.any(Number),
+        call: { usage: { fresh: 100 } },
+      },
+    ]);
+  });
+
+  it("opens version 1, and counts what it skips", () => {
+    const stored = readFileSync("test/fixtures/stored/decision-v1.json", "utf8");
+    const texts = [stored, stored, stored.slice(0, 40), stored.replace('"version":1', '"version":2')];
+    const store = new Map(texts.map((text, at) => [`decisions/${at}.json`, text]));
+    expect(read(store, 3)).toMatchObject({
+      decisions: [{ route: "act", pins: ["dont touch vendor/", "vendor/"] }],
+      skipped: 2,
+      older: 1,
+    });
+  });
+});

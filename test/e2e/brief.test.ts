@@ -1,0 +1,139 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as Effect from "effect/Effect";
+import { describe, expect, it } from "vitest";
+import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
+import { say } from "../../src/adapters/scripted/script.ts";
+import { backendOf } from "../../src/cli/backend.ts";
+import { settingsOf } from "../../src/core/domain/settings.ts";
+import { fakeLedger } from "../support/fakes.ts";
+import { lacks } from "../support/programs.ts";
+import { openTerminal } from "../support/terminal.ts";
+import { makeWorld, type World } from "../support/world.ts";
+
+const configure = (world: World, settings: object) =>
+  world.write({ "config.json": JSON.stringify(settings) }, world.state);
+const openai = (world: World) => ["--backend", "openai", "--backend-url", `${world.model.url}/v1`];
+
+describe("trimtab brief", () => {
+  it("briefs a piped prompt offline, with no call and no record", async () => {
+    const world = await makeWorld({ files: { "src/refund.ts": "" } });
+    const { code, stdout } = await world.trimtab(["brief", "--json"], {
+      stdin: "\uFEFFFix the refund\r\nDon’t touch vendor/\r\n",
+    });
+    expect(code).toBe(0);
+    expect(JSON.parse(stdout)).toMatchObject({
+      version: 1,
+      outcome: "done",
+      route: "act",
+      brief: expect.stringMatching(/^Fix the refund\r\nDon’t touch vendor\/\n\n[\s\S]*src\/refund\.ts/),
+      pins: ["Don’t touch vendor/", "vendor/"],
+      by: "offline",
+    });
+    expect(world.requests).toEqual([]);
+    expect(existsSync(join(world.state, "decisions"))).toBe(false);
+  });
+
+  it("exits 4 on a question with no terminal, and acts when autonomous", async () => {
+    const world = await makeWorld();
+    const asked = await world.trimtab(["brief", "--json", "--", "fix it"]);
+    expect([asked.code, JSON.parse(asked.stdout).route]).toEqual([4, "clarify"]);
+    const acted = await world.trimtab(["brief", "--", "fix it"], { env: { TRIMTAB_AUTONOMOUS: "1" } });
+    expect([acted.code, acted.stdout]).toEqual([0, "fix it\n"]);
+  });
+
+  it.skipIf(lacks("tmux"))("asks a user at a terminal, and adds the answer to the prompt", async () => {
+    const script = 'read -r go; "$0" "$1" brief -- fix it; echo "exit $?"; sleep 600';
+    const terminal = await openTerminal(await makeWorld(), ["sh", "-c", script, process.execPath, CLI_FILE]);
+    await terminal.press("Enter");
+    await terminal.waitFor("What should change");
+    await terminal.type("the login page, but never touch auth.ts");
+    await terminal.waitFor("exit 0");
+    expect(await terminal.screen()).toContain("- never touch auth.ts");
+  });
+
+  it.each([
+    [["--", " "], "", "there is no prompt"],
+    [[], "x".repeat(2 ** 20 + 1), "over 1 MiB"],
+    [["--backend", "openai", "--backend-url", "ftp://127.0.0.1", "--", "hi"], "", "must start with https://"],
+  ])("refuses %j with exit 2", async (args, stdin, message) => {
+    const { code, stderr } = await (await makeWorld()).trimtab(["brief", ...args], { stdin });
+    expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+
+  it("lets a backend decide, keeps a secret from it, and counts the call", async () => {
+    const world = await makeWorld({ script: () => say('{"route":"answer"}') });
+    const prompt = "db url\npostgres://app:hunter3secret@db/main";
+    const { stdout } = await world.trimtab(["brief", "--json", "--rewrite", ...openai(world), "--", prompt], {
+      env: { TRIMTAB_API_KEY: "small-key" },
+    });
+    expect(JSON.parse(stdout)).toMatchObject({ route: "answer", by: "openai", brief: expect.stringContaining(prompt) });
+    expect(world.requests).toMatchObject([{ model: "gpt-5.4-nano", headers: { authorization: "Bearer small-key" } }]);
+    expect(world.requests[0].text).not.toContain("hunter");
+    expect(world.ledger()).toMatchObject([{ kind: "side-call", purpose: "brief", usage: world.requests[0].usage }]);
+  });
+
+  it("falls back to the rules when the backend is slow, and says so", async () => {
+    const world = await makeWorld({ script: () => ({ delayMs: Number.POSITIVE_INFINITY }) });
+    await configure(world, { backend: "anthropic", backendUrl: world.model.url, briefTimeoutSeconds: 1 });
+    const { code, stdout, stderr } = await world.trimtab(["brief", "--json", "--", "add dark mode"]);
+    expect([code, JSON.parse(stdout).by]).toEqual([0, "offline"]);
+    expect(stderr).toContain("did not answer within 1 s");
+  });
+});
+
+it.each([
+  [{ ANTHROPIC_API_KEY: "metered" }, ["TRIMTAB_API_KEY", "ANTHROPIC_API_KEY"]],
+  [{ ANTHROPIC_API_KEY: "the agent's", TRIMTAB_API_KEY: "metered" }, ["TRIMTAB_API_KEY"]],
+])("given %j, names %j as the variables to keep from the agent", async (env, names) => {
+  const backendUrl = (await makeWorld()).model.url;
+  const backend = backendOf(settingsOf({}).settings, { backend: "anthropic", backendUrl }, env);
+  expect((await Effect.runPromise(Effect.provide(backend, fakeLedger()))).keyVariables).toEqual(names);
+});
+
+describe("trimtab replay", () => {
+  it("replays recorded prompts through another backend, and reports cost and what changed", async () => {
+    const world = await makeWorld({ script: () => say('{"route":"act"}') });
+    await configure(world, { briefRecord: true });
+    await Promise.all(
+      ["add a --json flag", "what is a monad?"].map((prompt) => world.trimtab(["brief", "--", prompt])),
+    );
+    const { code, stdout } = await world.trimtab(["replay", "--json", ...openai(world)]);
+    const report = JSON.parse(stdout);
+    expect(code).toBe(0);
+    expect(report).toMatchObject({
+      routeAccuracy: { count: 1, of: 2 },
+      pinRecall: { count: 1, of: 1 },
+      changes: [{ prompt: "what is a monad?", expected: ["answer"], route: "act" }],
+      recorded: { sideCalls: { calls: 0 } },
+      effort: {
+        sideCalls: {
+          calls: 2,
+          totalInput: world.requests.reduce((sum, { usage }) => sum + (usage?.fresh ?? 0) + (usage?.cacheRead ?? 0), 0),
+        },
+      },
+    });
+    expect(report.effort.sideCalls.costUsd).toBeGreaterThan(0);
+  });
+
+  it("scores a labelled file, and exits 3 when the backend did not decide", async () => {
+    const world = await makeWorld({ script: () => ({ error: { status: 401 } }) });
+    const cases = [{ prompt: "add a --json flag", routes: ["act"], pins: ["--json", "add a"] }];
+    await world.write({ "cases.json": `\uFEFF${JSON.stringify({ cases }, null, 2).replaceAll("\n", "\r\n")}` });
+    const { code, stdout } = await world.trimtab(["replay", "cases.json", ...openai(world)]);
+    expect(code).toBe(3);
+    expect(stdout).toMatch(
+      /route accuracy +1\.000[\s\S]*pin recall +0\.500[\s\S]*answered 401[\s\S]*lost the pin "add a"/,
+    );
+  });
+
+  it.each([
+    [["cases.json"], "case 1, routes: Expected one of act, answer, passthrough, clarify"],
+    [["missing.json"], "no such file"],
+    [[], "nothing is recorded"],
+  ])("refuses %j with the cause", async (args, message) => {
+    const world = await makeWorld({ files: { "cases.json": '{"cases":[{"prompt":"hi","routes":["chat"]}]}' } });
+    const { code, stderr } = await world.trimtab(["replay", ...args]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+});
