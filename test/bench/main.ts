@@ -1,6 +1,7 @@
 // Runs each section beside this file, or those named: `npm run bench -- lean compress`.
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
+import { resolve } from "node:path";
 
 const sections = readdirSync("test/bench")
   .filter((file) => file.endsWith(".ts") && file !== "main.ts")
@@ -13,5 +14,5 @@ console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
 console.log("The model is scripted: these are sizes and times, and say nothing of answer quality.");
 for (const name of named.length > 0 ? named : sections) {
   console.log(`\n== ${name} ==\n`);
-  await (await import(`./${name}.ts`)).bench();
+  await (await import(resolve("test/bench", `${name}.ts`))).bench();
 }
