@@ -127,15 +127,20 @@ it("keeps the user's style, appended prompt, skills, agents and CLAUDE.md whole"
   expect(lean.system).toMatch(/`\/\S+\/\.claude\/projects\/\S+\/memory\/`/);
 });
 
-it.each([
-  ["tool search is off", { env: { ENABLE_TOOL_SEARCH: "false" } }],
-  ["the user's system prompt replaces ours", { args: ["--system-prompt", "Be kind."] }],
-])("defers nothing when %s", async (_, options) => {
-  const lean = await firstRequest(await makeWorld(), "print", options);
-  expect(lean.tools).toEqual(
-    expect.arrayContaining((await pairOf("print", "opus")).stock.tools.filter((it) => it !== "ToolSearch")),
-  );
+it("defers nothing when tool search is off", async () => {
+  const lean = await firstRequest(await makeWorld(), "print", { env: { ENABLE_TOOL_SEARCH: "false" } });
+  const { stock } = await pairOf("print", "opus");
+  expect(stock.tools.filter((tool) => !lean.tools.includes(tool))).toEqual(["ToolSearch"]);
   expect(lean.system).not.toContain("ToolSearch");
+});
+
+it("leaves the user's own system prompt alone, and still names what it defers", async () => {
+  const lean = await firstRequest(await makeWorld(), "print", { args: ["--system-prompt", "Be kind."] });
+  const deferred = (await pairOf("print", "opus")).stock.tools.filter((tool) => !lean.tools.includes(tool));
+  expect(deferred).toContain("Workflow");
+  for (const tool of deferred) expect(descriptionOf(lean, "ToolSearch")).toContain(`\n- ${tool}: `);
+  expect(lean.system).toMatch(/\nBe kind\.$/);
+  expect(lean.system).not.toContain("<intro>");
 });
 
 it("says that nothing is summarised when compaction is off", async () => {

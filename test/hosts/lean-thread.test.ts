@@ -85,28 +85,34 @@ it("loads Agent on demand, and adds the block of each subagent's model to its ta
   expect(world.ledger().filter(({ feature }) => feature === "lean")).toHaveLength(2);
 });
 
-it.skipIf(lacks("tmux"))("holds through /model in the terminal, and starts afresh after /clear", async () => {
-  const world = await makeWorld({ script: ({ latest }) => say(`Heard ${/word-\w+/.exec(latest)}.`) });
-  const terminal = await openClaude(world, { args: ["--model", "opus"] });
-  const ask = async (word: string) => {
-    await terminal.type(word);
-    await terminal.waitFor(`Heard ${word}.`);
-    return world.mainRequests().find(({ latest }) => latest.includes(word)) as Exchange;
-  };
-  const first = await ask("word-one");
-  await terminal.type("/model haiku");
-  await terminal.waitFor(/Set model|Switch model/i);
-  await terminal.press("Enter");
-  await terminal.waitFor(/Set model/i);
-  const switched = await ask("word-two");
-  expect(switched.model).toContain("haiku");
-  expect(prefixOf(switched)).toBe(prefixOf(first));
+it.skipIf(lacks("tmux"))(
+  "holds through /context and /model in the terminal, and starts afresh after /clear",
+  async () => {
+    const world = await makeWorld({ script: ({ latest }) => say(`Heard ${/word-\w+/.exec(latest)}.`) });
+    const terminal = await openClaude(world, { args: ["--model", "opus"] });
+    const ask = async (word: string) => {
+      await terminal.type(word);
+      await terminal.waitFor(`Heard ${word}.`);
+      return world.mainRequests().find(({ latest }) => latest.includes(word)) as Exchange;
+    };
+    await terminal.type("/context");
+    await terminal.waitFor("Free space");
+    const first = await ask("word-one");
+    expect(first.tools).not.toContain("Workflow");
+    await terminal.type("/model haiku");
+    await terminal.waitFor(/Set model|Switch model/i);
+    await terminal.press("Enter");
+    await terminal.waitFor(/Set model/i);
+    const switched = await ask("word-two");
+    expect(switched.model).toContain("haiku");
+    expect(prefixOf(switched)).toBe(prefixOf(first));
 
-  await terminal.type("/clear");
-  await until(async () => !(await terminal.screen()).includes("Heard word-two"));
-  const fresh = await ask("word-three");
-  expect(fresh.system).toContain(variantOf("haiku")?.notes?.trim());
-  expect(fresh.text).toContain(SHORT_LISTING);
-  expect(fresh.tools).toEqual(first.tools);
-  await until(() => world.ledger().filter(({ kind }) => kind === "lean-start").length === 2);
-});
+    await terminal.type("/clear");
+    await until(async () => !(await terminal.screen()).includes("Heard word-two"));
+    const fresh = await ask("word-three");
+    expect(fresh.system).toContain(variantOf("haiku")?.notes?.trim());
+    expect(fresh.text).toContain(SHORT_LISTING);
+    expect(fresh.tools).toEqual(first.tools);
+    await until(() => world.ledger().filter(({ kind }) => kind === "lean-start").length === 2);
+  },
+);

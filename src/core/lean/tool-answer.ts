@@ -44,3 +44,11 @@ export const toolAnswer = <A extends ToolDescription>(tool: string, stock: A, de
   description: condensedBy(TOOL_PASSAGES, tool, stock.description),
   ...(deferred.includes(tool) && { isDeferred: true }),
 });
+
+/** The same, for a thread with no system prompt of ours: ToolSearch's description names the deferred tools instead. */
+export const selfNamingAnswer: typeof toolAnswer = (tool, stock, deferred) => {
+  const answer = toolAnswer(tool, stock, deferred);
+  return tool === "ToolSearch" && deferred.length > 0
+    ? { ...answer, description: `${answer.description}\n${deferredNoteOf(deferred)}` }
+    : answer;
+};

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Ref from "effect/Ref";
 import { attachmentTextOf, isAgentDropped } from "../../../core/lean/listings.ts";
 import { type Section, type Start, sectionsOf } from "../../../core/lean/sections.ts";
-import { toolAnswer, toolsToDefer } from "../../../core/lean/tool-answer.ts";
+import { selfNamingAnswer, toolAnswer, toolsToDefer } from "../../../core/lean/tool-answer.ts";
 import { subagentBlockOf, variantOf } from "../../../core/lean/variant.ts";
 import { Env } from "../../../ports/env.ts";
 import { Ledger } from "../../../ports/ledger.ts";
@@ -26,6 +26,8 @@ const NEW_THREAD: LeanThread = { mayCutAttachments: true, cuts: {} };
 const OLD_THREAD: LeanThread = { mayCutAttachments: false };
 
 const joined = (sections: ReadonlyArray<Section>): string => sections.map(({ text }) => text).join("\n\n");
+
+const toolNames = callHost(async (host) => (await host.tool.list()).map(({ name }) => name));
 
 export const leanFeature: FeatureOf = (settings) => {
   if (!settings.lean) return { name: "lean", hooks: {}, status: Effect.succeed(["off"]) };
@@ -89,7 +91,11 @@ export const leanFeature: FeatureOf = (settings) => {
       Effect.gen(function* () {
         const stock = yield* next(event);
         if (event.provider.plugin !== "engine") return stock;
-        const answer = toolAnswer(event.tool, stock, (yield* Ref.get(thread)).start?.deferred ?? []);
+        const { start } = yield* Ref.get(thread);
+        // Nothing was composed under the user's own system prompt, or yet when `/context` comes first.
+        const answer = start
+          ? toolAnswer(event.tool, stock, start.deferred)
+          : selfNamingAnswer(event.tool, stock, toolsToDefer(yield* toolNames, settings.leanKeepTools));
         if (!event.isDeferred) {
           yield* count(`tool ${event.tool}`, stock.description, answer.isDeferred ? "" : answer.description);
         }
