@@ -2,13 +2,16 @@ import * as Context from "effect/Context";
 import * as Data from "effect/Data";
 import type * as Effect from "effect/Effect";
 import type { Message, ToolCall } from "../core/domain/message.ts";
+import type { AgentName } from "../core/domain/transcript-event.ts";
 import type { Usage } from "../core/domain/usage.ts";
 
-export type AgentName = "claude" | "codex";
+export type { AgentName };
 
 export interface ModelUsage {
   readonly model: string;
   readonly usage: Usage;
+  /** The part of the cache write that is kept for an hour, which costs more. */
+  readonly hourCacheWrite?: number | undefined;
 }
 
 /** What it takes to go on with an agent's thread. */
@@ -48,6 +51,8 @@ export interface TurnRequest {
   readonly model?: string | undefined;
   readonly timeoutMs: number;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
+  /** Told of each request to the model, a subagent's too, where the agent reports them as it goes. An id may repeat. */
+  readonly onRequest?: ((request: ModelUsage & { readonly id: string }) => void) | undefined;
   /** Given what an interrupted turn had done, once the agent has ended. */
   readonly onInterrupt?: ((partial: Turn) => Effect.Effect<void>) | undefined;
 }

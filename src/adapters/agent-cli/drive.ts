@@ -72,6 +72,7 @@ export const driveTurn = (launch: Launch, request: TurnRequest): Effect.Effect<T
       events.push(event);
       if (event.kind === "text" || event.kind === "tool-call" || event.kind === "notice") request.onProgress?.(event);
       if (event.kind === "setback") request.onProgress?.({ kind: "notice", text: event.text });
+      if (event.kind === "request") request.onRequest?.(event);
       refusals = event.kind === "setback" && event.reason === "login" ? refusals + 1 : 0;
       if (event.kind === "setback" && refusals === MAX_LOGIN_REFUSALS) {
         Deferred.unsafeDone(lockedOut, Effect.succeed(event));

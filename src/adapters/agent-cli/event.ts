@@ -12,6 +12,8 @@ export type AgentEvent =
   | { readonly kind: "started"; readonly threadId: string }
   | Exclude<Progress, { readonly kind: "tool-call" }>
   | (Extract<Progress, { readonly kind: "tool-call" }> & { readonly id: string })
+  /** What the host said to the model in the user's role, such as a hook's feedback. */
+  | { readonly kind: "told"; readonly text: string }
   | { readonly kind: "tool-result"; readonly id: string; readonly text: string; readonly isError: boolean }
   /** One request to the model. It may be told several times, under one id. */
   | ({ readonly kind: "request"; readonly id: string; readonly isMain: boolean } & ModelUsage)

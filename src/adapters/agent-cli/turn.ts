@@ -1,18 +1,23 @@
 import type { Message } from "../../core/domain/message.ts";
-import { addUsage, NO_USAGE, type Usage } from "../../core/domain/usage.ts";
+import { addUsage, NO_USAGE } from "../../core/domain/usage.ts";
 import type { ModelUsage, Turn } from "../../ports/agent.ts";
 import { type AgentEvent, eventsOfKind } from "./event.ts";
 
 export const byModel = (entries: ReadonlyArray<ModelUsage>): ReadonlyArray<ModelUsage> => {
-  const sums = new Map<string, Usage>();
-  for (const { model, usage } of entries) sums.set(model, addUsage(sums.get(model) ?? NO_USAGE, usage));
-  return [...sums].map(([model, usage]) => ({ model, usage }));
+  const sums = new Map<string, ModelUsage>();
+  for (const { model, usage, hourCacheWrite = 0 } of entries) {
+    const sum = sums.get(model);
+    const hourSum = (sum?.hourCacheWrite ?? 0) + hourCacheWrite;
+    sums.set(model, { model, usage: addUsage(sum?.usage ?? NO_USAGE, usage), hourCacheWrite: hourSum || undefined });
+  }
+  return [...sums.values()];
 };
 
 const messagesOf = (events: ReadonlyArray<AgentEvent>): ReadonlyArray<Message> => {
   const results = new Map(eventsOfKind(events, "tool-result").map((result) => [result.id, result]));
   return events.flatMap((event): ReadonlyArray<Message> => {
     if (event.kind === "text") return [{ role: "assistant", text: event.text, toolCalls: [] }];
+    if (event.kind === "told") return [{ role: "user", text: event.text, toolCalls: [] }];
     if (event.kind !== "tool-call") return [];
     const result = results.get(event.id);
     const call = { tool: event.tool, input: event.input, result: result?.text, isError: result?.isError ?? false };

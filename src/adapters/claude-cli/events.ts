@@ -27,7 +27,7 @@ const Said = Schema.Struct({
     id: maybe(Schema.String),
     model: maybe(Schema.String),
     usage: maybe(AnthropicUsage),
-    content: Schema.Array(Block),
+    content: Schema.Union(Schema.String, Schema.Array(Block)),
   }),
 });
 
@@ -36,6 +36,7 @@ const ByModel = Schema.Record({
   value: Schema.Struct({
     inputTokens: Count,
     cacheCreationInputTokens: Count,
+    cacheCreationEphemeral1hInputTokens: Count,
     cacheReadInputTokens: Count,
     outputTokens: Count,
     costUSD: maybe(Schema.Number),
@@ -73,10 +74,10 @@ const decode = Schema.decodeUnknownOption(Schema.parseJson(Schema.Union(Said, Re
 
 const REASONS: Readonly<Record<number, AgentFailure>> = { 401: "login", 429: "rate-limit" };
 
-const blockEventsOf = (block: typeof Block.Type, isToUser: boolean): ReadonlyArray<AgentEvent> => {
+const blockEventsOf = (block: typeof Block.Type, textKind: "text" | "told" | undefined): ReadonlyArray<AgentEvent> => {
   const { type, text, id = "", name = "", input = {}, tool_use_id = "", content = "", is_error = false } = block;
   if (type === "tool_use") return [{ kind: "tool-call", id, tool: name, input }];
-  if (type !== "tool_result") return text && isToUser ? [{ kind: "text", text }] : [];
+  if (type !== "tool_result") return text && textKind ? [{ kind: textKind, text }] : [];
   const result = typeof content === "string" ? content : content.flatMap((part) => part.text ?? []).join("\n");
   return [{ kind: "tool-result", id: tool_use_id, text: result, isError: is_error }];
 };
@@ -86,9 +87,11 @@ const saidEventsOf = ({ type, parent_tool_use_id, error, message }: typeof Said.
   const isMain = parent_tool_use_id === undefined;
   // The host puts errors and commands' output in the assistant's mouth, under this name.
   const isRequest = id && usage && model && model !== "<synthetic>";
+  const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
+  const textKind = type === "assistant" ? "text" : "told";
   return [
     ...(isRequest ? [{ kind: "request" as const, id, isMain, model, usage: usageOfAnthropic(usage) }] : []),
-    ...content.flatMap((block) => blockEventsOf(block, type === "assistant" && isMain && !error)),
+    ...blocks.flatMap((block) => blockEventsOf(block, isMain && !error ? textKind : undefined)),
   ];
 };
 
@@ -110,6 +113,7 @@ const spentOf = (byModel: typeof ByModel.Type = {}): ReadonlyArray<AgentEvent> =
       cacheRead: it.cacheReadInputTokens,
       output: it.outputTokens,
     },
+    hourCacheWrite: it.cacheCreationEphemeral1hInputTokens,
     costUsd: it.costUSD,
   }));
 

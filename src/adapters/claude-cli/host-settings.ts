@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import type { Settings } from "../../core/domain/settings.ts";
 import type { AgentOptions } from "../agent-cli/drive.ts";
+import { claudeFolderOf } from "../node/host-folders.ts";
 import { parseJsonObject } from "../node/json-file.ts";
 import { pluginFlagsOf } from "./plugin-flags.ts";
 
@@ -45,8 +46,7 @@ export const flagsWithPlugin = (
   Effect.gen(function* () {
     const { value = "{}", others } = splitSettings(args);
     const given = yield* value.trimStart().startsWith("{") ? parseJsonObject(value) : readSettings(resolve(cwd, value));
-    const folder = env.CLAUDE_CONFIG_DIR || join(env.HOME ?? "", ".claude");
-    const saved = yield* Effect.orElseSucceed(readSettings(resolve(cwd, folder, "settings.json")), (): Json => ({}));
+    const saved = yield* Effect.orElseSucceed(readSettings(join(claudeFolderOf(env), "settings.json")), (): Json => ({}));
     const settings = { ...hostSettings, ...given };
     if (plugin !== false) {
       const options = { ...pluginOptionsIn(saved), ...pluginOptionsIn(settings), ...plugin };

@@ -15,6 +15,17 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
   output: a.output + b.output,
 });
 
+/** What is left of `whole` without `part`, or `undefined` where it cannot have held it. */
+export const subtractUsage = (whole: Usage, part: Usage): Usage | undefined => {
+  const rest = {
+    fresh: whole.fresh - part.fresh,
+    cacheWrite: whole.cacheWrite - part.cacheWrite,
+    cacheRead: whole.cacheRead - part.cacheRead,
+    output: whole.output - part.output,
+  };
+  return Object.values(rest).some((count) => count < 0) ? undefined : rest;
+};
+
 /** Usage as every report shows it: total and uncached input are two figures, and uncached includes cache writes. */
 export interface TokenCounts {
   readonly totalInput: number;

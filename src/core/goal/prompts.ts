@@ -18,7 +18,7 @@ const promptOf = (...parts: ReadonlyArray<string>): string =>
 const failureOf = (failure: Failure): string => tagged("failure", `${failureLineOf(failure)}\n${failure.output}`);
 
 /** For a goal that is set or resumed. */
-export const openingPromptOf = ({ plan }: Goal): string =>
+export const openingPromptOf = ({ plan }: Pick<Goal, "plan">): string =>
   promptOf(opening, tagged("goal", plan.condition), tagged("checks", plan.checks.map(checkLineOf).join("\n")));
 
 export const retryPromptOf = ({ failures }: Goal): string => promptOf(retry, ...failures.map(failureOf));

@@ -1,0 +1,51 @@
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import * as Schema from "effect/Schema";
+import { Store } from "../../ports/store.ts";
+import { failOpen } from "../domain/fail-open.ts";
+import { hashOf } from "../domain/hash.ts";
+import { jsonOfLine } from "../domain/json-line.ts";
+import { Chain, NEW_CHAIN } from "./chain.ts";
+
+const FOLDER = "chains";
+
+/** A name is any text, so it is hashed and never becomes a path. */
+export const chainKeyOf = (project: string, name: string): string =>
+  `${FOLDER}/${hashOf(project)}-${hashOf(name.normalize())}.json`;
+
+const decode = Schema.decodeUnknownOption(Chain);
+
+/** The chain under a key. One that cannot be read is said to be so, and copied beside its file before a new one starts. */
+export const loadChain = (key: string): Effect.Effect<Chain, never, Store> =>
+  Effect.gen(function* () {
+    const store = yield* Store;
+    const text = yield* store.get(key);
+    if (text === undefined) return NEW_CHAIN;
+    const chain = decode(jsonOfLine(text));
+    if (Option.isSome(chain)) return chain.value;
+    const copy = `${key}.unread`;
+    yield* store.put(copy, text);
+    const path = yield* store.pathOf(copy);
+    yield* Effect.logWarning(`the chain's file is damaged or from a newer trimtab, so a new chain starts; see ${path}`);
+    return NEW_CHAIN;
+  }).pipe(failOpen("starting with no memory", Effect.succeed(NEW_CHAIN)));
+
+/** The caller sees to it that a chain has one writer at a time. */
+export const saveChain = (key: string, chain: Chain): Effect.Effect<void, never, Store> =>
+  Effect.flatMap(Store, (store) => store.put(key, `${JSON.stringify(chain)}\n`)).pipe(
+    failOpen("the next run will not remember this one", Effect.void),
+    Effect.uninterruptible,
+  );
+
+/** Half a year: by then the project has moved on from anything that a record could say. */
+const KEPT_MS = 183 * 24 * 3_600_000;
+
+/** Removes the chains that nobody has used for a long time. */
+export const sweepChains: Effect.Effect<void, never, Store> = Effect.gen(function* () {
+  const store = yield* Store;
+  const oldestMs = (yield* Clock.currentTimeMillis) - KEPT_MS;
+  for (const { name, isFolder, modifiedMs } of yield* store.list(FOLDER)) {
+    if (!isFolder && modifiedMs < oldestMs) yield* store.remove(`${FOLDER}/${name}`);
+  }
+}).pipe(Effect.ignore);

@@ -1,0 +1,78 @@
+import * as Effect from "effect/Effect";
+import * as Ref from "effect/Ref";
+import { Agent, type AgentError } from "../../ports/agent.ts";
+import { Ledger } from "../../ports/ledger.ts";
+import type { Model } from "../../ports/model.ts";
+import type { Permission } from "../../ports/permission.ts";
+import type { Shell } from "../../ports/shell.ts";
+import { NO_BILL } from "../domain/bill.ts";
+import { openingPromptOf } from "../goal/prompts.ts";
+import type { Goal } from "../goal/state.ts";
+import { withoutFalseStart, withTurn } from "../memory/chain.ts";
+import { saveChain } from "../memory/chain-file.ts";
+import { refusalLineOf } from "../memory/pin-list.ts";
+import { pinsAfter } from "../memory/typed-rules.ts";
+import { driveGoal } from "./goal-driver.ts";
+import { type Outgoing, outgoingOf } from "./outgoing.ts";
+import { takePatientTurn } from "./patient-turn.ts";
+import type { RunRequest } from "./request.ts";
+import { addSideCall, type Tally } from "./tally.ts";
+import type { Running, TurnPorts } from "./turn.ts";
+
+export interface RunReport extends Tally {
+  /** The last thing that the agent said, or the small model where it answered alone. */
+  readonly answer: string;
+  readonly goal?: Goal | undefined;
+  /** Why the agent failed. The rest of the report is what it had done by then. */
+  readonly error?: AgentError | undefined;
+}
+
+/** What the first turn of a run would send. Nothing is sent or saved. */
+export const preview = (request: RunRequest): Effect.Effect<Outgoing, never, Agent | Shell> => {
+  const { prompt, brief, plan, chain } = request;
+  const text = [brief?.text ?? prompt, plan && openingPromptOf({ plan })].filter(Boolean).join("\n\n");
+  return Effect.flatMap(Agent, ({ name }) => outgoingOf(request, name, withoutFalseStart(chain, prompt), { text }));
+};
+
+/** The agent's thread has not seen this exchange, so its next turn is given the record. */
+const keepOwnAnswer = ({ request, tally }: Running, answer: string) =>
+  Effect.gen(function* () {
+    const { prompt, brief, chainKey, model } = request;
+    const { name: agent } = yield* Agent;
+    const { chain } = yield* Ref.updateAndGet(tally, (it) => {
+      const thread = it.chain.agent === agent && it.chain.thread ? { ...it.chain.thread, isBehind: true } : undefined;
+      const exchange = { prompt, intent: brief?.intent, answer, commands: [] };
+      return { ...it, chain: withTurn({ ...it.chain, agent, model, thread }, exchange) };
+    });
+    yield* saveChain(chainKey, chain);
+  });
+
+/** Carries one request through the agent, on its chain: one turn, or as many as its goal takes. */
+export const run = (given: RunRequest): Effect.Effect<RunReport, never, TurnPorts | Model | Permission> =>
+  Effect.gen(function* () {
+    const { prompt, brief, plan, prices, onNote: note = () => Effect.void } = given;
+    const { pins: rules, refused } = pinsAfter(given.chain.rules, prompt);
+    for (const refusal of refused) yield* note(refusalLineOf(refusal));
+    const chain = { ...withoutFalseStart(given.chain, prompt), rules };
+    const tally = yield* Ref.make<Tally>({ chain, turns: [], bill: NO_BILL, sideCalls: NO_BILL });
+    const running = { request: { ...given, chain }, tally, note };
+    if (brief?.call) yield* addSideCall(tally, brief.call, prices);
+
+    if (brief?.answer !== undefined && plan === undefined) {
+      yield* keepOwnAnswer(running, brief.answer);
+      return { ...(yield* tally), answer: brief.answer };
+    }
+
+    const text = brief?.text ?? prompt;
+    const end = plan
+      ? yield* driveGoal(running, plan, text)
+      : yield* Effect.match(takePatientTurn(running, { text }), {
+          onSuccess: () => ({}),
+          onFailure: (error) => ({ error }),
+        });
+    const done = yield* tally;
+    if (brief?.addition && done.turns.length > 0) {
+      yield* (yield* Ledger).record({ kind: "addition", feature: "brief", chars: brief.addition.length });
+    }
+    return { ...done, ...end, answer: done.turns.findLast(({ answer }) => answer !== "")?.answer ?? "" };
+  });
