@@ -5,11 +5,12 @@ import { Ledger } from "../../ports/ledger.ts";
 import { failOpen } from "../domain/fail-open.ts";
 import { type CheckPorts, type CheckTools, roundOf } from "./checks.ts";
 import { type GoalCommand, type Happening, type Spent, step } from "./machine.ts";
+import type { Stall } from "./prompts.ts";
 import type { GoalState } from "./state.ts";
 
 export interface GoalTools<R = never> extends CheckTools<R> {
   /** Asked once on a stall, if the goal was set with `canAdvise`. */
-  readonly advise?: ((question: string) => Effect.Effect<string, unknown, R>) | undefined;
+  readonly advise?: ((stall: Stall) => Effect.Effect<string, unknown, R>) | undefined;
   /** Absent, a goal with `--max-cost-usd` ends as blocked. */
   readonly spent?: Effect.Effect<Spent | undefined, never, R> | undefined;
   /** Told of each failed round that another turn follows. */
@@ -48,7 +49,7 @@ export const advance = <R = never>(
           return yield* advance(state, { kind: "checked", epoch: command.epoch, round, plea: command.plea }, tools);
         }
         case "advise": {
-          const asked = tools.advise?.(command.question) ?? Effect.succeed(undefined);
+          const asked = tools.advise?.(command.stall) ?? Effect.succeed(undefined);
           const advice = yield* failOpen("the advisor gave no advice", Effect.succeed(undefined))(asked);
           return yield* advance(state, { kind: "advised", epoch: command.epoch, advice }, tools);
         }

@@ -4,6 +4,7 @@ import type { Model } from "../../ports/model.ts";
 import { Permission, type PermissionError } from "../../ports/permission.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { reasonOf } from "../domain/fail-open.ts";
+import type { Shorten } from "../domain/history.ts";
 import type { ToolCall } from "../domain/message.ts";
 import { editedSince } from "./check-files.ts";
 import { evidenceOf } from "./evidence.ts";
@@ -11,7 +12,7 @@ import { judge } from "./judge.ts";
 import type { Round } from "./machine.ts";
 import { type Check, commandsIn, type Plan, spanOf } from "./plan.ts";
 import { markOf } from "./progress.ts";
-import { runCheck, type Shorten } from "./run-check.ts";
+import { runCheck } from "./run-check.ts";
 import { type Goal, timeLeftMsOf } from "./state.ts";
 
 export type CheckPorts = Shell | Model | Permission;
@@ -52,23 +53,21 @@ export const admissionOf = (plan: Plan): Effect.Effect<Admission, PermissionErro
 /** What one retry turn may hold of the failures' output, and the least that is worth showing of one. */
 const OUTPUT_CHARS = 4000;
 const LEAST_OUTPUT_CHARS = 600;
+/** What the judge sees of the commands that passed, for a claim such as "with no warnings". */
+const PASSED_CHARS = 1200;
 /** A quick check still runs when the turn used up `--max-time`, since the work may be done. */
 const LEAST_TIMEOUT_MS = 2000;
 
 /** All run even when one fails: the agent learns of every failure at once, and progress on any of them counts. */
-const failedRunsOf = <R>(goal: Goal, tools: CheckTools<R>) =>
-  Effect.gen(function* () {
-    const deadline = goal.read.ms + timeLeftMsOf(goal);
-    const runs = yield* Effect.forEach(commandsIn(goal.plan), (command) =>
-      Effect.gen(function* () {
-        yield* tools.onCheck?.({ kind: "run", command }) ?? Effect.void;
-        const leftMs = Math.max(LEAST_TIMEOUT_MS, deadline - (yield* Clock.currentTimeMillis));
-        const timeoutMs = Math.min(goal.plan.limits.checkTimeoutMs, leftMs);
-        return yield* runCheck({ command, folder: goal.baseline.folder, timeoutMs });
-      }),
-    );
-    return runs.filter((run) => run !== undefined);
-  });
+const runsOf = <R>(goal: Goal, tools: CheckTools<R>) =>
+  Effect.forEach(commandsIn(goal.plan), (command) =>
+    Effect.gen(function* () {
+      yield* tools.onCheck?.({ kind: "run", command }) ?? Effect.void;
+      const leftMs = goal.read.ms + timeLeftMsOf(goal) - (yield* Clock.currentTimeMillis);
+      const timeoutMs = Math.min(goal.plan.limits.checkTimeoutMs, Math.max(LEAST_TIMEOUT_MS, leftMs));
+      return yield* runCheck({ command, folder: goal.baseline.folder, timeoutMs });
+    }),
+  );
 
 const undecided = (what: string, editedFiles: ReadonlyArray<string>) =>
   Effect.catchAllCause((cause) =>
@@ -88,18 +87,25 @@ export const roundOf = <R>(
     const { refusal } = yield* admissionOf(plan);
     if (refusal !== undefined) return { kind: "undecided", reason: refusal, editedFiles } satisfies Round;
 
-    const failed = yield* failedRunsOf(goal, tools);
+    const runs = yield* runsOf(goal, tools);
+    const failed = runs.filter(({ isPass }) => !isPass);
     if (failed.length > 0) {
       const maxChars = Math.max(LEAST_OUTPUT_CHARS, Math.floor(OUTPUT_CHARS / failed.length));
-      const failures = failed.map((run) => run.failureWithin(tools.shorten, maxChars));
-      return { kind: "failed", failures, marks: [failed.map(({ mark }) => mark).join()], editedFiles } satisfies Round;
+      const failures = failed.map((run) => run.account(tools.shorten, maxChars));
+      return {
+        kind: "failed",
+        failures,
+        marks: [failed.map(({ mark }) => mark()).join()],
+        editedFiles,
+      } satisfies Round;
     }
 
     const check = plan.checks.find((it) => it.kind === "judge");
     if (check === undefined) return { kind: "passed", editedFiles } satisfies Round;
     yield* tools.onCheck?.(check) ?? Effect.void;
     const toolCalls = yield* tools.toolCalls ?? Effect.succeed([]);
-    const evidence = yield* evidenceOf({ claim: check.claim, baseline, answer, toolCalls });
+    const passed = runs.map((run) => run.account(tools.shorten, Math.floor(PASSED_CHARS / runs.length)));
+    const evidence = yield* evidenceOf({ claim: check.claim, baseline, passed, answer, toolCalls });
     return yield* judge(plan, check.claim, evidence, tools.judgeModel).pipe(
       Effect.map(({ met, reason }): Round => {
         if (met) return { kind: "passed", editedFiles };

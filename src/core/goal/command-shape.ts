@@ -20,6 +20,7 @@ export const shapeOf = (code: string): Shape => {
   if (!/^[\p{L}\p{N}_.~/![][\p{L}\p{N}_./+:@[-]*$/u.test(program) || /\/$|^\.+$|:$/.test(program)) return "never";
   if (/^(?:[-+*/%<>]|[=!<>]?==?|=>)$/.test(rest[0] ?? "") && !isProgram(program)) return "never";
   if (/\.(?:md|txt|json|ya?ml|toml|lock|html|css|csv)$/i.test(program)) return "never";
+  if (!hasArguments && /[._](?:test|spec)\.(?!sh)|(?:^|\/)test_\w+\.py|::/.test(program)) return "name";
   if (isProgram(program) || (SHELL_WORDS.test(program) && (hasArguments || program !== "test"))) return "sure";
   if (/^\p{Lu}/u.test(program) && !program.includes("/") && !/ -{1,2}\w|\.\w/.test(command)) {
     return hasArguments && !isProgram(program.toLowerCase()) ? "never" : "name";

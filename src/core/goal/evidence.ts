@@ -3,10 +3,11 @@ import { Permission } from "../../ports/permission.ts";
 import type { Shell } from "../../ports/shell.ts";
 import type { ToolCall } from "../domain/message.ts";
 import { changesSince, headOf, listed, printed } from "./project-files.ts";
-import type { Baseline } from "./state.ts";
+import type { Baseline, Failure } from "./state.ts";
 
 /** What the judge sees of the work. Each part is bounded, so its request does not grow with the thread. */
 export interface Evidence {
+  readonly passed: string;
   readonly files: string;
   readonly changes: string;
   readonly toolCalls: string;
@@ -62,6 +63,7 @@ const callLineOf = ({ tool, input, result = "", isError }: ToolCall): string =>
 export interface EvidenceRequest {
   readonly claim: string;
   readonly baseline: Baseline;
+  readonly passed: ReadonlyArray<Pick<Failure, "command" | "output">>;
   readonly answer: string;
   readonly toolCalls: ReadonlyArray<ToolCall>;
 }
@@ -70,6 +72,7 @@ export interface EvidenceRequest {
 export const evidenceOf = ({
   claim,
   baseline,
+  passed,
   answer,
   toolCalls,
 }: EvidenceRequest): Effect.Effect<Evidence, never, Shell | Permission> =>
@@ -115,6 +118,7 @@ export const evidenceOf = ({
     );
     const summary = `${changed.length} files differ from the commit at which the goal was set: ${changed.join(", ")}`;
     return {
+      passed: passed.map(({ command, output }) => `$ ${command}\n${output}`).join("\n"),
       files: (yield* shown(named, BUDGET.files, whole)).join("\n"),
       changes:
         commit || changed.length > 0

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { Model, type ModelError } from "../../ports/model.ts";
 import type { Evidence } from "./evidence.ts";
-import { commandsIn, type Plan } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 import { tagged } from "./prompts.ts";
 import system from "./text/judge.md";
 
@@ -46,7 +46,7 @@ export const judge = (
   const prompt = Object.entries({
     goal: plan.condition,
     claim: claim === plan.condition ? "All of it." : claim,
-    passed: commandsIn(plan).join("\n"),
+    passed: evidence.passed,
     files: evidence.files,
     changes: evidence.changes,
     "tool-calls": evidence.toolCalls,

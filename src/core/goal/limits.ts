@@ -48,13 +48,22 @@ const OPTIONS = new Map<string, { key: keyof Limits; read: (value: string) => nu
 /** Near misses match too, so that a mistyped limit is refused and not left to the judge. Editors turn `--` into a dash. */
 const OPTION = new RegExp(
   `(?<![^\\s(\\[,;\\uE000])(?:--|[–—]-?)((?:max[-_]?(?:turn|time|cost|budget|iter|round)|check[-_]?time)[\\w-]*)` +
-    `(?:[ \\t]{0,4}[=:][ \\t]{0,4}|[ \\t]*)([\\d.]{1,20} ${UNIT}\\b|[^\\s)\\]]*)`,
+    `(?:[ \\t]{0,4}[=:][ \\t]{0,4}|[ \\t]*)([\\d.]{1,20} (?:${UNIT}|days?|weeks?)\\b|[^\\s)\\]]*)`,
+  "gi",
+);
+
+/** The built-in goal takes its limits in words. */
+const STOP_AFTER = new RegExp(
+  `,? ?\\bor (?:stop|give up) after (?:(\\d{1,9}) (?:turns?|tries|attempts|rounds)|(\\d{1,9} ?${UNIT}))\\b`,
   "gi",
 );
 
 /** Takes the options out of a condition's prose. */
-export const limitsOf = (prose: string): Either.Either<{ limits: Partial<Limits>; rest: string }, string> => {
+export const limitsOf = (typedProse: string): Either.Either<{ limits: Partial<Limits>; rest: string }, string> => {
   const limits: { -readonly [Key in keyof Limits]?: number } = {};
+  const prose = typedProse.replace(STOP_AFTER, (_, turns, time) =>
+    turns ? ` --max-turns=${turns}` : ` --max-time=${time}`,
+  );
   for (const [, name = "", typed = ""] of prose.matchAll(OPTION)) {
     const option = OPTIONS.get(name.toLowerCase());
     if (option === undefined) {

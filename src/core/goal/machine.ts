@@ -1,6 +1,6 @@
 import type { Plan } from "./plan.ts";
 import { type Plea, pleaOf } from "./progress.ts";
-import { advisedPromptOf, openingPromptOf, retryPromptOf, stallQuestionOf } from "./prompts.ts";
+import { advisedPromptOf, openingPromptOf, retryPromptOf, type Stall, stallOf } from "./prompts.ts";
 import {
   type Baseline,
   type Failure,
@@ -38,6 +38,8 @@ export type Happening =
   | { readonly kind: "turn-ended"; readonly answer: string }
   /** An API error, a rate limit, a refusal: another turn would meet the same. */
   | { readonly kind: "turn-failed"; readonly reason: string }
+  /** The agent is about to make another request within its turn. */
+  | { readonly kind: "turn-went-on" }
   /** `--max-time` passed in the middle of a turn. */
   | { readonly kind: "time-ran-out" }
   | { readonly kind: "checked"; readonly epoch: number; readonly round: Round; readonly plea: Plea | undefined }
@@ -58,7 +60,7 @@ export type GoalCommand =
       readonly answer: string;
       readonly plea: Plea | undefined;
     }
-  | { readonly kind: "advise"; readonly epoch: number; readonly question: string }
+  | { readonly kind: "advise"; readonly epoch: number; readonly stall: Stall }
   /** A failed round's verdict, for the person. */
   | { readonly kind: "report"; readonly line: string }
   | { readonly kind: "pause"; readonly goal: Goal }
@@ -137,7 +139,7 @@ const afterRound = (state: GoalState, before: Goal, event: GoalEvent & { kind: "
         { ...state, goal: { ...goal, phase: "advising", advice: "used" } },
         [
           { kind: "report", line: `${line}, as before; asking the advisor` },
-          { kind: "advise", epoch: state.epoch, question: stallQuestionOf(goal) },
+          { kind: "advise", epoch: state.epoch, stall: stallOf(goal) },
         ],
       ]
     : [
@@ -200,6 +202,10 @@ export const step = (state: GoalState, event: GoalEvent): Step => {
         : finish(state, goal, STALLED);
     case "turn-failed":
       return isRunning(goal) ? finish(state, goal, ["blocked", event.reason]) : ignored;
+    case "turn-went-on": {
+      const limit = goal.phase === "working" ? limitOf(goal, event) : undefined;
+      return limit ? finish(state, goal, limit) : ignored;
+    }
     case "time-ran-out":
       return isRunning(goal) ? finish(state, goal, outOfTime(goal)) : ignored;
     case "paused": {

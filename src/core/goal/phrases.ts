@@ -1,121 +1,164 @@
-// The ways in which people say that a command must pass. In a phrase, a space is any gap within a line.
+// The ways in which people say that a command must pass. They are read in text whose gaps are single spaces.
 
+/** One of a comma-separated list of phrases, up to the end of a word. */
 const anyOf = (phrases: string): string =>
-  `(?:${phrases
-    .trim()
-    .split(/,\s+/)
-    .join("|")
-    .replaceAll("'", "['’]")
-    .replaceAll(" ", "[ \\t]")})(?![\\p{L}\\p{N}_'’-])`;
+  `(?:${phrases.trim().split(/,\s+/).join("|").replaceAll("'", "['’]")})(?![\\w'’-])`;
 
 const upTo = (most: number, phrases: string): string => `(?:${anyOf(phrases)} ?){0,${most}}`;
 
-const TROUBLE = "(?:any )?(?:(?:type |lint |test )?errors?|failures?|failing(?: tests)?|issues|problems|violations)";
-const NONE = "(?:no|zero|0)";
+const pattern = (source: string, flags = ""): RegExp => new RegExp(source, `i${flags}`);
+
+const WORD_START = "(?<![\\w'’])";
+export const BULLET = "(?:[-*•+]|\\d{1,3}[.)]) (?:\\[[ x]?\\] )?";
+
+const TROUBLE =
+  "(?:(?:type |lint |test |compile )?(?:errors?|failures?)|failing(?: tests)?|issues|problems|violations)";
+const NO_TROUBLE = `(?:no|zero|0) ${TROUBLE}`;
+const WITHOUT_TROUBLE = `(?:with ${NO_TROUBLE}|without (?:any )?${TROUBLE})`;
+const ZERO = "(?:0|zero)(?![.,]\\d)";
+
+/** Only a process exits. */
+const EXITS = anyOf(`
+  exit(?:s|ed|ing)? (?:with )?(?:an? )?(?:exit |return )?(?:code |status )?(?:of |is |must be |should be |==? ?)?${ZERO}(?: (?:exit )?(?:code|status))?,
+  exit(?:s|ed|ing)? (?:cleanly|clean|successfully|ok|with success|${WITHOUT_TROUBLE}),
+  (?:(?:returns?|gives?|(?:ends?|finish(?:es)?|completes?) with|with) )?(?:an? )?(?:exit|(?:exit |return )?(?:code|status)) (?:of )?${ZERO},
+  (?:(?:returns?|gives?) )?(?:a )?${ZERO} exit (?:code|status)`);
+
+const PASSES = anyOf(`
+  pass(?:es|ed|ing)?, succeed(?:s|ed|ing)?, green, successful, clean, error-free,
+  (?:runs?|running|completes?|finish(?:es)?|builds?|compiles?|type-?checks?|works?) (?:clean(?:ly)?|successfully|green|fine|ok|${WITHOUT_TROUBLE}),
+  (?:(?:reports?|shows?|gives?|finds?|produces?|returns?) )?${NO_TROUBLE},
+  (?:no longer|not|never|doesn't|don't|stops?) (?:fail(?:s|ing)?|error(?:s|ing)?)`);
+
+/** Said of features and functions as often as of commands. */
+const WORKS = anyOf(
+  `works?, working, returns? (?:${ZERO}|success), ok(?:ay)?, happy, completes?, builds?, compiles?, fixed`,
+);
+
+/** A warning leaves the exit code at 0, so the command is run and the judge reads what it printed. */
+const WARNS_NOT = anyOf(`
+  (?:(?:reports?|shows?|gives?|produces?|emits?|(?:runs?|builds?|compiles?) with) )?(?:no|zero|0) (?:errors (?:or|and) )?warnings,
+  (?:runs?|builds?|compiles?) without (?:any )?(?:errors or )?warnings, warning-free`);
 
 /** Words between a command and what is said of it. */
 const AUXILIARY = upTo(
   6,
-  `both, all, each, must, should, shall, will, can, needs?, has, have, ought, to, is, are, be, being, gets?, goes, go,
-  turns?, comes? back, back to, stays?, remains?, keeps?, continues?, still, now, also, always, finally, again, fully,
-  actually, does, do, commands?`,
-);
-/** A noun after a span makes the span a name, unless it is surely a command. */
-const NOUN = anyOf("(?:test )?suites?, scripts?, checks?, tests?, step, run, build, target");
-
-/** Only a process exits. */
-const EXITS = anyOf(`
-  exit(?:s|ed|ing)? (?:with )?(?:an? )?(?:exit |return )?(?:code |status )?(?:of |is |= ?|== )?(?:0|zero)(?: (?:exit )?(?:code|status))?(?![.,]\\d),
-  exit(?:s|ed|ing)? (?:cleanly|clean|successfully|ok|with success),
-  (?:returns?|gives?|ends? with|finish(?:es)? with|with)? ?(?:an? )?(?:exit|return) (?:code|status) (?:of )?(?:0|zero),
-  (?:returns?|gives?)? ?(?:a )?(?:0|zero) exit (?:code|status)`);
-const PASSES = anyOf(`
-  pass(?:es|ed|ing)?, succeed(?:s|ed|ing)?, green, successful, clean, (?:error|warning)-free,
-  (?:runs?|completes?|finish(?:es)?|builds?|compiles?) (?:clean(?:ly)?|successfully|green|fine|ok|without ${TROUBLE}|with ${NONE} ${TROUBLE}),
-  (?:reports?|shows?|gives?|finds?|produces?)? ?${NONE} ${TROUBLE}, (?:no longer|not|never|doesn't|don't|stops?) (?:fail(?:s|ing)?|error(?:s|ing)?)`);
-/** Said of features and functions as often as of commands. */
-const WORKS = anyOf(
-  "works?, working, returns? (?:0|zero|success), ok(?:ay)?, happy, completes?, builds?, compiles?, fixed",
+  `both, all, each, must, should, shall, will, can, needs?, has, have, ought, got, to, is, are, be, being, gets?, goes,
+  go, turns?, comes? back, back to, stays?, remains?, keeps?, continues?, still, now, also, always, finally, again,
+  fully, actually, eventually, does, do, commands?`,
 );
 
 /** Words after the verdict that add nothing to it. */
 const TRAILER = upTo(
   4,
-  `again, too, also, as well, now, locally, cleanly, successfully, fully, completely, in full, here, please,
-  with ${NONE} ${TROUBLE}, without ${TROUBLE}, (?:and |with )?${EXITS}`,
+  `again, too, also, as well, now, locally, cleanly, successfully, fully, completely, in full, here, please, for me,
+  afterwards?, at the end, in this (?:repo(?:sitory)?|project), (?:before|when) you(?:'re| are)? (?:done|finish(?:ed)?|stop),
+  all(?: the| its)? (?:tests|checks), ${WITHOUT_TROUBLE}, (?:and )?${EXITS}`,
 );
+
+/** What people call a check in words. */
+const CHECK_NAME = `${upTo(4, "all, of, the, our, full, whole, unit, integration, e2e, type, test, lint")}${anyOf(
+  "tests?, suite, specs, lint(?:er|ing)?, build, type-?check(?:er|s|ing)?, checks?, formatter, script, command",
+)}`;
+
+/** "The unit tests (`npm test`) pass" says no more than its span does. */
+export const GLOSS = pattern(`${WORD_START}${CHECK_NAME} \\((?:via |run with )?\\uE000\\)`, "g");
+
+const ENSURE = "(?:make|making) (?:sure|certain), ensur(?:e|ing), verify, confirm, check";
+const UNTIL = "until, till?, so(?: that)?, such that";
 
 /** "… until it passes", after "run `x`". */
-const THEN_IT = `,? ?${anyOf("until, till, so(?: that)?, and(?: then)?(?: (?:make sure|ensure|check|verify|confirm|get|make)(?: that)?)?, (?:and )?fix [a-z ]{1,40}? (?:until|till|so(?: that)?)")} ${anyOf("it, they, everything, all(?: the)? tests, the tests")}(?:['’]s)? `;
+const THEN_IT = `,? ?(?:(?:and )?(?:fix|keep|iterate)[a-z ]{0,40}? )?${anyOf(`${UNTIL}, and(?: then)?`)} ${upTo(
+  2,
+  `${ENSURE}, get, make, that`,
+)}(?:it|they|everything|${CHECK_NAME})(?:['’](?:s|re))? `;
+const THEN_FIX = `,? ?(?:and|then) fix ${upTo(3, "any, all, the, every")}${anyOf(`${TROUBLE}, what(?:ever)? (?:fails|breaks)`)}`;
 
-/** What is said of the spans before it. */
-export const VERDICT = new RegExp(
-  `^ ?(?<pronoun>${THEN_IT})?(?:[:=→-]>? ?)?(?<noun>${NOUN} )??${AUXILIARY}(?:(?<exits>${EXITS})|(?<passes>${PASSES})|${WORKS}) ?${TRAILER}(?:\\((?:${EXITS}|${PASSES})\\))?`,
-  "iu",
+/** What is said of the spans before it. A noun after a span makes the span a name, unless it is surely a command. */
+export const VERDICT = pattern(
+  `^(?:${THEN_FIX}|(?<pronoun>${THEN_IT})?\\s?(?:[:=→-]>? ?)?(?<noun>(?:${CHECK_NAME}|step|run|target) )??${AUXILIARY}` +
+    `(?:(?<warnings>${WARNS_NOT})|(?<exits>${EXITS})|(?<passes>${PASSES})|${WORKS})) ?${TRAILER}(?:\\((?:${EXITS}|${PASSES})\\))?`,
 );
 
-/** A verdict that can only be about one thing. */
+/** A verdict that may be about the last span of a list alone. */
 export const SINGULAR = /\b(?:passes|succeeds|exits|is|runs|returns|works|has|must|should|needs|still)\b/i;
 
-export const CLAUSE_END = new RegExp(
-  `^ ?(?:$|[\\n.,;:!)&+—–]|- |${anyOf("and, but, then, plus, as well as, while, so")})`,
-  "iu",
+export const CLAUSE_END = pattern(
+  `^ ?(?:$|[\\n.,;:!?)&+—–]|- |[^\\p{L}\\p{N}\\p{P}\\p{Co} ]|${anyOf("and, but, then, plus, as well as, while, so")})`,
+  "u",
 );
 /** What may follow a verdict and leave it standing. An object may not: "`parse` passes the flag on". */
-export const QUALIFIER = new RegExp(
-  `^ ?(?:\\(|${anyOf("without, with, within, in, on, under, after, before, by, for, from, using, against, at, across, every, \\w+ times, twice, \\w+ly")})`,
-  "iu",
+export const QUALIFIER = pattern(
+  `^ ?(?:\\(|${anyOf(`
+    without, with, within, in, inside, on, under, after, before, by, for, from, using, against, at, across, even, because,
+    since, as, once, every, \\w+ times, twice, \\w+ly`)})`,
 );
 /** What makes a verdict one case among others. */
-export const HEDGE = new RegExp(`^,? ?(?:\\?|${anyOf("or, if, when(?:ever)?, unless, only, even, except")})`, "iu");
+export const HEDGE = pattern(`^(?:,? ?${anyOf("or, unless, except")}| ?${anyOf("if, when(?:ever)?, only")})`);
 
-const WORK = `(?:fix|repair|resolve) ${upTo(4, "all, the, any, failing, broken, remaining, tests?, code, errors, failures, it, things, everything, whatever, is, build")}`;
-const INSISTS = anyOf(`
-  (?:don't|do not|never) (?:stop|finish|quit), keep (?:going|working|trying|fixing|iterating|at it), continue, iterate, work, loop, retry`);
+const MEND = `(?:fix|repair|resolve|change|do) ${upTo(
+  5,
+  "all, the, any, failing, broken, remaining, type, lint, tests?, code, errors, failures, it, this, things, everything, whatever, is, needed, it takes",
+)}`;
+const INSIST = anyOf(`
+  (?:don't|dont|do not|never) (?:stop|finish|quit), keep (?:going|working|trying|fixing|iterating|at it), continue,
+  iterate, work, loop, retry`);
+const DONE_WHEN =
+  "(?:(?:you|it|we|this|the (?:task|work|goal))(?:'re|'s| are| is) )?(?:done|finished|stop|complete|met|success) (?:only )?(?:when|once|means|is when|if)";
 
 /** Words before a command that only introduce it. */
-export const LEAD_IN = new RegExp(
-  `(?<![\\p{L}\\p{N}'’])(?:(?:${INSISTS} |${WORK})?${anyOf("until, till, so(?: that)?, such that, to (?:make|get)")} )?${upTo(
-    6,
-    `please, just, also, finally, first, now, make (?:sure|certain), ensur(?:e|ing), verify, confirm, check, see, that, both, all(?: of)?,
-    each(?: of)?, get(?:ting)?, mak(?:e|ing), keep(?:ing)?, have, turn, (?:i|we) (?:want|need), (?:re-?)?run(?:ning)?, fix, the, commands?,
-    (?:(?:you're|you are|it's|it is|we're) )?(?:done|finished|stop|complete) (?:when|once|means), (?:the )?goal is(?: to| for)?`,
-  )}$`,
-  "iu",
+export const LEAD_IN = pattern(
+  `${WORD_START}(?:(?:${INSIST} |${MEND})?${anyOf(`${UNTIL}, to (?:make|get)`)} )?${upTo(
+    7,
+    `please, pls, just, also, now, first, next, last(?:ly)?, finally, afterwards?, eventually, (?:in|at) the end,
+    (?:can|could|would) you, (?:i|we)(?: want| need| expect|'d like)(?: you to| to)?, (?:you )?(?:must|should|need to|have to),
+    try to, let's, help me, (?:the |your |my )?(?:goal|task|job) is(?: to| for)?, ${DONE_WHEN}, ${ENSURE}, see, that,
+    both, all(?: of)?, each(?: of)?, get(?:ting)?, mak(?:e|ing), keep(?:ing)?, have, turn, (?:re-?)?run(?:ning)?, fix`,
+  )}(?:(?:${CHECK_NAME}(?: in| of| from| run by)?|the|(?:the )?commands) )?$`,
 );
 /** A lead-in that opens a clause of its own, whatever stands before it. */
-export const OPENS_CLAUSE = new RegExp(
-  `(?:^| )${anyOf("until, till, so, such that, to (?:make|get), make sure, ensuring, keeping")}`,
-  "iu",
+export const OPENS_CLAUSE = pattern(
+  `(?:^| )${anyOf(`${UNTIL}, get, to make, (?:make|making) sure, ensur(?:e|ing), keeping, ${DONE_WHEN}`)}`,
 );
-export const CLAUSE_START = /(?:^|[\n.,;:!(&+—–•]|(?:^|\s)(?:[-*]|\d+\)|\[[ x]?\]|and|but|then|plus|while|with)) ?$/i;
-
-/** Earlier in its clause, one of these makes a verdict something reported, supposed or forbidden. */
-export const UNASSERTED =
-  /\b(?:not|never|no need|dont|cannot|avoid|without|if|unless|whether|when|why|how|either|neither|nor|says?|said|states?|claims?|mentions?|explains?|documents?|describes?|shows?|prints?|displays?|reads?|tells?|warns?|notes?|example|pretend|assume)\b|n['’]t\b/i;
-
-const SUBJECT = upTo(
-  6,
-  `make sure, ensure, get, make, until, that, all, both, each, of, the, these, those, following, this, every, two, three, unit, tests?,
-  suite, commands?, checks?, build, lint(?:er)?, everything, ci`,
+/** A lead-in that states the purpose of the work, however that work is described. */
+export const PURPOSE = pattern(`(?:^| )${anyOf(`${UNTIL}, (?:make|making) sure, ensuring, (?<!to )get`)}`);
+export const CLAUSE_START = pattern(
+  `(?:^|[\\n.,;:!?(&+—–•]|(?:^|\\s)(?:[-*]|\\d+\\)|\\[[ x]?\\]|${anyOf("and, but, then, plus, while, with")})) ?$`,
 );
+
+/** "`a` passes, and so does `b`". */
+export const LIKEWISE = pattern(`^,? ?(?:and so|as) ${anyOf("does, do, is, are, must, should")} $`);
+
+/** Earlier in its clause, one of these makes a verdict forbidden or merely reported. */
+export const DISOWNS = pattern(
+  `n['’]t\\b|\\b${anyOf(`
+    not, never, no need, dont, cannot, avoid, either, neither, nor, says?, said, states?, claims?, mentions?, explains?,
+    documents?, describes?, lists?(?=:), contains?(?=:), shows?, prints?, displays?, reads?, tells?, warns?, notes?, example, pretend, assume`)}`,
+);
+/** And one of these makes it supposed. */
+export const SUPPOSES = /\b(?:without|when|why|how)\b/i;
+/** These reach across "and" to the end of their sentence. */
+export const SUBORDINATES = /\b(?:(?:says?|states?|claims?|explains?|mentions?) that|if|unless|whether)\b[^,]*$/i;
 
 /** A verdict that comes first: "these must pass:", "the tests pass with", "verify with". */
-export const HEADING = new RegExp(
-  `(?<![\\p{L}\\p{N}'’])(?:${SUBJECT}${AUXILIARY}(?:${EXITS}|${PASSES}) ?${TRAILER}(?:,? ?${anyOf("with, via, using, under, on, from, according to, (?:when |by )?running, the following, these")})?` +
-    `|${anyOf("(?:as )?(?:verif(?:y|ied)|check(?:ed)?|confirm(?:ed)?|validated?|measured)(?: it| this)? (?:with|by|via|using)(?: running)?, checks?(?= ?:), done when(?= ?:)")})` +
-    `[ :(—–]{0,4}(?:\\n\\s*)?(?:(?:[-*•]|\\d+[.)]) (?:\\[[ x]?\\] )?)?$`,
-  "iu",
+export const HEADING = pattern(
+  `${WORD_START}(?:${upTo(6, `both, each, of, these, those, following, this, every, two, three, commands, everything, ci, ${CHECK_NAME}, all, the`)}` +
+    `${AUXILIARY}(?:${EXITS}|${PASSES}) ?${TRAILER}(?:,? ?${anyOf("with, via, using, under, on, from, in, according to, (?:when |by )?running, (?:all of )?(?:the following|these)")})?` +
+    `|fix ${upTo(3, "all, the, any")}${TROUBLE} ${anyOf("from, in, reported by")}` +
+    `|${anyOf(`(?:as )?(?:verif(?:y|ied)|check(?:ed)?|confirm(?:ed)?|validated?|measured)(?: it| this)? (?:with|by|via|using)(?: running)?, (?:checks?|verify|done when)(?= ?:)`)})` +
+    `[ :(—–]{0,4}\\n?(?:${BULLET})?$`,
 );
 
 /** What stands between two spans of one list. */
-export const JOINT =
-  /^[ ,;]{0,3}(?:(?:and|and then|and also|then|plus|as well as|&&?|\+) ?)?(?:\n\s*(?:(?:[-*•]|\d+[.)]) (?:\[[ x]?\] )?)?)?$/i;
+export const JOINT = pattern(
+  `^[ ,;]{0,3}(?:(?:and|and then|and also|then|plus|as well as|&&?|\\+|/) ?)?(?:\\n(?:${BULLET})?)?$`,
+);
 
 /** Words that claim nothing when they are all that is left. */
-export const CONNECTIVE = new RegExp(
-  `(?<![\\p{L}\\p{N}])(?:${INSISTS}|${anyOf(`
-    and, then, also, plus, but, while, with, as well as, both, all, each, please, thanks, thank you, make sure, ensure, that, until, goal,
-    done(?: when)?, the following, these, of, requirements, (?:acceptance |success )?criteria, conditions?, \\d+(?=[.)]), x(?=\\])`)})`,
-  "giu",
+export const CONNECTIVE = pattern(
+  `${WORD_START}(?:${INSIST}|${anyOf(`
+    and, then, also, plus, but, while, with, as well as, both, all, each, please, pls, thanks, thank you, ${ENSURE}, that,
+    until, goal, ${DONE_WHEN}, done, the following, these, of, hold, are true, requirements, (?:acceptance |success )?criteria,
+    conditions?, \\d+(?=[.)]), x(?=\\])`)})`,
+  "g",
 );

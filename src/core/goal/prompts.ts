@@ -29,5 +29,15 @@ const ADVICE_CHARS = 3000;
 export const advisedPromptOf = ({ failures }: Goal, advice: string): string =>
   promptOf(retry, ...failures.map(failureOf), advised, tagged("advice", advice.slice(0, ADVICE_CHARS).toWellFormed()));
 
-export const stallQuestionOf = ({ plan, failures }: Goal): string =>
-  [stallQuestion.trim(), tagged("goal", plan.condition), ...failures.map(failureOf)].join("\n");
+/** What the advisor is told of a stall, in the words that its workflow takes. */
+export interface Stall {
+  readonly question: string;
+  readonly goal: string;
+  readonly failingCheck: { readonly command: string; readonly output: string } | undefined;
+}
+
+export const stallOf = ({ plan, failures: [failure] }: Goal): Stall => ({
+  question: stallQuestion.trim(),
+  goal: plan.condition,
+  failingCheck: failure && { command: failure.command ?? "the goal's judge", output: failure.output || failure.ending },
+});

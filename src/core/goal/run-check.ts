@@ -1,14 +1,16 @@
 import * as Effect from "effect/Effect";
 import { isSuccess, Shell, type ShellEnd, type ShellError, type ShellResult } from "../../ports/shell.ts";
+import type { Shorten } from "../domain/history.ts";
 import { markOf } from "./progress.ts";
 import type { Failure } from "./state.ts";
 import { durationOf } from "./wording.ts";
 
-export type Shorten = (run: { command: string; exitCode: number; output: string }, maxChars: number) => string;
-
 /** The shell's own name in its messages, which tells them from a test's. */
 const SHELL_NAME = "trimtab-check";
-const NOT_FOUND = new RegExp(`^${SHELL_NAME}: .{1,300}: command not found$`, "m");
+const NOT_FOUND = new RegExp(
+  `^${SHELL_NAME}: .{1,300}: (?:command not found|No such file or directory|Permission denied)$`,
+  "m",
+);
 const NOT_FOUND_CODE = 127;
 
 /** `grep -q` leaves at its first match and so kills the program that feeds it. This one lets it finish. */
@@ -39,7 +41,7 @@ const outputOf = (
   shorten: Shorten,
   maxChars: number,
 ): string => {
-  const exitCode = end.kind === "exited" ? end.code || 1 : 1;
+  const exitCode = end.kind === "exited" ? end.code : 1;
   const fit = (output: string, other: string): string =>
     shorten({ command, exitCode, output }, maxChars - Math.min(other.length, Math.floor(maxChars / 2))).trimEnd();
   return [fit(stdout, stderr), fit(stderr, stdout)].filter((text) => text !== "").join("\n");
@@ -51,27 +53,25 @@ export interface RunCheck {
   readonly timeoutMs: number;
 }
 
-export interface FailedRun {
-  readonly mark: string;
-  readonly failureWithin: (shorten: Shorten, maxChars: number) => Failure;
+export interface Run {
+  /** Only exit code 0, with no program missing. */
+  readonly isPass: boolean;
+  readonly mark: () => string;
+  /** How it ended and what it printed, in at most `maxChars`. */
+  readonly account: (shorten: Shorten, maxChars: number) => Failure;
 }
 
-/** Runs one command. It passes, with `undefined`, only on exit code 0 with no program missing. */
-export const runCheck = ({
-  command,
-  folder,
-  timeoutMs,
-}: RunCheck): Effect.Effect<FailedRun | undefined, ShellError, Shell> =>
+export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effect<Run, ShellError, Shell> =>
   Effect.gen(function* () {
     const result = yield* (yield* Shell).run({ argv: argvOf(command), cwd: folder, timeoutMs });
     const { end, stdout, stderr } = result;
     // `! lint` and `test -z "$(lint)"` exit 0 when there is no `lint`.
     const isMissing = NOT_FOUND.test(stderr) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);
-    if (isSuccess(result) && !isMissing) return undefined;
     const ending = endingOf(end, timeoutMs) + (isMissing ? " (a program was not found)" : "");
     return {
-      mark: markOf(`${command} ${ending}\n${stdout}\n${stderr}`),
-      failureWithin: (shorten, maxChars) => ({
+      isPass: isSuccess(result) && !isMissing,
+      mark: () => markOf(`${command} ${ending}\n${stdout}\n${stderr}`),
+      account: (shorten, maxChars) => ({
         command,
         ending,
         isMissing,

@@ -29,21 +29,23 @@ export const failuresLineOf = (failures: ReadonlyArray<Failure>): string =>
 export const passedLineOf = ({ checks }: Plan): string =>
   checks.map((check) => (check.kind === "run" ? `${spanOf(check.command)} passed` : "the judge agreed")).join(", ");
 
+/** A command that the judge's part names is not run, which whoever typed it may not expect. */
+const doubtOf = (plan: Plan): ReadonlyArray<string> => {
+  const claim = plan.checks.find((check) => check.kind === "judge")?.claim ?? "";
+  const named = claim
+    .split(/[`“”"]/)
+    .flatMap((part) => commandsOf(part).map(({ start, end }) => part.slice(start, end)));
+  const unrun = named.find((command) => !commandsIn(plan).some((run) => run.includes(command)));
+  const hint = `To have a command run, put it in backticks and say that it must pass: ${spanOf(unrun ?? "npm test")} passes`;
+  if (commandsIn(plan).length === 0) return [`No command is run, so a model decides. ${hint}`];
+  return unrun === undefined ? [] : [`${spanOf(unrun)} is not run. ${hint}`];
+};
+
 /** The plan as the user sees it when the goal is set: a line for each check, the limits, and any doubt. */
 export const planLinesOf = (plan: Plan): ReadonlyArray<string> => {
   const { maxTurns, maxTimeMs, maxCostUsd } = plan.limits;
   const limits = [turnsOf(maxTurns), maxTimeMs && durationOf(maxTimeMs), maxCostUsd && dollarsOf(maxCostUsd)];
-  const [unrun] = commandsOf(plan.condition.replace(/[“”‘’"]/g, " "));
-  const example = spanOf(unrun ? plan.condition.slice(unrun.start, unrun.end).replace(/`.*/s, "") : "npm test");
-  return [
-    ...plan.checks.map(checkLineOf),
-    `at most ${limits.filter(Boolean).join(", ")}`,
-    ...(commandsIn(plan).length > 0
-      ? []
-      : [
-          `No command is run, so a model decides. To have one run, put it in backticks and say that it must pass: ${example} passes`,
-        ]),
-  ];
+  return [...plan.checks.map(checkLineOf), `at most ${limits.filter(Boolean).join(", ")}`, ...doubtOf(plan)];
 };
 
 /** How a goal stands, on one line. For one that has stopped, `trimtab: ` and this is the verdict line. */

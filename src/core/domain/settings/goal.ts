@@ -1,5 +1,6 @@
-import { toggle } from "./setting.ts";
+import { text, toggle } from "./setting.ts";
 
 export const goalSettings = {
   goal: toggle(true, "Decide /goal by running checks. Off gives the built-in /goal back."),
+  judgeModel: text("haiku", "The model that judges the part of a /goal that no command checks."),
 };

@@ -1,0 +1,92 @@
+import type { CommandRunResult } from "claude-code";
+import * as Cause from "effect/Cause";
+import * as Effect from "effect/Effect";
+import { reasonOf } from "../../../../core/domain/fail-open.ts";
+import type { Settings } from "../../../../core/domain/settings.ts";
+import { baselineOf } from "../../../../core/goal/check-files.ts";
+import type { Happening } from "../../../../core/goal/machine.ts";
+import { planOf } from "../../../../core/goal/plan.ts";
+import { type Goal, isOpen, isResumable } from "../../../../core/goal/state.ts";
+import { finalTextOf, planLinesOf, verdictOf } from "../../../../core/goal/wording.ts";
+import type { Event, Hook, PluginServices } from "../../feature.ts";
+import { callHost } from "../../host.ts";
+import { threadFacts } from "../../thread.ts";
+import { admit, Refusal } from "./admission.ts";
+import { confined, type Keeper } from "./keeper.ts";
+import type { Loop } from "./loop.ts";
+
+const NO_GOAL_TEXT = "no goal is set. To set one: /goal `npm test` passes";
+
+/** The host puts the plugin's name before a command's text. */
+const endingOf = (goal: Goal): string => finalTextOf(goal).replace(/^trimtab: /, "");
+
+const listOf = (title: string, goal: Goal): string =>
+  [title, ...planLinesOf(goal.plan).map((line) => `- ${line}`)].join("\n");
+
+/** `/goal`. It never falls through to the built-in, whose judge would pass a command that nobody ran. */
+export const goalCommandOf = (settings: Settings, keeper: Keeper, loop: Loop): Hook<"command.run"> => {
+  const start = (happening: Happening, title: string) =>
+    Effect.gen(function* () {
+      const move = yield* loop.start(happening);
+      const goal = yield* keeper.goal;
+      if (goal === undefined) return { text: NO_GOAL_TEXT };
+      return move?.kind === "prompt" ? { text: listOf(title, goal) } : { text: endingOf(goal), exitCode: 1 };
+    });
+
+  const set = (typed: string) =>
+    Effect.gen(function* () {
+      const plan = yield* Effect.mapError(planOf(typed), (message) => new Refusal({ message, exitCode: 2 }));
+      yield* admit(plan);
+      const baseline = yield* confined(baselineOf(plan, yield* callHost((host) => host.session.root())));
+      const canAdvise = settings.adviseOnStall && settings.advisor !== "off";
+      return yield* start({ kind: "set", plan, baseline, canAdvise }, "goal set");
+    });
+
+  const resume = (goal: Goal | undefined) =>
+    Effect.gen(function* () {
+      if (goal !== undefined && isResumable(goal)) {
+        yield* admit(goal.plan);
+        return yield* start({ kind: "resumed" }, "goal resumed");
+      }
+      if (goal !== undefined && isOpen(goal)) return { text: verdictOf(goal) };
+      return yield* new Refusal({ message: "this thread has no goal to resume", exitCode: 2 });
+    });
+
+  const ending = Effect.map(keeper.goal, (goal) => ({ text: goal ? endingOf(goal) : NO_GOAL_TEXT }));
+  const stop = (happening: Happening) => Effect.zipRight(loop.stop(happening), ending);
+
+  const stateOf = (goal: Goal | undefined) =>
+    Effect.map(threadFacts, ({ isInteractive }) => {
+      if (goal === undefined || goal.phase === "cleared") return { text: NO_GOAL_TEXT };
+      const hint = isInteractive && isResumable(goal) ? "\n\n/goal resume goes on; /goal clear ends it." : "";
+      return { text: `${listOf(`goal: ${goal.plan.condition}`, goal)}\n\n${finalTextOf(goal)}${hint}` };
+    });
+
+  const answer = ({ args, origin }: Event<"command.run">): Effect.Effect<CommandRunResult, unknown, PluginServices> =>
+    Effect.gen(function* () {
+      if (origin.kind === "plugin" && args === "") return yield* ending;
+      yield* keeper.open;
+      const goal = yield* keeper.goal;
+      const word = args
+        .trim()
+        .toLowerCase()
+        .replace(/^--|[.!]$/g, "");
+      if (/^(?:|status|show|help)$/.test(word)) return yield* stateOf(goal);
+      if (/^(?:clear|stop|off|cancel|reset|none)$/.test(word))
+        return yield* stop({ kind: "cleared", reason: "you ended it" });
+      if (word === "pause") return yield* stop({ kind: "paused", reason: "you paused it" });
+      return yield* /^(?:resume|continue)$/.test(word) ? resume(goal) : set(args);
+    });
+
+  return (event, next) =>
+    event.command !== "goal"
+      ? next(event)
+      : answer(event).pipe(
+          Effect.catchAllCause((cause) => {
+            const error = Cause.squash(cause);
+            const text = `goal not met: refused: ${reasonOf(cause).replaceAll("\n", " ")}`;
+            return Effect.succeed({ text, exitCode: error instanceof Refusal ? error.exitCode : 3 });
+          }),
+          Effect.map((result) => ({ ...result, isTextDisplayOnly: true as const })),
+        );
+};

@@ -1,0 +1,125 @@
+import * as Effect from "effect/Effect";
+import * as Predicate from "effect/Predicate";
+import * as Ref from "effect/Ref";
+import { advise } from "../../../../core/advise/workflow.ts";
+import { shorten } from "../../../../core/compress/shorten.ts";
+import { failOpen } from "../../../../core/domain/fail-open.ts";
+import type { Settings } from "../../../../core/domain/settings.ts";
+import { advance, type GoalTools, type Move } from "../../../../core/goal/advance.ts";
+import { type Happening, step } from "../../../../core/goal/machine.ts";
+import type { Check } from "../../../../core/goal/plan.ts";
+import type { Stall } from "../../../../core/goal/prompts.ts";
+import { loadGoal, saveGoal } from "../../../../core/goal/saved.ts";
+import { type Goal, isOpen, NO_GOAL } from "../../../../core/goal/state.ts";
+import { Session } from "../../../../ports/session.ts";
+import { Shell } from "../../../../ports/shell.ts";
+import type { PluginServices } from "../../feature.ts";
+import { callHost, Host } from "../../host.ts";
+import { shellOf } from "../../ports/shell.ts";
+import { noteThread, threadFacts } from "../../thread.ts";
+import { inWholeThread } from "../thread-memory.ts";
+
+type Hooked<A> = Effect.Effect<A, never, PluginServices>;
+
+/** Holds the thread's goal, and keeps its saved copy, the thread's facts and the screen in step with it. */
+export interface Keeper {
+  readonly goal: Effect.Effect<Goal | undefined>;
+  /** The check that started last. */
+  readonly check: Effect.Effect<Check | undefined>;
+  readonly tell: (happening: Happening) => Hooked<Move | undefined>;
+  /** Takes up the thread's saved goal, paused, unless this thread is already held. */
+  readonly open: Hooked<void>;
+  /** Lets the thread go. Module state outlives it. */
+  readonly close: Hooked<void>;
+}
+
+/** One line in the transcript, which the model does not read. */
+export const show = (line: string): Hooked<void> => Effect.ignore(callHost((host) => host.ui.log(line)));
+
+/** Checks run in the user's sandbox when it is on. If the settings cannot be read, they run there or not at all. */
+const confinedShell = Effect.map(Host, (host): Shell["Type"] => ({
+  run: (request) =>
+    Effect.tryPromise(host.settings.read).pipe(
+      Effect.match({
+        onSuccess: ({ sandbox }) => Predicate.isRecord(sandbox) && sandbox.enabled === true,
+        onFailure: () => true,
+      }),
+      Effect.flatMap((isOn) => shellOf(host, isOn ? { sandbox: true } : {}).run(request)),
+    ),
+}));
+
+export const confined = Effect.provideServiceEffect(Shell, confinedShell);
+
+const adviceOf = (stall: Stall, settings: Settings) =>
+  Effect.gen(function* () {
+    const { pins } = yield* threadFacts;
+    const { outcome, text } = yield* inWholeThread(advise({ ...stall, pins, shorten, settings }));
+    return outcome === "failed" ? yield* Effect.as(show(text), "") : text;
+  });
+
+export const keeperOf = (settings: Settings): Keeper => {
+  const state = Ref.unsafeMake(NO_GOAL);
+  const check = Ref.unsafeMake<Check | undefined>(undefined);
+  const threadId = Ref.unsafeMake<string | undefined>(undefined);
+  const goal = Effect.map(Ref.get(state), (it) => it.goal);
+  const redraw = Effect.ignore(callHost((host) => host.ui.invalidate("ui.render")));
+
+  const publish = Effect.gen(function* () {
+    const now = yield* goal;
+    const failure = now?.phase === "cleared" ? undefined : now?.failures.find(({ command }) => command !== undefined);
+    yield* noteThread({
+      goal: now && isOpen(now) ? { condition: now.plan.condition } : undefined,
+      failingCheck: failure?.command === undefined ? undefined : { command: failure.command, output: failure.output },
+    });
+    yield* redraw;
+  });
+
+  const save = Effect.gen(function* () {
+    const id = yield* Ref.get(threadId);
+    if (id !== undefined) yield* saveGoal(id, yield* Ref.get(state));
+  }).pipe(failOpen("the goal was not saved, so it will not outlive this process", Effect.void));
+
+  const tools: GoalTools<PluginServices> = {
+    shorten,
+    judgeModel: settings.judgeModel,
+    spent: Effect.map(threadFacts, ({ spent }) => spent),
+    toolCalls: Effect.flatMap(Session, ({ messages }) => messages).pipe(
+      Effect.map((messages) => messages.flatMap(({ toolCalls }) => toolCalls)),
+      failOpen("the judge does not see the tool calls", Effect.succeed([])),
+    ),
+    advise: (stall) => Effect.zipRight(redraw, adviceOf(stall, settings)),
+    onCheck: (started) => Effect.zipRight(Ref.set(check, started), redraw),
+    onReport: show,
+  };
+
+  const load = Effect.gen(function* () {
+    const { threadId: id } = yield* (yield* Session).identity;
+    if ((yield* Ref.getAndSet(threadId, id)) === id) return;
+    const { epoch } = yield* Ref.getAndUpdate(state, (held) => ({ ...NO_GOAL, epoch: held.epoch + 1 }));
+    const saved = { ...(yield* loadGoal(id)), epoch: epoch + 1 };
+    // A goal saved while it ran lost its process. The time since then is not its own.
+    const [paused] = step(saved, { kind: "paused", reason: "Claude Code was closed", atMs: saved.goal?.read.ms ?? 0 });
+    yield* Ref.set(state, paused);
+    yield* publish;
+    if (paused.goal?.phase === "paused")
+      yield* show("this thread has a paused goal: /goal shows it, /goal resume goes on");
+  });
+
+  return {
+    goal,
+    check: Ref.get(check),
+    tell: (happening) =>
+      Effect.gen(function* () {
+        const before = yield* Ref.get(state);
+        const move = yield* confined(advance(state, happening, tools));
+        if (before !== (yield* Ref.get(state))) yield* Effect.zipRight(publish, save);
+        return move;
+      }),
+    open: Effect.catchAll(load, ({ message }) => Effect.logWarning(`no saved goal was taken up: ${message}`)),
+    close: Effect.all([
+      Ref.set(threadId, undefined),
+      Ref.update(state, ({ epoch }) => ({ ...NO_GOAL, epoch: epoch + 1 })),
+      publish,
+    ]),
+  };
+};

@@ -1,0 +1,212 @@
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import * as Fiber from "effect/Fiber";
+import * as Ref from "effect/Ref";
+import type { Move } from "../../../../core/goal/advance.ts";
+import type { Happening } from "../../../../core/goal/machine.ts";
+import { isResumable, isRunning, timeLeftMsOf } from "../../../../core/goal/state.ts";
+import { cautionsOf, verdictOf } from "../../../../core/goal/wording.ts";
+import type { Event, Hooks, PluginServices } from "../../feature.ts";
+import { callHost, Host } from "../../host.ts";
+import { threadFacts } from "../../thread.ts";
+import { type Keeper, show } from "./keeper.ts";
+
+type Hooked<A> = Effect.Effect<A, never, PluginServices>;
+
+/**
+ * Drives the goal from the host's own loop. The first turn is submitted once `/goal`'s output is in the thread, the
+ * checks run in Stop, where Esc reaches them, and a retry is submitted once the turn is complete.
+ */
+export interface Loop {
+  readonly start: (happening: Happening) => Hooked<Move | undefined>;
+  /** Ends the check under way and drops any turn that is not yet submitted. */
+  readonly stop: (happening: Happening) => Hooked<Move | undefined>;
+  readonly hooks: Hooks;
+}
+
+/** What the running turn has come to, if anything: a move for when it is complete, or work that it left running. */
+type TurnEnd = Move | { readonly kind: "waiting" } | { readonly kind: "api-error"; readonly reason: string };
+
+/** Lets a message that the person typed ahead start its turn first. */
+const RETRY_DELAY = "300 millis";
+
+const isAgentAtWork = ({ background_tasks: tasks = [] }: Event<"classic.Stop">): boolean =>
+  tasks.some(({ type, status }) => /agent|workflow/.test(type) && /running|pending/.test(status));
+
+const aborted = Effect.flatMap(Host, ({ signal }) =>
+  Effect.async<undefined>((resume) => {
+    const onAbort = (): void => resume(Effect.succeed(undefined));
+    if (signal.aborted) onAbort();
+    signal.addEventListener("abort", onAbort);
+    return Effect.sync(() => signal.removeEventListener("abort", onAbort));
+  }),
+);
+
+/** Why a turn that reached no verdict stops the goal. Stop is not raised after Esc, an API error or a refused permission. */
+const breakOf = (event: Event<"turn.complete">, end: TurnEnd | undefined): Happening => {
+  if (event.reason === "aborted") return { kind: "paused", reason: "you interrupted it" };
+  if (event.reason === "refusal") return { kind: "turn-failed", reason: "the model refused" };
+  if (end?.kind === "api-error") return { kind: "turn-failed", reason: end.reason };
+  return event.reason === "error"
+    ? { kind: "turn-failed", reason: "the turn ended in an error" }
+    : { kind: "paused", reason: "a permission was refused, or the turn was cut short" };
+};
+
+const announce = (move: Move | undefined): Hooked<void> =>
+  Effect.gen(function* () {
+    if (move === undefined || move.kind === "prompt") return;
+    if (!(yield* threadFacts).isInteractive) {
+      // Under -p only a command's text reaches stdout.
+      return void (yield* Effect.forkDaemon(
+        Effect.ignoreLogged(callHost((host) => host.command.run({ command: "goal" }))),
+      ));
+    }
+    const { goal } = move;
+    const line = move.kind === "pause" ? `goal paused: ${goal.reason}` : verdictOf(goal);
+    yield* Effect.forEach([...cautionsOf(goal), isResumable(goal) ? `${line}. /goal resume goes on.` : line], show);
+  });
+
+export const loopOf = (keeper: Keeper): Loop => {
+  const opening = Ref.unsafeMake<string | undefined>(undefined);
+  const turnEnd = Ref.unsafeMake<TurnEnd | undefined>(undefined);
+  const turnId = Ref.unsafeMake<string | undefined>(undefined);
+  /** The round of checks, or the retry that waits to be submitted. */
+  const pending = Ref.unsafeMake<Fiber.Fiber<unknown>>(Fiber.void);
+
+  const cancel = Effect.flatMap(Ref.getAndSet(pending, Fiber.void), Fiber.interruptFork);
+  const schedule = <A>(work: Hooked<A>) => Effect.tap(Effect.forkDaemon(work), (fiber) => Ref.set(pending, fiber));
+  const isActive = Effect.map(keeper.goal, (goal) => goal !== undefined && isRunning(goal));
+
+  const stop = (happening: Happening) =>
+    Effect.zipRight(
+      Effect.all([cancel, Ref.set(opening, undefined), Ref.set(turnEnd, undefined)]),
+      keeper.tell(happening),
+    );
+
+  const submit = (text: string): Hooked<void> =>
+    callHost((host) => host.prompt.submit({ text })).pipe(
+      Effect.match({ onSuccess: ({ drop }) => drop, onFailure: ({ message }) => message }),
+      Effect.flatMap((cause) =>
+        cause === undefined
+          ? Effect.void
+          : Effect.flatMap(
+              keeper.tell({ kind: "turn-failed", reason: `the next turn was refused: ${cause}` }),
+              announce,
+            ),
+      ),
+    );
+
+  /** A limit that is passed in the middle of a turn ends the turn too. */
+  const enforce = (happening: Happening) =>
+    Effect.gen(function* () {
+      const move = yield* keeper.tell(happening);
+      if (move === undefined) return;
+      const id = yield* Ref.get(turnId);
+      if (id === undefined) return yield* announce(move);
+      yield* Ref.set(turnEnd, move);
+      yield* Effect.ignoreLogged(callHost((host) => host.turn.abort({ turnId: id })));
+    });
+
+  /** Sleeps out `--max-time` while the agent works. A check keeps its own time. */
+  const deadline = Effect.gen(function* () {
+    const goal = yield* keeper.goal;
+    if (goal?.phase !== "working" || goal.plan.limits.maxTimeMs === undefined) return;
+    yield* Effect.sleep(goal.read.ms + timeLeftMsOf(goal) - (yield* Clock.currentTimeMillis));
+    yield* Effect.uninterruptible(enforce({ kind: "time-ran-out" }));
+  });
+
+  const hooks: Hooks = {
+    "session.append": (event, next) =>
+      Effect.tap(next(event), () =>
+        Effect.gen(function* () {
+          if (event.agentId !== undefined) return;
+          if (event.door === "tool-result" && (yield* isActive) && isRefusal(event)) {
+            yield* Effect.flatMap(stop({ kind: "paused", reason: "a permission was refused" }), (move) =>
+              Ref.set(turnEnd, move),
+            );
+          }
+          const text = event.door === "command" ? yield* Ref.getAndSet(opening, undefined) : undefined;
+          if (text !== undefined) yield* schedule(submit(text));
+        }),
+      ),
+
+    "prompt.submit": (event, next) =>
+      Effect.gen(function* () {
+        yield* keeper.open;
+        const isTyped = ["composer", "bridge", "sdk"].includes(event.origin.kind) && !event.isMeta;
+        if (isTyped && !/^(?:goal|trimtab|handoff)$/.test(event.command?.name ?? "") && (yield* isActive)) {
+          const move = yield* stop({ kind: "paused", reason: "you sent a message" });
+          if ((yield* threadFacts).isInteractive) yield* announce(move);
+        }
+        return yield* next(event);
+      }),
+
+    "turn.start": (event, next) =>
+      Effect.gen(function* () {
+        if (event.agentId !== undefined) return yield* next(event);
+        yield* Effect.all([cancel, Ref.set(turnEnd, undefined), Ref.set(turnId, event.turnId)]);
+        yield* schedule(deadline);
+        return yield* next(event);
+      }),
+
+    "turn.step": (event, next) =>
+      Effect.tap(next(event), ({ stopReason }) =>
+        stopReason === "tool_use" ? Effect.whenEffect(enforce({ kind: "turn-went-on" }), isActive) : Effect.void,
+      ),
+
+    "classic.Stop": (event, next) =>
+      Effect.tap(next(event), ({ block }) =>
+        Effect.gen(function* () {
+          // Another Stop hook that blocks sends the agent back to work within the same turn.
+          if (event.agent_id !== undefined || block !== undefined || !(yield* isActive)) return;
+          if ((yield* Ref.get(opening)) !== undefined) return;
+          if (isAgentAtWork(event)) return yield* Ref.set(turnEnd, { kind: "waiting" });
+          yield* cancel;
+          const checked = keeper.tell({ kind: "turn-ended", answer: event.last_assistant_message ?? "" });
+          const round = Effect.flatMap(Effect.raceFirst(aborted, checked), (move) => Ref.set(turnEnd, move));
+          yield* Effect.flatMap(schedule(round), Fiber.await);
+        }),
+      ),
+
+    "classic.StopFailure": (event, next) => {
+      const reason = `the API failed (${event.error.replaceAll("_", " ")})`;
+      return Effect.zipRight(
+        event.agent_id === undefined ? Ref.set(turnEnd, { kind: "api-error", reason }) : Effect.void,
+        next(event),
+      );
+    },
+
+    "turn.complete": (event, next) =>
+      Effect.tap(next(event), () =>
+        Effect.gen(function* () {
+          if (event.agentId !== undefined) return;
+          yield* Ref.set(turnId, undefined);
+          const end = yield* Ref.getAndSet(turnEnd, undefined);
+          if (end?.kind === "finish" || end?.kind === "pause") return yield* announce(end);
+          if (!(yield* isActive) || (yield* Ref.get(opening)) !== undefined) return;
+          if (event.reason === "answer" && end?.kind === "waiting")
+            return yield* show("goal: the checks wait for a subagent");
+          if (event.reason !== "answer" || end?.kind !== "prompt")
+            return yield* Effect.flatMap(stop(breakOf(event, end)), announce);
+          const { isInteractive } = yield* threadFacts;
+          yield* schedule(isInteractive ? Effect.delay(submit(end.text), RETRY_DELAY) : submit(end.text));
+        }),
+      ),
+  };
+
+  return {
+    hooks,
+    stop,
+    start: (happening) =>
+      Effect.tap(stop(happening), (move) => Ref.set(opening, move?.kind === "prompt" ? move.text : undefined)),
+  };
+};
+
+/** A refusal that comes with a message does not end the turn, so it is known by the host's words for it. */
+const isRefusal = ({ message }: Event<"session.append">): boolean =>
+  message.content.some(
+    (block) =>
+      block.type === "tool_result" &&
+      block.is_error === true &&
+      /^\W*(?:type\W+text\W+text\W+)?The user doesn't want to proceed/.test(JSON.stringify(block.content)),
+  );

@@ -1,0 +1,35 @@
+import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
+import { Store, StoreError } from "../../ports/store.ts";
+import { hashOf } from "../domain/hash.ts";
+import { GoalState, isResumable, isRunning, NO_GOAL } from "./state.ts";
+
+const FOLDER = "goals";
+/** Threads whose goal can still be resumed. The oldest go first. */
+const MAX_SAVED = 200;
+
+const Saved = Schema.parseJson(GoalState);
+
+const keyOf = (threadId: string): string => `${FOLDER}/${hashOf(threadId)}.json`;
+
+/** A thread's goal as it was last saved. Each thread has its own, so no goal can drive another thread. */
+export const loadGoal = (threadId: string): Effect.Effect<GoalState, StoreError, Store> =>
+  Effect.gen(function* () {
+    const store = yield* Store;
+    const text = yield* store.get(keyOf(threadId));
+    if (text === undefined) return NO_GOAL;
+    const message = `${yield* store.pathOf(keyOf(threadId))} is damaged, or was written by a newer trimtab`;
+    return yield* Effect.mapError(Schema.decode(Saved)(text), () => new StoreError({ message }));
+  });
+
+/** Keeps a goal for as long as it can go on. */
+export const saveGoal = (threadId: string, state: GoalState): Effect.Effect<void, StoreError, Store> =>
+  Effect.gen(function* () {
+    const store = yield* Store;
+    const { goal } = state;
+    if (goal === undefined || !(isRunning(goal) || isResumable(goal))) return yield* store.remove(keyOf(threadId));
+    yield* store.put(keyOf(threadId), JSON.stringify(state));
+    if (goal.turns > 0) return;
+    const old = (yield* store.list(FOLDER)).toSorted((a, b) => b.modifiedMs - a.modifiedMs).slice(MAX_SAVED);
+    yield* Effect.forEach(old, ({ name }) => store.remove(`${FOLDER}/${name}`));
+  });

@@ -1,0 +1,33 @@
+import { expect } from "vitest";
+import { isJudge, scriptOf, TRACE_FILES, type Trace } from "./goal-traces.ts";
+import { makeWorld, type World } from "./world.ts";
+
+/** A world whose agent plays the given turns on a project with `./check.sh`. */
+export const makeGoalWorld = async (trace: Pick<Trace, "turns" | "judge">, files: Record<string, string> = {}) => {
+  const world: World = await makeWorld({
+    files: { ...TRACE_FILES, ...files },
+    script: scriptOf(trace, (changed) => world.write(changed)),
+  });
+  return world;
+};
+
+export const lastLineOf = (stdout: string) => stdout.trimEnd().split("\n").at(-1) ?? "";
+
+/** Holds a driver's run to what its trace says. */
+export const expectTrace = (trace: Trace, world: World, stdout: string) => {
+  const verdict = `trimtab: ${trace.verdict}`;
+  expect(lastLineOf(stdout).slice(0, verdict.length), stdout).toBe(verdict);
+  expect(stdout).toContain(trace.says ?? "");
+  expect({
+    requests: world.mainRequests().length,
+    judged: world.requests.filter(isJudge).length,
+    advised: world.sideCalls().filter((request) => !isJudge(request)).length,
+    outcomes: world.ledger().flatMap(({ kind, outcome }) => (kind === "goal" ? [outcome] : [])),
+  }).toEqual({
+    requests: trace.requests,
+    judged: trace.judged ?? 0,
+    advised: trace.advised ?? 0,
+    outcomes: [trace.outcome],
+  });
+  expect(world.mainRequests().at(-1)?.latest).toContain(trace.lastPrompt ?? "");
+};
