@@ -1,6 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { PLUGIN_FOLDER } from "../../src/adapters/node/package-paths.ts";
 import { callTool, inOrder, type Script, say } from "../../src/adapters/scripted/script.ts";
 import { caseOf, lostFrom } from "../support/preservation.ts";
 import { lacks } from "../support/programs.ts";
@@ -16,14 +18,18 @@ const files = {
 };
 const FAILS = "./show pytest.log 1";
 
+// Left to itself, the host picks zsh where there is one.
+const BASH = { SHELL: "/bin/bash" };
+
 const bash = (command: string) => callTool("Bash", { command });
 const resultsOf = (world: World) =>
   (world.mainRequests().at(-1)?.parts ?? []).flatMap((part) => (part.kind === "tool-result" ? [part.text] : []));
 const savedIn = (text: string) => /whole output: (.*)\]/.exec(text)?.[1] ?? "";
 
-const shown = async (commands: string[], options = {}, extraFiles = {}) => {
+const shown = async (commands: string[], options: any = {}, extraFiles = {}) => {
   const world = await makeWorld({ files: { ...files, ...extraFiles }, script: inOrder(commands.map(bash)) });
-  await world.claude("go", { allow: ["Bash"], ...(typeof options === "function" ? options(world) : options) });
+  const given = typeof options === "function" ? options(world) : options;
+  await world.claude("go", { allow: ["Bash"], ...given, env: { ...BASH, ...given.env } });
   return { world, results: resultsOf(world) };
 };
 
@@ -40,12 +46,24 @@ it.skipIf(lacks("make"))("shows all 17 facts of a failed make test in far less t
 });
 
 it("gives parallel calls their own output, though they begin alike", async () => {
-  const ends = ["error: one", "error: one more", 'error: it\'s "three"'];
-  const commands = [`${FAILS} error:\\ one`, `${FAILS} error:\\ one\\ more`, `${FAILS} "error: it's \\"three\\""`];
+  // The host runs only read-only commands side by side. Each of these fails on its missing file.
+  const search = "grep -hs . missing pytest.log";
+  const commands = [`${search} one`, `${search} one two`, `${search} "it's"`, `${search} 'a b'`];
   const toolCalls = commands.map((command) => ({ name: "Bash", input: { command } }));
-  const world = await makeWorld({ files, projectName: "Work - Ü", script: inOrder([{ toolCalls }]) });
-  await world.claude("go", { allow: ["Bash"] });
-  expect(resultsOf(world).map((text) => /^error: .*/m.exec(text)?.[0])).toEqual(ends);
+  const ends = { one: "the end 1", two: "the end 2", "it's": "the end 3", "a b": "the end 4" };
+  const world = await makeWorld({
+    files: { ...files, ...ends },
+    projectName: "Work - Ü",
+    script: inOrder([{ toolCalls }]),
+  });
+  cpSync(PLUGIN_FOLDER, join(world.home, "Bob's $plugins"), { recursive: true });
+  await world.claude("go", {
+    allow: ["Bash"],
+    env: BASH,
+    plugin: false,
+    args: ["--plugin-dir", join(world.home, "Bob's $plugins")],
+  });
+  expect(resultsOf(world).map((text) => /(.*)\n\[trimtab/.exec(text)?.[1])).toEqual(Object.values(ends));
 });
 
 it("saves the whole output privately, where the agent reads it uncut and unasked", async () => {
@@ -114,7 +132,7 @@ it("changes nothing about cd, redirects, pipes, jobs, shell options or denied co
   expect(ours.world.exists("Makefile")).toBe(true);
 });
 
-it("leaves the user's own hooks, shell prefix and exit trap working", async () => {
+it("leaves the user's own hooks and shell prefix working", async () => {
   const hook = (command: string) => [{ hooks: [{ type: "command", command }] }];
   const prefixed = await shown(
     [`echo $MINE; ${FAILS}`],
@@ -132,9 +150,25 @@ it("leaves the user's own hooks, shell prefix and exit trap working", async () =
   expect(prefixed.results[0]).toContain("set-by-hook");
   expect(lostFrom(prefixed.results[0], pytest)).toEqual([]);
   expect(["guarded", "prefixed"].map(prefixed.world.exists)).toEqual([true, true]);
+});
 
-  const SessionStart = hook(`echo "trap 'touch trapped' EXIT" >> "$CLAUDE_ENV_FILE"`);
-  expect((await shown([FAILS], { settings: { hooks: { SessionStart } } })).world.exists("trapped")).toBe(true);
+it.each(["bash", ...(lacks("zsh") ? [] : ["zsh"])])(
+  "never replaces an exit trap that %s already has",
+  async (shell) => {
+    const world = await makeWorld({ files });
+    const script = `trap 'echo mine' EXIT; . "${PLUGIN_FOLDER}/hooks/spool-output.sh"; exit 3`;
+    const env = { TRIMTAB_SPOOL: join(world.state, "spool/owner") };
+    expect(await world.run([shell, "-c", script], { env })).toMatchObject({ code: 3, stdout: "mine\n", stderr: "" });
+  },
+);
+
+const canSandbox = spawnSync("bwrap", ["--unshare-user", "--unshare-net", "--ro-bind", "/", "/", "true"]).status === 0;
+
+it.runIf(canSandbox && !lacks("socat"))("recovers a failure in the host's sandbox", async () => {
+  const settings = { sandbox: { enabled: true, enableWeakerNestedSandbox: true } };
+  const { results } = await shown([`echo sandbox=$SANDBOX_RUNTIME; ${FAILS}`], { settings });
+  expect(results[0]).toContain("sandbox=1");
+  expect(lostFrom(results[0], pytest)).toEqual([]);
 });
 
 it.skipIf(lacks("zsh", "lsof"))("recovers a failure under zsh with no /proc, as on macOS", async () => {

@@ -1,9 +1,10 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { Store, type StoreError } from "../../../ports/store.ts";
-import { callHost, type Host, type HostError } from "../host.ts";
+import { Store, StoreError } from "../../../ports/store.ts";
+import { attempt, callHost, Host, type HostError } from "../host.ts";
+import { storeOf } from "../ports/store.ts";
 
-// assets/hooks/spool-output.sh writes OWNER.PID.output here, and beside it OWNER.PID.script, the shell's own text.
+// assets/hooks/spool-output.sh writes OWNER.RANDOM.output here, and beside it OWNER.RANDOM, the shell's own text.
 const FOLDER = "spool";
 
 /** The most that the host reads or writes in one call. */
@@ -63,8 +64,8 @@ export interface FailedCall {
 
 export type Recovered = { readonly output: string; readonly added: string } | "too-large" | undefined;
 
-/** Finds and claims the copy of one failed command's output. The shell knows no call id, and calls run in parallel. */
-export const recover = (owner: string, call: FailedCall): Effect.Effect<Recovered, StoreError, Store> =>
+/** The shell knows no call id, and calls run in parallel, so a copy is found by its command and its content. */
+const claimCopy = (owner: string, call: FailedCall): Effect.Effect<Recovered, StoreError, Store> =>
   Effect.gen(function* () {
     const store = yield* Store;
     yield* sweepSpool();
@@ -73,18 +74,45 @@ export const recover = (owner: string, call: FailedCall): Effect.Effect<Recovere
       if (!name.startsWith(`${owner}.`) || !name.endsWith(".output") || modifiedMs < call.startedMs - CLOCK_SLACK_MS)
         continue;
       const key = `${FOLDER}/${name.slice(0, -".output".length)}`;
-      const script = bareOf((yield* store.get(`${key}.script`)) ?? "");
+      const script = bareOf((yield* store.get(key)) ?? "");
       // A shell prefix that runs the command with `eval` leaves no text, and the content alone decides.
       if (script === "" || script.includes(bareOf(call.command))) candidates.push({ key, bytes, modifiedMs, script });
     }
     // `make test` is also found in `make test-all`, whose script is longer.
     candidates.sort((a, b) => a.script.length - b.script.length || b.modifiedMs - a.modifiedMs);
     for (const { key, bytes } of candidates) {
-      const claim = Effect.all([store.remove(`${key}.output`), store.remove(`${key}.script`)]);
+      const claim = Effect.all([store.remove(`${key}.output`), store.remove(key)]);
       if (bytes > MAX_BYTES) return yield* Effect.as(claim, "too-large" as const);
       const output = (yield* store.get(`${key}.output`)) ?? "";
       const added = addedTo(output, call.shown);
       if (added !== undefined) return yield* Effect.as(claim, { output, added });
     }
     return undefined;
+  });
+
+/**
+ * The spool of commands that run in the host's sandbox, if it is on. They can write anything there, links included, so
+ * it is read and cleared from inside the sandbox too.
+ */
+const sandboxStore: Effect.Effect<Store["Type"] | undefined, never, Host> = Effect.gen(function* () {
+  const host = yield* Host;
+  const run = (...argv: [string, ...string[]]) =>
+    attempt(async () => (await host.process.run(argv, { sandbox: true })).stdout).pipe(
+      Effect.mapError(({ message }) => new StoreError({ message })),
+    );
+  const root = yield* Effect.orElseSucceed(run("sh", "-c", 'printf %s "$TMPDIR/trimtab"'), () => undefined);
+  if (root === undefined) return undefined;
+  return {
+    ...storeOf(host, { read: () => Effect.succeed(root) }),
+    get: (key) => run("cat", `${root}/${key}`),
+    remove: (key) => Effect.asVoid(run("rm", "-f", `${root}/${key}`)),
+  };
+});
+
+/** Finds and claims the copy of one failed command's output. */
+export const recover = (owner: string, call: FailedCall): Effect.Effect<Recovered, StoreError, Store | Host> =>
+  Effect.gen(function* () {
+    const found = yield* claimCopy(owner, call);
+    const sandbox = found === undefined ? yield* sandboxStore : undefined;
+    return sandbox ? yield* Effect.provideService(claimCopy(owner, call), Store, sandbox) : found;
   });
