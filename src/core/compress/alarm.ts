@@ -16,7 +16,7 @@ export const isAlarm = (text: string): boolean => isError(text) || isWarning(tex
 
 /** Stricter, for lines that may be source code: `raise ValueError(…)` is no alarm, and `ValueError: …` is. */
 export const opensWithAlarm = (text: string): boolean =>
-  /^\s*(?:\[?(?:ERROR|FAIL|FATAL|PANIC|CRITICAL|WARN)|(?:[Ee]rror|[Ww]arning|[Ff]atal|panic)[:[]|[\w.]{0,80}(?:Error|Exception):)/.test(
+  /^\s*(?:\[?(?:ERROR|FAIL|FATAL|PANIC|CRITICAL|WARN)|(?:[✗✘✕✖×]|not ok|--- FAIL:) |(?:[Ee]rror|[Ww]arning|[Ff]atal|panic)[:[]|[\w.]{0,80}(?:Error|Exception):)/.test(
     text,
   );
 

@@ -54,7 +54,7 @@ const MAX_RATIO = 0.9;
 const MAX_RESTORED = 12;
 
 /** The note names the largest kinds of cut and sums up the rest. */
-const NAMED_CUTS = 3;
+const NAMED_CUTS = 2;
 
 const NOT_RUN: Verdict = { verdict: "not-run", facts: 0, restored: 0, missing: [] };
 
@@ -81,9 +81,9 @@ export const closingNote = (exitCode: number, leftOut: string, savedAt: string |
 };
 
 const summaryOf = (leftOut: Compression["leftOut"]): string => {
-  const named = leftOut.slice(0, NAMED_CUTS).map(({ what, lines }) => `${lines} ${what}`);
+  const named = leftOut.slice(0, NAMED_CUTS).map(({ what, lines }) => `${what} (${lines})`);
   const others = leftOut.slice(NAMED_CUTS).reduce((sum, { lines }) => sum + lines, 0);
-  return [...named, ...(others > 0 ? [`${others} more`] : [])].join(", ") || "only layout and repeated text";
+  return [...named, ...(others > 0 ? [`other lines (${others})`] : [])].join(", ") || "only layout and repeated text";
 };
 
 const restoreWanted = (lines: readonly Line[], keepLines: readonly string[]): void => {
@@ -132,6 +132,8 @@ export const compress = (input: CommandOutput & CompressOptions): Compression =>
   const format = formats[0] ?? (output.includes("\u001b[") ? "colour" : undefined);
   if (format === undefined) return unchanged(output, "no-gain");
   restoreWanted(lines, input.keepLines ?? []);
+
+  if (bodyOf(lines).length > output.length * MAX_RATIO) return unchanged(output, "no-gain", formats);
 
   const guard = guarded(lines, output);
   if (guard.verdict === "rejected") return unchanged(output, "guard", formats, guard);

@@ -1,12 +1,12 @@
 // The guard's reading of an output. It shares no parser and no pattern with the formats, so that a mistake of
 // theirs is not repeated here, and it knows kinds of statement rather than tools.
-import { PLACED, unfold } from "./unfold.ts";
+import { PLACED, type Row, unfold } from "./unfold.ts";
 
 /** Each fact in a normal form, with the first line that states it. */
 export type Facts = ReadonlyMap<string, string>;
 
 const VERDICT =
-  /^[\s[(>#-]*(?:(?:ERROR|FAIL|FAILED|FATAL|PANIC|CRITICAL|WARN|WARNING)\b|(?:[Ee]rror|[Ww]arning|[Ff]atal|panic)[:[]|not ok\b|[✗✘✕✖×] |[\w.]{0,80}(?:Error|Exception)(?::| \[))/;
+  /^[\s[(>#-]*(?:(?:ERROR|FAIL|FAILED|FATAL|PANIC|CRITICAL|WARN|WARNING)\b|(?:[Ee]rror|[Ww]arning|[Ff]atal|panic)[:[]|not ok\b|[✗✘✕✖×] |● (?!Console$)|[\w.]{0,80}(?:Error|Exception)(?::| \[))/;
 const TROUBLE =
   /(?:^|[\s[(|=:"])(?:error|failed|failure|fatal|panic|panicked|critical|warn|warning|exception|denied|refused|cannot|unable to|not found|no such file|timed out|killed|aborted|segmentation fault|out of memory|undefined reference)(?:$|[\s\]):,!|"]|\.$)/i;
 const SUCCESS =
@@ -14,7 +14,7 @@ const SUCCESS =
 const TOTAL = /\b\d+ (?:passed|failed|passing|failing|errors?|problems?|newly installed)\b|^[#ℹ] (?:pass|fail) \d/;
 const COMPARISON =
   /^(?:E {3,}(?!\+ +(?:where|and) <|Omitting |Use -v|Full diff|.\.{3}$)\S|\s*(?:Expected|Received|left|right):)/;
-const FRAME = /^(?:\s+(?:at|❯|-->) |\t|\s+File ")/;
+const FRAME = /^(?:\s+(?:at|❯|-->) |\t|\s+File "|\s+[^\s|]+(?: \S+)? \(\S+:\d+:\d+\)$)/;
 const FRAME_PLACE = /([^\s("]{1,300}\.\w{1,6})(?::|", line )(\d+)/;
 const NOT_THE_PROJECT =
   /node_modules|node:|\(internal|-packages|lib\/python|<frozen|^\/usr\/|[\s("]\/usr\/|rustc\/|rustlib|\.cargo|pkg\/mod|src\/(?:runtime|testing|reflect)\/|_testmain|at (?:java|jdk|sun|org)\./i;
@@ -33,7 +33,7 @@ const wordsOf = (text: string): string => (text.match(/[^\s=_⎯!-]+/g) ?? []).j
 const troubleOf = (text: string): string => {
   const statement = text.replace(INCIDENTAL, "");
   // A log's warning is the same one whatever it counts this time; an error's numbers may tell two apart.
-  return wordsOf(/\bwarn(?:ing)?\b(?!:)/i.test(text) ? statement.replace(/\d+/g, "") : statement);
+  return wordsOf(/\bwarn(?:ing)?\b(?!:)/i.test(text) ? statement.replace(/\b\d+\b/g, "") : statement);
 };
 
 const placedFactsOf = (text: string): string[] | undefined => {
@@ -47,7 +47,7 @@ const placedFactsOf = (text: string): string[] | undefined => {
 };
 
 const lineFactsOf = (text: string): string[] => {
-  if (SUCCESS.test(text)) return [];
+  if (SUCCESS.test(text) && !VERDICT.test(text)) return [];
   const test =
     /^(?:(?:\[gw\d+\].{0,9} )?(?:FAILED|ERROR) ([^\s:]+::.+?)(?:$| - (.*))|([^\s:]+::.+) (?:FAILED|ERROR)\b)/.exec(
       text,
@@ -71,27 +71,33 @@ const lineFactsOf = (text: string): string[] => {
 /** What a reader of this output must still be able to learn after any cut. */
 export const factsOf = (output: string): Facts => {
   const facts = new Map<string, string>();
+  const failed = new Set(output.match(/(?<=--- FAIL: )\S+/g));
+  let test = "";
   let file = "";
   let isInHunk = false;
   let isComparing = false;
-  let end: { fact: string; source: string } | undefined;
-  for (const { source, text } of unfold(output)) {
-    const add = (fact: string): void => void (facts.has(fact) || facts.set(fact, source));
+  let end: Row | undefined;
+  for (const row of unfold(output)) {
+    const { source, text } = row;
+    const add = (fact: string): void => {
+      if (!facts.has(fact)) facts.set(fact, source);
+    };
     end = undefined;
     if (text.startsWith("diff ")) file = text;
+    test = /^ *(?:--- [A-Z]+:|=== [A-Z]+) +(\S+)/.exec(text)?.[1] ?? test;
     isComparing = /^\s*[-+] (?:expected|received|actual)\b/i.test(text) || (isComparing && !/:\d+:\d+\)?$/.test(text));
     isInHunk = text.startsWith("@@ -") || (isInHunk && /^[-+ \\[]/.test(text));
     if (isInHunk && !text.startsWith("[") && (file !== "" || !text.startsWith(" "))) {
       if (/^[-+]/.test(text) && !GENERATED.test(file)) add(`${file} ${text}`);
     } else if (FILE_CHANGE.test(text)) add(text);
+    else if (failed.has(test) && /^ +\S+\.go:\d+: /.test(text)) add(source);
     else if (isComparing && /^\s*[-+] /.test(text)) add(`differs ${text.trim()}`);
     else {
       const stated = lineFactsOf(text);
       for (const fact of stated) add(fact);
-      if (stated.length === 0 && /^[^\s[]/.test(text) && !PLACED.test(text))
-        end = { fact: `end ${wordsOf(text)}`, source };
+      if (stated.length === 0 && /^\S/.test(text) && !/^\[[a-z+…]/.test(text)) end = row;
     }
   }
-  if (end) facts.set(end.fact, end.source);
+  if (end && !placedFactsOf(end.text)) facts.set(`end ${wordsOf(end.text)}`, end.source);
   return facts;
 };

@@ -51,6 +51,7 @@ interface Stage {
   readonly words: string[];
   /** It reads another stage's output. */
   readonly isPiped: boolean;
+  /** What it prints goes to a file, or into `$(…)`. */
   isRedirected: boolean;
 }
 
@@ -62,6 +63,7 @@ const stagesOf = (command: string): Stage[] => {
   };
   for (const row of withoutHereDocuments(command)) {
     let stage = open(false);
+    let previous = "";
     for (const token of tokensOf(row)) {
       if (typeof token === "string") {
         const runsAnother =
@@ -71,7 +73,12 @@ const stagesOf = (command: string): Stage[] => {
       } else if ("pattern" in token) stage.words.push(token.pattern);
       else if (!("op" in token)) break;
       else if (/^>>?$/.test(token.op)) stage.isRedirected ||= stage.words.at(-1) !== "2";
-      else if (/^[|&;()]/.test(token.op)) stage = open(token.op === "|" || token.op === "|&");
+      else if (/^[|&;()]/.test(token.op)) {
+        const isSubstitution = token.op === "(" && /\$$/.test(previous);
+        stage = open(token.op === "|" || token.op === "|&");
+        stage.isRedirected = isSubstitution;
+      }
+      previous = typeof token === "string" ? token : "";
     }
   }
   return stages.flatMap((stage) => {

@@ -13,7 +13,8 @@ const PREFIX =
 const FILE_NAME = /^(?:[A-Z]:)?[^\s:[][^:]{0,300}$/;
 
 /** path:12:5: message, path(12,5): message, path:12:5 - message, path:12:text */
-export const PLACED = /^((?:[A-Z]:)?[^\s:(][^:]{0,300}?)(?::(\d+)(?::\d+(?=:| -))?(?::| -)|\((\d+),\d+\):)(.*)$/s;
+export const PLACED =
+  /^(?=[^:]*(?::\d|\d\):|:[\\/]))((?:[A-Z]:)?[^\s:(][^:]{0,300}?)(?::(\d+)(?::\d+(?=:| -))?(?::| -)|\((\d+),\d+\):)(.*)$/s;
 
 /** `a.c:3:1, b.ts(4,2), c.js 5:1 6:1` */
 const placesOf = (list: string): string[] =>
@@ -25,6 +26,7 @@ const placesOf = (list: string): string[] =>
   });
 
 const underHeading = (heading: string, text: string): string[] | undefined => {
+  if (/^(?:\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d)/.test(text)) return undefined;
   if (/^\d+[:-]/.test(text)) return [`${heading}${/^\d+:/.test(text) ? ":" : "-"}${text}`];
   if (text.startsWith(":")) return [heading + text];
   const lint = /^ +(\d+:\d+) +((?:error|warning) .*)/.exec(text);

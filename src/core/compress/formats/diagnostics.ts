@@ -5,7 +5,7 @@ import { type Diagnostic, foldSame } from "./same-at.ts";
 
 // a.c:3:1: warning: …   a.ts(3,1): error …   a.ts:3:1 - error …   a.go:3:1: undefined: x   a.py:3: error: …
 const DIAGNOSTIC =
-  /^((?:[A-Z]:)?[^\s:(][^:]{0,300}?\.?[A-Za-z+]\w{0,7}(?:\(\d+,\d+\)|:\d+:\d+|:\d+(?=: (?:fatal error|error|warning|note):)))(?::| -) (.+)/;
+  /^(?=[^:]*(?::\d+[: ]|\d\):|:[\\/]))((?:[A-Z]:)?[^\s:(][^:]{0,300}?\.?[A-Za-z+]\w{0,7}(?:\(\d+,\d+\)|:\d+:\d+|:\d+(?=: (?:fatal error|error|warning|note):)))(?::| -) (.+)/;
 const SOURCE = /^ *\d+ \|/;
 const MARKS = /^(?: +\|[\s|^~]*|\s*[~^][\s~^]*)$/;
 const LABEL = /^ +(?:\+\+\+ )?\|/;
@@ -58,8 +58,10 @@ export const diagnostics: Format = {
       const body = lines.slice(index + 1, end);
       // Why a library's candidate did not fit is reported at the caller's place, in an indented note.
       isInLibrary = isAside(message) && (isLibrary(place) || (isInLibrary && message.startsWith("note:  ")));
-      if (isInLibrary) for (const part of [...scope, line, ...body]) cut(part, "notes in system headers");
-      else {
+      if (isInLibrary) {
+        const quoted = body.filter(({ text }) => SOURCE.test(text) || MARKS.test(text) || LABEL.test(text));
+        for (const part of [...scope, line, ...quoted]) cut(part, "notes in system headers");
+      } else {
         const said = cutSource(body, /^(?:fatal )?error/.test(message)).map((part) => part.text.trim());
         // A note belongs to the diagnostic above it, so it is never moved.
         const key = isAside(message) ? `${index}` : [message, ...said].join("\n");

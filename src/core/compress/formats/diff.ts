@@ -1,3 +1,4 @@
+import { opensWithAlarm } from "../alarm.ts";
 import type { Format } from "../format.ts";
 import { cut, endOf, fix, type Line, note } from "../line.ts";
 
@@ -11,6 +12,8 @@ const MIN_COUNTED_LINES = 20;
 
 const isChange = (line: Line): boolean => /^[-+]/.test(line.raw);
 const isContext = (line: Line): boolean => line.raw.startsWith(" ") || line.text === "";
+// Another program's indented complaint, written into the same stream, cannot be told from context.
+const isIdle = (line: Line): boolean => isContext(line) && !opensWithAlarm(line.text);
 
 /** The end of the hunk whose header is at `start`, if its lines add up to what the header says. */
 const hunkEnd = (lines: readonly Line[], start: number): number | undefined => {
@@ -30,7 +33,7 @@ const cutContext = (hunk: readonly Line[]): void => {
   const last = hunk.findLastIndex(isChange);
   let change: Line | undefined;
   for (const [index, line] of hunk.entries()) {
-    if (!isContext(line)) {
+    if (!isIdle(line)) {
       fix(line, line.raw);
       change = isChange(line) ? line : change;
       continue;
@@ -46,7 +49,8 @@ const count = (header: Line, hunks: readonly Line[]): void => {
   const counted = (sign: string): number => hunks.filter((line) => line.raw.startsWith(sign)).length;
   note(header, `generated file: +${counted("+")} -${counted("-")} lines`);
   for (const line of hunks) {
-    if (isChange(line) || isContext(line) || HUNK.test(line.raw)) cut(line, "lines of generated files");
+    if ((isChange(line) && !opensWithAlarm(line.text)) || isIdle(line) || HUNK.test(line.raw))
+      cut(line, "lines of generated files");
   }
 };
 

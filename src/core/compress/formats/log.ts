@@ -5,16 +5,22 @@ import { cut, cutRepeat, endOf, groupsOf, keep, type Line, note } from "../line.
 // A clock time or a level near the start of the line
 const ENTRY =
   /^.{0,60}?(?:\b\d\d:\d\d:\d\d|T\d\d:\d\d:\d\d|\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR)\b|\blevel=\w)/;
-// Code, JSON, table rows, and the values of an assertion: lines that look alike and are each wanted.
-const DATA =
-  /[;{[(,]$|^\s*(?:[-+>|"'{}<]|\w+: \S+$)|\t.*\t| \| .* \| |,\S*,\S*,|\b(?:expected|actual|received|got|want)\b/i;
+// A row of CSV or JSON. A time's comma before its milliseconds is the only one that a log writes with no space after it.
+const ROW = /^\s*["{]|,[^\s,][^,]*,\S/;
+// Code, table rows, and the values of an assertion: lines that look alike and are each wanted.
+const DATA = /[;{[(,]$|^\s*(?:[-+>|"'{}<]|\w+: \S+$)|\t.*\t| \| .* \| |\b(?:expected|actual|received|got|want)\b/i;
 const CLOCK = /\d{4}[-/]\d\d[-/]\d\dT?|\d\d:\d\d:\d\d(?:[.,]\d{1,9})?Z?/g;
 const TRANSIENT = /\b\d{1,12}(?:\.\d{1,9})? ?[mµn]?s\b|\b(?=\d{0,30}[a-f])(?=[a-f]{0,30}\d)[\da-f]{8}[\da-f-]{0,28}\b/g;
+
+// A log's warning, or a request that the client got wrong
+const COUNTED = /\bWARN(?:ING)?\b(?!:)|level=warn|\b[A-Z]{3,6} \/\S{0,300} (?:HTTP\S{1,5} )?4\d\d\b/;
 
 /** Fewer lines of one kind than this are all shown. */
 const MIN_ALIKE = 8;
 /** Lines with no time or level are folded only inside so long a stretch of routine ones. */
 const MIN_STRETCH = 10;
+/** With no alarm in it, a shorter output of such lines is more likely a script's answer than its log. */
+const MIN_QUIET_LINES = 300;
 /** Warnings that differ only in their numbers are all shown up to this many. */
 const MAX_COUNTED_WARNINGS = 30;
 /** A field with this few values is a status or a kind, and each value is shown once. */
@@ -80,9 +86,9 @@ const foldAlarms = (alarms: readonly Alarm[]): void => {
   const sameOf = ({ line, below }: Alarm): string =>
     [line.shown.replace(CLOCK, "").replace(TRANSIENT, ""), ...below.map(({ text }) => text)].join("\n");
   const counted = alarms.filter(
-    ({ line, below }) => below.length === 0 && /\bWARN(?:ING)?\b(?!:)|level=warn/.test(line.text),
+    ({ line, below }) => below.length === 0 && !/\b(?:ERROR|FATAL)\b/.test(line.text) && COUNTED.test(line.text),
   );
-  for (const group of groupsOf(counted, (alarm) => sameOf(alarm).replace(/\d+/g, "#")).values()) {
+  for (const group of groupsOf(counted, (alarm) => sameOf(alarm).replace(/\b\d+\b/g, "#")).values()) {
     const lines = group.map(({ line }) => line);
     if (lines.length > MAX_COUNTED_WARNINGS)
       fold(lines, notableOf(lines).add(lines.at(-1) as Line), "repeated warnings");
@@ -106,18 +112,22 @@ export const log: Format = {
     const lines = all.filter((line) => line.fate !== "cut" && line.text !== "");
     for (const line of lines.slice(-END_LINES)) keep(line);
 
+    const isLog = all.length >= MIN_QUIET_LINES || all.some((line) => line.fate === "cut" || isAlarm(line.raw));
     const alarms: Alarm[] = [];
     const routine: { line: Line; index: number; isEntry: boolean; kind: string }[] = [];
     for (const [index, line] of lines.entries()) {
       if (line.fate !== "open" || line.shown.length > MAX_LINE_CHARS) continue;
-      const isEntry = ENTRY.test(line.text) && !/^\s*["{]|,\S*,\S*,/.test(line.text);
+      const isEntry = ENTRY.test(line.text) && !ROW.test(line.text);
       if (isAlarm(line.text)) {
         // Two tests may fail with the same words, so a bare message is a repeat only straight after itself.
         const isEcho = line.text === lines[index - 1]?.text || line.text === lines[index + 1]?.text;
         const continues = ({ text }: Line): boolean => !ENTRY.test(text) && (/^\s/.test(text) || isError(text));
         if (isEntry) alarms.push({ line, below: lines.slice(index + 1, endOf(lines, index + 1, continues)) });
         else if (isEcho || !isError(line.text)) alarms.push({ line, below: [] });
-      } else if (isEntry || (!DATA.test(line.text) && /[A-Za-z]{2}/.test(line.text) && /\S\s/.test(line.text))) {
+      } else if (
+        isEntry ||
+        (!DATA.test(line.text) && !ROW.test(line.text) && /[A-Za-z]{2}/.test(line.text) && /\S\s/.test(line.text))
+      ) {
         routine.push({ line, index, isEntry, kind: kindOf(line, isEntry) });
       }
     }
@@ -128,7 +138,7 @@ export const log: Format = {
     // Neighbours in the output are neighbours in this list, so the difference of the two positions names a stretch.
     const stretches = groupsOf(common.entries(), ([position, { index }]) => `${index - position}`);
     const foldable = [...stretches.values()].flatMap((stretch) =>
-      stretch.map(([, entry]) => entry).filter(({ isEntry }) => isEntry || stretch.length >= MIN_STRETCH),
+      stretch.map(([, entry]) => entry).filter(({ isEntry }) => isEntry || (isLog && stretch.length >= MIN_STRETCH)),
     );
     for (const { line, index } of foldable) {
       // What a program did just before an error is often its cause.

@@ -36,7 +36,9 @@ export const repeats: Format = {
         continue;
       }
       const words =
-        rounds > 0 ? `the last ${period} lines, ${rounds} more times` : `then ${repeated.length} lines as above`;
+        rounds > 0
+          ? `the last ${period === 1 ? "line" : `${period} lines`}, repeated ×${rounds}`
+          : `then ${repeated.length} lines as above`;
       note(lines[from - 1] as Line, words);
       for (const line of repeated) cutRepeat(line, "lines of repeated failures");
       floor = to;

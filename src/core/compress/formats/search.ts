@@ -4,7 +4,7 @@ import type { Intent } from "../intent.ts";
 import { cut, fix, type Line, note, wellFormed } from "../line.ts";
 
 const NUMBERED = /^((?:[A-Z]:)?[^\s:[][^:]{0,300}):\d+:/;
-const UNNUMBERED = /^((?:[A-Z]:)?[^\s:[]{1,300}):/;
+const UNNUMBERED = /^((?:[A-Z]:)?[^\s:[]{1,300}):(?!:)/;
 const LOOKS_LIKE_A_FILE = /^\S*[a-z]\S*$|\.\w{1,8}$/i;
 // Without a search in the command, "a.c:3:1: error" and "a.py:3: in f" are some other tool's lines.
 const CERTAIN_MATCH = /^[^\s:]{1,300}\.[A-Za-z]\w{0,7}:\d+:(?!\d+(?::| -)| \S| {3}required|$)/;
@@ -34,7 +34,8 @@ const contextPathOf = (text: string, paths: ReadonlySet<string>): string | undef
 
 /** Runs of neighbouring lines from one file. */
 const filesOf = (lines: readonly Line[], intent: Intent): Hit[][] => {
-  const open = lines.filter((line) => line.fate === "open" && line.text === line.shown);
+  const isOpen = (line: Line): boolean => line.fate === "open" && line.text === line.shown;
+  const open = lines.filter(isOpen);
   const matches = open.filter((line) => (intent.searches ? NUMBERED : CERTAIN_MATCH).test(line.text));
   const isNumbered = matches.length > open.length / 20 || !intent.onlySearches;
   if (!intent.searches && matches.length < MIN_UNHINTED_MATCHES) return [];
@@ -45,12 +46,12 @@ const filesOf = (lines: readonly Line[], intent: Intent): Hit[][] => {
 
   const files: Hit[][] = [];
   let current: Hit[] = [];
-  for (const line of open) {
+  for (const line of paths.size > 0 ? lines : []) {
     if (line.text === "--" && isNumbered && current.length > 0) {
       cut(line, "separators");
       continue;
     }
-    const path = contextPathOf(line.text, paths) ?? pathOf(line);
+    const path = isOpen(line) ? (contextPathOf(line.text, paths) ?? pathOf(line)) : "";
     // Another command's numbered line would read as this file's, if it came under the heading.
     if (/^(?:\d+[:-]|:)/.test(line.text) && !paths.has(path)) for (const hit of current.splice(0)) files.push([hit]);
     if (current[0]?.path !== path) current = [];

@@ -1,0 +1,195 @@
+import { describe, expect, it } from "vitest";
+import { compress } from "../../../src/core/compress/compress.ts";
+import { caseOf } from "../../support/preservation.ts";
+
+const textOf = (name: string) => compress(caseOf(name)).text;
+const cut = (output: string, command = "make") => compress({ command, exitCode: 0, output });
+const times = (count: number, line: (at: number) => string) =>
+  Array.from({ length: count }, (_, at) => line(at)).join("\n");
+
+it.each([
+  [
+    "pytest",
+    "corpus/pytest-verbose",
+    /test_vat_for_switzerland ___\n[^_]*_?.*\n(?:.*\n){1,6}E +KeyError: 'CH'\nshop\/pricing.py:7/,
+    "PASSED",
+  ],
+  [
+    "pytest",
+    "corpus/pytest-fixture-errors",
+    /ConnectionRefusedError\n\[the same failure in 23 more:\]\nERROR at setup of/,
+    "def db",
+  ],
+  ["unittest", "tuning/unittest-v", /FAIL: test_list .*\n(?:.*\n){1,4}AssertionError: Lists differ/, "... ok"],
+  [
+    "jest",
+    "corpus/jest-npm-test",
+    /reads the city of a guest\n +TypeError.*\n.*\n +at Object.city \(app\/cart.cjs:5/,
+    "cache miss 7",
+  ],
+  ["jest", "tuning/mocha", /\+ {5}5,\n- {5}55,/, "✔"],
+  [
+    "vitest",
+    "corpus/vitest-verbose-ansi",
+    /reserves the last unit\nRangeError.*\n ❯ Module.reserve app\/cart.mjs:11/,
+    "✓",
+  ],
+  ["tap", "corpus/node-test-tap", /not ok 12 - reserves the last unit\n.*\n +error: 'stock for B-220/, "node:internal"],
+  ["node-test", "tuning/node-spec", /✖ has cause .*\n +Error: save failed/, "✔"],
+  ["go-test", "tuning/go-v", /=== RUN {3}TestBad\/neg\n +x_test.go:15: got 1\n +want 2/, "setup alpha done"],
+  ["cargo", "corpus/cargo-test", /rounds_half_up.*src\/lib.rs:132:9:\nassertion.*\n +left: 20\n right: 30/, "... ok"],
+  ["rustc", "tuning/clippy", /clippy::needless_return.*\n\[same at src\/lib.rs:9:5, /, "return n;"],
+  ["diagnostics", "corpus/make-gcc-error", /Wsign-compare\]\n\[same at src\/audit.c:6:23, /, "^"],
+  [
+    "diagnostics",
+    "tuning/gxx-template",
+    /a.cpp:6:11: +required from here\n.*error: no match for ‘operator<’/,
+    "candidate",
+  ],
+  [
+    "eslint",
+    "corpus/eslint-stylish",
+    /no-var\n\[same at \S+account.js 6:3 10:3 14:3 18:3, \S+address.js 2:3/,
+    "      ",
+  ],
+  ["build", "tuning/cmake", /undefined reference to `gone'/, "Building C object"],
+  ["apt", "corpus/apt-install-ok", /275 newly installed/, "Unpacking"],
+  ["npm", "tuning/npm-verbose", /npm error command sh -c node x.js/, "npm silly"],
+  ["pip", "tuning/pip-fail", /Processing .*invalid command 'bdist_wheel'/s, "running dist_info"],
+  [
+    "git-log",
+    "corpus/git-log",
+    /commit 4a11fbd1c3ba\nBjörn Öst\nFeb 19 .*\n order: log .*\n The order worker/,
+    "Date:",
+  ],
+  ["stack", "corpus/go-test-panic", /stock.Nth\(...\)\n\t\S+stock.go:6/, "testing.go"],
+  ["repeats", "tuning/pytest-short", /return deep\(n\+1\)\n\[the last 2 lines, repeated ×\d+\]/, "^^^"],
+  ["log", "tuning/pylog", /ERROR w: lookup broke\n\[\+10 like this\]\nTraceback/, "queue depth 90 "],
+])("%s keeps each fact with its subject in %s", (format, name, kept, gone) => {
+  const { text, formats } = compress(caseOf(name));
+  expect(formats).toContain(format);
+  expect(text).toMatch(kept);
+  expect(text).not.toContain(gone);
+});
+
+it("reads several tools in one output, also under a wrapper's prefix", () => {
+  const parts = ["corpus/cargo-test", "corpus/tsc-errors", "corpus/pytest-verbose"]
+    .map((name) => caseOf(name).output)
+    .join("");
+  for (const output of [parts, parts.replace(/^/gm, "#8 1.204 ")]) {
+    expect(cut(output).formats).toEqual(expect.arrayContaining(["cargo", "diagnostics", "pytest"]));
+    expect(cut(output).outChars).toBeLessThan(output.length / 5);
+  }
+});
+
+it("keeps every path of a git status, and drops its advice", () => {
+  const sections = ["Changes to be committed:", "Changes not staged for commit:", "Untracked files:"];
+  const advice =
+    '  (use "git restore --staged <file>..." to unstage)\n  (use "git add <file>..." to update what will be committed)';
+  const { text } = cut(
+    sections.map((title) => `${title}\n${advice}\n${times(12, (at) => `\tmodified:   a${at}.js`)}\n`).join("\n"),
+    "git status",
+  );
+  expect(text.match(/\tmodified/g)).toHaveLength(36);
+  expect(text).not.toContain("use");
+});
+
+it("keeps the dpkg step that a complaint is about", () => {
+  const steps = times(40, (at) => `Setting up libfine${at} (1.0) ...`);
+  const { text } = cut(`${steps}\nSetting up broken (2.0) ...\nchown: cannot access '/srv/x'\n${steps}`);
+  expect(text).toMatch(/^Setting up broken \(2.0\) ...\nchown/);
+});
+
+describe("search", () => {
+  it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
+    "keeps each line number under its file in %s",
+    (name) => {
+      const places = new Set<string>();
+      let file = "";
+      for (const line of textOf(name).split("\n")) {
+        const numbers = /^(\d+):|^\[also lines ([\d ]+)/.exec(line);
+        if (numbers) for (const number of (numbers[1] ?? numbers[2]).split(" ")) places.add(`${file}:${number}`);
+        else if (/^\S+:\d+:/.test(line)) places.add(line.split(":", 2).join(":"));
+        else if (!/^\d/.test(line)) file = line;
+      }
+      expect(places).toEqual(new Set(caseOf(name).output.match(/^[^\s:]+:\d+(?=:)/gm)));
+    },
+  );
+
+  it("treats matches as data, even when they look like a test run's noise", () => {
+    const output = times(60, (at) => `tests/test_a.py::test_${at} PASSED [ 10%]`);
+    expect(cut(output, "pytest -v | grep PASSED").text).toBe(output);
+  });
+
+  it("puts no other command's numbered lines under a file's name", () => {
+    const output = `${times(50, (at) => `src/deep/a.js:${at}:needle`)}\n7:needle in b\n${times(50, (at) => `src/deep/c.js:${at}:needle`)}`;
+    expect(cut(output, "grep -rn needle src; grep -n needle b").text).toContain(
+      "src/deep/a.js:49:needle\n7:needle in b",
+    );
+  });
+
+  it("clips a minified line to the part around the match", () => {
+    const { text } = cut(
+      `dist/a.min.js:1:${"x=1;".repeat(5000)}needle(7);${"y=2;".repeat(5000)}\nsrc/a.js:3:needle(7)\n`,
+      "grep -rn needle .",
+    );
+    expect(text).toMatch(/^dist\/a.min.js:1:.{200,400}needle\(7\).{1,200}\n\[clipped from/);
+  });
+});
+
+describe("diff", () => {
+  const context = times(20, (at) => ` an unchanged line of some length, number ${at}`);
+  const header = "diff --git a/a.sql b/a.sql\nindex 1234567..89abcde 100644\n--- a/a.sql\n+++ b/a.sql\n";
+
+  it("keeps changes that look like headers or are only white space, and marks the gap between them", () => {
+    const { text } = cut(
+      `${header}@@ -1,42 +1,42 @@\n${context}\n--- a comment\n+++ a sum\n${context}\n-end\r\n+end \n`,
+      "git diff",
+    );
+    expect(text).toContain("@@\n--- a comment\n+++ a sum\n[…]\n-end\r\n+end \n");
+  });
+
+  it("leaves a hunk that does not add up, such as a word diff's", () => {
+    const output = `${header}@@ -1,41 +1,41 @@\n${context}\n  total = [-1-]{+2+}\n${context}\n`;
+    expect(cut(output).text).toBe(output);
+  });
+
+  it("counts a lock file's lines, unless the command asks for that file", () => {
+    const recorded = caseOf("corpus/git-diff-lockfile");
+    expect(compress(recorded).text).toContain("package-lock.json\n[generated file: +258 -258 lines]");
+    expect(compress({ ...recorded, command: "git diff -- package-lock.json" }).text).toContain('"version": "4.18.9"');
+  });
+});
+
+describe("log", () => {
+  const entries = (line: (at: number) => string) =>
+    times(400, (at) => `2026-01-01 10:00:${10 + (at % 50)} ${line(at)}`);
+
+  it("keeps a rare state and a freak number among routine lines", () => {
+    const { text } = cut(
+      entries((at) => `INFO job ${at} ${at === 77 ? "lost" : "done"} in ${at === 211 ? 90_000 : 5 + (at % 40)}ms`),
+    );
+    expect(text).toMatch(/job 77 lost.*job 211 done in 90000ms/s);
+    expect(text.split("\n").length).toBeLessThan(12);
+  });
+
+  it("keeps every error that differs in more than its time", () => {
+    const { text } = cut(entries((at) => (at % 4 === 0 ? `ERROR order ${at} was not saved` : `INFO served ${at}`)));
+    expect(text.match(/ERROR order/g)).toHaveLength(100);
+  });
+
+  it("keeps two errors with one headline apart when their traces differ", () => {
+    const trace = (at: number) =>
+      `ERROR request broke\n${at === 200 ? "RangeError: rare" : "TypeError: usual"}\n    at f (app.js:1:1)`;
+    expect(cut(entries((at) => (at % 20 === 0 ? trace(at) : `INFO served ${at}`))).text).toContain(
+      "request broke\nRangeError: rare",
+    );
+  });
+
+  it.each([
+    ["a script's table", times(100, (at) => `user${at} has balance ${(at * 7919) % 1000}`), "python report.py"],
+    ["a listing", times(500, (at) => `-rw-r--r-- 1 dev dev ${at} Jan 1 10:00 file${at}.txt`), "ls -l"],
+    ["CSV", times(500, (at) => `${at},2026-01-01 10:00:00,a name,${at}`), "./export"],
+    ["numbers", times(2000, String), "./count"],
+  ])("leaves %s whole", (_, output, command) => expect(cut(output, command).text).toBe(output));
+});

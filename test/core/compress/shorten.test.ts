@@ -1,0 +1,41 @@
+import { expect, it } from "vitest";
+import { compress } from "../../../src/core/compress/compress.ts";
+import { shorten } from "../../../src/core/compress/shorten.ts";
+import { caseOf, lostFrom } from "../../support/preservation.ts";
+
+const pytest = caseOf("corpus/pytest-verbose");
+const wordOf = (at: number) => String(at * 7919).replace(/\d/g, (digit) => "abcdefghij"[Number(digit)]);
+const noise = (line: (word: string, at: number) => string) =>
+  Array.from({ length: 2000 }, (_, at) => line(wordOf(at), at)).join("\n");
+
+it("is the compressed text when that fits", () => {
+  expect(shorten(pytest, 4000)).toBe(compress(pytest).text);
+});
+
+it.each([
+  ["lines that are all different", noise((word) => `${word} ${word}s went by`)],
+  ["warnings", noise((word, at) => `src/${word}.c:${at}:1: warning: unused variable ‘${word}’`)],
+  ["logged errors", noise((word, at) => `10:00:00 ERROR retry ${at} of ${word} timed out`)],
+  ["errors that are all different", noise((word) => `${word} ${word}s cannot go by`)],
+  ["thrown errors", noise((word) => `Error: connect refused by ${word}`)],
+  ["one long line", "x".repeat(200_000)],
+])("keeps a failure that lies between %s", (_, around) => {
+  const failure = "not ok 7 - adds tax\n  AssertionError: 119 !== 120\n    at test/tax.js:12:3";
+  const text = shorten(
+    { command: "npm test", exitCode: 1, output: `${around}\n${failure}\n${around}\nthe end\n` },
+    1500,
+  );
+  expect(text.length).toBeLessThanOrEqual(1500);
+  expect(text).toContain(failure);
+  expect(text).toMatch(/the end\n\[trimtab: exit code 1; left out /);
+});
+
+it("keeps every failing test's name and exception in two thirds of the room", () => {
+  const lost = lostFrom(shorten(pytest, 1300), pytest);
+  expect(lost.filter((fact) => /^test_|Error|failed/.test(fact))).toEqual([]);
+});
+
+it("finds the failure inside one long line, and in a file that was asked for whole", () => {
+  const output = `${"a ".repeat(50_000)}fatal: bad object${" b".repeat(50_000)}`;
+  expect(shorten({ command: "cat log", exitCode: 1, output }, 600)).toContain("fatal: bad object");
+});
