@@ -8,10 +8,10 @@ export type Facts = ReadonlyMap<string, string>;
 const VERDICT =
   /^[\s[(>#-]*(?:(?:ERROR|FAIL|FAILED|FATAL|PANIC|CRITICAL|WARN|WARNING)\b|(?:[Ee]rror|[Ww]arning|[Ff]atal|panic)[:[]|not ok\b|[✗✘✕✖×] |● (?!Console$)|[\w.]{0,80}(?:Error|Exception)(?::| \[))/;
 const TROUBLE =
-  /(?:^|[\s[(|=:"])(?:error|failed|failure|fatal|panic|panicked|critical|warn|warning|exception|denied|refused|cannot|unable to|not found|no such file|timed out|killed|aborted|segmentation fault|out of memory|undefined reference)(?:$|[\s\]):,!|"]|\.$)/i;
+  /(?:^|[\s[(|=:"])(?<!\b0 )(?:error|failed|failure|fatal|panic|panicked|critical|warn|warning|exception|denied|refused|cannot|unable to|not found|no such file|timed out|killed|aborted|segmentation fault|out of memory|undefined reference)(?!: (?:0|null|none|false)\b)(?:$|[\s\]):,!|"]|\.$)/i;
 const SUCCESS =
   /^\s*(?:[✓✔√↓▶] |ok \d|--- PASS|=== [A-Z]+ |# Subtest:|PASS(?:ED)? |\[gw\d+\].{0,9} PASSED )|(?: PASSED(?: +\[[ \d%/]+\])?|\.\.\. ok)$/;
-const TOTAL = /\b\d+ (?:passed|failed|passing|failing|errors?|problems?|newly installed)\b|^[#ℹ] (?:pass|fail) \d/;
+const TOTAL = /\b[1-9]\d* (?:passed|failed|passing|failing|errors?|problems?|newly installed)\b|^[#ℹ] (?:pass|fail) \d/;
 const COMPARISON =
   /^(?:E {3,}(?!\+ +(?:where|and) <|Omitting |Use -v|Full diff|.\.{3}$)\S|\s*(?:Expected|Received|left|right):)/;
 const FRAME = /^(?:\s+(?:at|❯|-->) |\t|\s+File "|\s+[^\s|]+(?: \S+)? \(\S+:\d+:\d+\)$)/;

@@ -53,6 +53,7 @@ it.each([
     "      ",
   ],
   ["build", "tuning/cmake", /undefined reference to `gone'/, "Building C object"],
+  ["build", "held-out/make-link", /undefined reference to `lookup_z'/, "-o zone.o"],
   ["apt", "corpus/apt-install-ok", /275 newly installed/, "Unpacking"],
   ["npm", "tuning/npm-verbose", /npm error command sh -c node x.js/, "npm silly"],
   ["pip", "tuning/pip-fail", /Processing .*invalid command 'bdist_wheel'/s, "running dist_info"],
@@ -171,6 +172,12 @@ describe("log", () => {
     );
     expect(text).toMatch(/job 77 lost.*job 211 done in 90000ms/s);
     expect(text.split("\n").length).toBeLessThan(12);
+  });
+
+  it("takes a count of no errors for routine, and any other count for an error", () => {
+    const { text } = cut(times(400, (at) => `batch ${at} stored, errors=${at % 100 === 50 ? at : 0}`));
+    expect(text.match(/errors=[1-9]/g)).toHaveLength(4);
+    expect(text.split("\n").length).toBeLessThan(20);
   });
 
   it("keeps every error that differs in more than its time", () => {

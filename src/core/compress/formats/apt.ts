@@ -20,7 +20,12 @@ export const apt: Format = {
     for (const [index, line] of lines.entries()) {
       // The step above a complaint names the package that it is about.
       const next = lines[index + 1]?.text ?? "";
-      if (/^(?:Setting up|Unpacking|Removing) /.test(line.text) && !STEP.test(next) && isAlarm(next)) keep(line);
+      if (
+        /^(?:Setting up|Unpacking|Removing) /.test(line.text) &&
+        !STEP.test(next) &&
+        [next, lines[index + 2]?.text ?? ""].some(isAlarm)
+      )
+        keep(line);
       // A simulation was run to see these.
       if (/^(?:Inst|Remv) /.test(line.text)) keep(line);
       if (!PACKAGE_LIST.test(line.text)) continue;

@@ -2,7 +2,7 @@ import { cutNoise, type Format } from "../format.ts";
 import { keep } from "../line.ts";
 
 const COMPILE =
-  /^(?:libtool: compile: +|ccache )?\S{0,200}\b(?:cc|gcc|g\+\+|c\+\+|clang|clang\+\+)(?:-\d+)? (?:\S+ )*?-c(?: |$)/;
+  /^(?:libtool: compile: +|ccache )?\S{0,200}\b(?:cc|gcc|g\+\+|c\+\+|clang|clang\+\+)(?:-\d+)? (?:.*? )?-c(?: |$)/;
 const STEP =
   /^(?:\[ *\d+%\] (?:Building|Built target|Linking|Generating) |\[\d+\/\d+\] (?:Building|Compiling|Linking|Generating) | {2}(?:CC|CXX|AR|CCLD|CXXLD)(?: \[M\]|\([\w.]+\))? +\S+$|checking .{1,200}\.\.\. (?:\(cached\) )?yes$|-- (?:Detecting|Check for working|Looking for|Performing Test) (?!.*(?:not found|[Ff]ailed)))/;
 const DIRECTORY = /^g?make(?:\[\d+\])?: (?:Leaving directory|Nothing to be done)/;

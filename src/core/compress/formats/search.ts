@@ -8,6 +8,8 @@ const UNNUMBERED = /^((?:[A-Z]:)?[^\s:[]{1,300}):(?!:)/;
 const LOOKS_LIKE_A_FILE = /^\S*[a-z]\S*$|\.\w{1,8}$/i;
 // Without a search in the command, "a.c:3:1: error" and "a.py:3: in f" are some other tool's lines.
 const CERTAIN_MATCH = /^[^\s:]{1,300}\.[A-Za-z]\w{0,7}:\d+:(?!\d+(?::| -)| \S| {3}required|$)/;
+// `make | grep error` finds diagnostics, whose places stay in one piece.
+const DIAGNOSTIC = /^[^:]+:\d+(?::\d+)?: (?:fatal error|error|warning|note)\b/;
 const MIN_UNHINTED_MATCHES = 10;
 
 /** From this many matches on, a text that was already shown gives only its line number. */
@@ -34,7 +36,7 @@ const contextPathOf = (text: string, paths: ReadonlySet<string>): string | undef
 
 /** Runs of neighbouring lines from one file. */
 const filesOf = (lines: readonly Line[], intent: Intent): Hit[][] => {
-  const isOpen = (line: Line): boolean => line.fate === "open" && line.text === line.shown;
+  const isOpen = (line: Line): boolean => line.fate === "open" && line.text === line.shown && !DIAGNOSTIC.test(line.text);
   const open = lines.filter(isOpen);
   const matches = open.filter((line) => (intent.searches ? NUMBERED : CERTAIN_MATCH).test(line.text));
   const isNumbered = matches.length > open.length / 20 || !intent.onlySearches;

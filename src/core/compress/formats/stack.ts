@@ -10,7 +10,7 @@ const PYTHON = /^\s+File ".*", line \d+/;
 const GO = /^\t\S+\.(?:go|s):\d+(?: |$)/;
 const RUST = /^ +\d+: +\S/;
 const RUST_RUNTIME =
-  /^ +\d+: +(?:0x[\da-f]+ - )?<?(?:(?:std|core|alloc|test)::|_*rust_|__rustc|__libc|_start|start_thread|<unknown>)/;
+  /^ +\d+: +(?:0x[\da-f]+ - )?<?(?:(?:std|core|alloc|test)(?:\[[\da-f]+\])?::|_*rust_|__rustc|__libc|_start|start_thread|<unknown>)/;
 
 /** The lines of the frame whose place is at `index`, if it is one. */
 const frameAt = (lines: readonly Line[], index: number): readonly Line[] => {
