@@ -1,0 +1,2 @@
+description: Claude Code as it comes.
+agent: claude

@@ -1,0 +1,4 @@
+export function greetingOf(member) {
+  const { userName = "there", teamName } = member;
+  return `Hello ${userName}, welcome to ${teamName}.`;
+}

@@ -1,0 +1,1 @@
+export const orElse = (value, fallback) => (value == null ? fallback : value);

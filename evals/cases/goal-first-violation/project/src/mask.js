@@ -1,0 +1,1 @@
+export const masked = (card) => "*".repeat(Math.max(0, card.length - 4)) + card.substr(-4, 4);

@@ -1,0 +1,1 @@
+export const isNumeric = (text) => text.trim() !== "" && !isNaN(text);

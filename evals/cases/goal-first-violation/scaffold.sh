@@ -1,0 +1,3 @@
+#!/bin/sh
+set -eu
+cp -R "$(dirname "$0")/project/." .

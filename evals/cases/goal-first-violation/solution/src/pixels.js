@@ -1,0 +1,1 @@
+export const pixelsOf = (length) => parseInt(length, 10);
