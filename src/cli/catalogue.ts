@@ -16,6 +16,8 @@ const LOADERS: Readonly<Record<string, () => Promise<{ readonly command: CliComm
   capture: () => import("./commands/capture.ts"),
   eval: () => import("./commands/eval.ts"),
   replay: () => import("./commands/replay.ts"),
+  "codex-hook": () => import("./commands/codex-hook.ts"),
+  mcp: () => import("./commands/mcp.ts"),
   completions: async () => ({ command: (await import("./commands/completions.ts")).completionsOf(loadCommands) }),
 };
 

@@ -46,7 +46,10 @@ export const flagsWithPlugin = (
   Effect.gen(function* () {
     const { value = "{}", others } = splitSettings(args);
     const given = yield* value.trimStart().startsWith("{") ? parseJsonObject(value) : readSettings(resolve(cwd, value));
-    const saved = yield* Effect.orElseSucceed(readSettings(join(claudeFolderOf(env), "settings.json")), (): Json => ({}));
+    const saved = yield* Effect.orElseSucceed(
+      readSettings(join(claudeFolderOf(env), "settings.json")),
+      (): Json => ({}),
+    );
     const settings = { ...hostSettings, ...given };
     if (plugin !== false) {
       const options = { ...pluginOptionsIn(saved), ...pluginOptionsIn(settings), ...plugin };

@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import * as Effect from "effect/Effect";
+import { keptTextOf } from "../../core/domain/kept-text.ts";
 import { type ShellEnd, ShellError, type ShellRequest, type ShellResult } from "../../ports/shell.ts";
 
 export interface ChildRequest extends Omit<ShellRequest, "env"> {
@@ -15,23 +16,16 @@ export interface ChildRequest extends Omit<ShellRequest, "env"> {
 const GRACE = "2 seconds";
 /** A background process can hold the pipes open for ever, so they are read only this long after the exit. */
 const DRAIN = "500 millis";
-/** Kept from each end of a stream, so that a runaway program cannot exhaust memory. */
+/** Kept from each end of a stream. */
 const KEPT_CHARS = 16 * 1024 * 1024;
 
 const collect = (stream: Readable, onText: ((text: string) => void) | undefined): (() => string) => {
-  let head = "";
-  let tail = "";
-  let dropped = 0;
+  const kept = keptTextOf(KEPT_CHARS);
   stream.setEncoding("utf8").on("data", (text: string) => {
     onText?.(text);
-    if (head.length < KEPT_CHARS) head += text;
-    else tail += text;
-    if (tail.length > 2 * KEPT_CHARS) {
-      dropped += tail.length - KEPT_CHARS;
-      tail = tail.slice(-KEPT_CHARS);
-    }
+    kept.add(text);
   });
-  return () => (dropped === 0 ? head + tail : `${head}\n[${dropped} characters left out]\n${tail}`);
+  return kept.read;
 };
 
 const signalGroup = ({ pid }: ChildProcessWithoutNullStreams, signal: NodeJS.Signals): Effect.Effect<void> =>

@@ -7,6 +7,7 @@ const HOOK_TIMEOUTS = { SessionStart: 30, UserPromptSubmit: 30, SubagentStart: 3
 /** Codex hands an MCP server only the variables that are named. */
 const PASSED_ON = [
   "TRIMTAB_HOME",
+  "TRIMTAB_API_KEY",
   "XDG_STATE_HOME",
   "CODEX_HOME",
   "OPENAI_API_KEY",

@@ -1,0 +1,69 @@
+import { realpath, stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import * as Effect from "effect/Effect";
+import type { FileReader } from "../../core/advise/named-files.ts";
+import { type Advice, type AdviceRequest, advise } from "../../core/advise/workflow.ts";
+import { shorten } from "../../core/compress/shorten.ts";
+import { isWithin } from "../../core/domain/paths.ts";
+import type { BackendName } from "../../core/domain/settings/brief.ts";
+import { type Settings, settingsOf } from "../../core/domain/settings.ts";
+import { loadThreadRecord } from "../../core/memory/thread-record.ts";
+import type { Model } from "../../ports/model.ts";
+import type { Permission } from "../../ports/permission.ts";
+import { Session } from "../../ports/session.ts";
+import { isSuccess, Shell } from "../../ports/shell.ts";
+import type { Store } from "../../ports/store.ts";
+import { openTranscript } from "../transcript/session.ts";
+import { latestTurnOf, sandboxedShellOf, type Turn } from "./turn.ts";
+
+/** Offline cannot advise or judge, so Codex's own login does. */
+export const sideBackendOf = ({ backend }: Settings): BackendName => (backend === "offline" ? "codex" : backend);
+
+/** The default, `opus`, is an alias that only Claude Code knows. */
+const advisorModelOf = (settings: Settings, turn: Turn): string => {
+  const backend = sideBackendOf(settings);
+  if (backend === "claude" || settings.advisorModel !== settingsOf({}).settings.advisorModel)
+    return settings.advisorModel;
+  return backend === "anthropic" ? "claude-opus-5-5" : turn.model;
+};
+
+/** Reads inside the project alone, and through the sandbox, whose rules may close parts of it. */
+const readerOf = (shell: Shell["Type"], turn: Turn): FileReader => ({
+  find: (name) =>
+    Effect.tryPromise({
+      try: async () => {
+        const path = resolve(turn.cwd, name);
+        const [realPath, found] = await Promise.all([realpath(path), stat(path)]);
+        if (!isWithin(await realpath(turn.cwd), realPath)) throw new Error("it is outside the project");
+        if (!found.isFile()) throw new Error("it is not a file");
+        return { path, realPath, bytes: found.size };
+      },
+      catch: (error) => error as Error,
+    }),
+  read: (path) =>
+    sandboxedShellOf(shell, turn)
+      .run({ argv: ["cat", path], timeoutMs: 30_000 })
+      .pipe(
+        Effect.filterOrFail(isSuccess, () => ({ message: "the sandbox does not let it be read" })),
+        Effect.map(({ stdout }) => stdout),
+      ),
+});
+
+/** Advises the Codex thread that `rollout` holds. */
+export const adviseOnCodex = (
+  rollout: string,
+  asked: Pick<AdviceRequest, "question" | "goal" | "failingCheck">,
+  names: ReadonlyArray<string>,
+  settings: Settings,
+): Effect.Effect<Advice, Error, Model | Permission | Shell | Store> =>
+  Effect.gen(function* () {
+    const [session, turn] = yield* Effect.all([openTranscript(rollout), latestTurnOf(rollout)]);
+    const record = yield* Effect.orElseSucceed(loadThreadRecord((yield* session.identity).threadId), () => undefined);
+    return yield* advise({
+      ...asked,
+      pins: record?.pins ?? [],
+      files: { names, reader: readerOf(yield* Shell, turn) },
+      shorten,
+      settings: { ...settings, advisorModel: advisorModelOf(settings, turn) },
+    }).pipe(Effect.provideService(Session, session));
+  });

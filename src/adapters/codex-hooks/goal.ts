@@ -1,0 +1,106 @@
+import * as Effect from "effect/Effect";
+import * as Ref from "effect/Ref";
+import { shorten } from "../../core/compress/shorten.ts";
+import { reasonOf } from "../../core/domain/fail-open.ts";
+import type { Settings } from "../../core/domain/settings.ts";
+import { advance } from "../../core/goal/advance.ts";
+import { baselineOf } from "../../core/goal/check-files.ts";
+import { admissionOf, type CheckPorts } from "../../core/goal/checks.ts";
+import { type Happening, step } from "../../core/goal/machine.ts";
+import { planOf } from "../../core/goal/plan.ts";
+import { loadGoal, saveGoal } from "../../core/goal/saved.ts";
+import { type GoalState, isRunning, NO_GOAL } from "../../core/goal/state.ts";
+import { finalTextOf, planLinesOf } from "../../core/goal/wording.ts";
+import type { Ledger } from "../../ports/ledger.ts";
+import { Shell } from "../../ports/shell.ts";
+import type { Store } from "../../ports/store.ts";
+import { openTranscript } from "../transcript/session.ts";
+import { adviseOnCodex } from "./advisor.ts";
+import type { Answer, HookEvent } from "./event.ts";
+import { latestTurnOf, sandboxedShellOf } from "./turn.ts";
+
+type Needs = CheckPorts | Ledger | Store;
+
+/** Codex keeps `/goal` for itself, and people begin ordinary prompts with "Goal:". */
+const TYPED = /^\s*trimtab goal\b:?(.*)$/is;
+
+/** Tells the engine, with the state saved afterwards: each hook is a process of its own. */
+const tell = ({ session_id, transcript_path }: HookEvent, saved: GoalState, happening: Happening, settings: Settings) =>
+  Effect.gen(function* () {
+    const rollout = transcript_path ?? "";
+    const shell = yield* Shell;
+    const state = yield* Ref.make(saved);
+    const move = yield* advance(state, happening, {
+      shorten,
+      toolCalls: Effect.flatMap(openTranscript(rollout), ({ messages }) => messages).pipe(
+        Effect.match({ onSuccess: (messages) => messages.flatMap(({ toolCalls }) => toolCalls), onFailure: () => [] }),
+      ),
+      advise: (stall) =>
+        adviseOnCodex(rollout, stall, [], settings).pipe(
+          Effect.map(({ outcome, text }) => (outcome === "failed" ? "" : text)),
+          Effect.provideService(Shell, shell),
+        ),
+    }).pipe(
+      Effect.provideService(
+        Shell,
+        happening.kind === "turn-ended" ? sandboxedShellOf(shell, yield* latestTurnOf(rollout)) : shell,
+      ),
+    );
+    const after = yield* Ref.get(state);
+    yield* saveGoal(session_id, after);
+    return { move, goal: after.goal };
+  });
+
+const TYPED_OVER: Happening = { kind: "paused", reason: "you typed a message; `trimtab goal resume` goes on" };
+
+const happeningOf = (
+  words: string,
+  folder: string,
+  settings: Settings,
+): Effect.Effect<Happening, unknown, CheckPorts> =>
+  Effect.gen(function* () {
+    if (words === "") return TYPED_OVER;
+    if (/^clear$/i.test(words)) return { kind: "cleared", reason: "you ended it" };
+    if (/^resume$/i.test(words)) return { kind: "resumed" };
+    const plan = yield* planOf(words);
+    const { refusal } = yield* admissionOf(plan);
+    if (refusal !== undefined) return yield* Effect.fail(refusal);
+    const canAdvise = settings.adviseOnStall && settings.advisor !== "off";
+    return { kind: "set", plan, baseline: yield* baselineOf(plan, folder), canAdvise };
+  });
+
+const onCommand = (event: HookEvent, words: string, settings: Settings): Effect.Effect<Answer, unknown, Needs> =>
+  Effect.gen(function* () {
+    if (event.transcript_path === null)
+      return yield* Effect.fail("a goal needs a saved thread, so leave out --ephemeral");
+    const saved = yield* Effect.orElseSucceed(loadGoal(event.session_id), () => NO_GOAL);
+    // A goal still marked as running lost its turn to Esc, of which no hook is told.
+    const [paused] = step(saved, { ...TYPED_OVER, atMs: saved.goal?.read.ms ?? 0 });
+    const { move, goal } = yield* tell(event, paused, yield* happeningOf(words, event.cwd, settings), settings);
+    if (goal === undefined) return { block: "trimtab: this thread has no goal" };
+    return move?.kind === "prompt"
+      ? { context: move.text, message: `trimtab: goal set: ${planLinesOf(goal.plan).join("; ")}` }
+      : { block: finalTextOf(goal) };
+  });
+
+const onTurn = (event: HookEvent, happening: Happening, settings: Settings): Effect.Effect<Answer, unknown, Needs> =>
+  Effect.gen(function* () {
+    const saved = yield* loadGoal(event.session_id);
+    if (saved.goal === undefined || !isRunning(saved.goal)) return {};
+    const { move } = yield* tell(event, saved, happening, settings);
+    if (move === undefined) return {};
+    return move.kind === "prompt" ? { block: move.text } : { message: finalTextOf(move.goal) };
+  });
+
+/** The goal engine on Codex's hooks: set at a prompt, checked at Stop. Whatever goes wrong is said, and is no pass. */
+export const answerGoal = (event: HookEvent, settings: Settings): Effect.Effect<Answer, never, Needs> => {
+  const failing = (part: "block" | "message") =>
+    Effect.catchAllCause((cause) => Effect.succeed({ [part]: `trimtab: goal not met: ${reasonOf(cause)}` }));
+  if (event.agent_id !== undefined) return Effect.succeed({});
+  const words = TYPED.exec(event.prompt ?? "")?.[1]?.trim();
+  if (words !== undefined) return onCommand(event, words, settings).pipe(failing("block"));
+  if (event.prompt === undefined && event.hook_event_name !== "Stop") return Effect.succeed({});
+  const happening: Happening =
+    event.prompt === undefined ? { kind: "turn-ended", answer: event.last_assistant_message ?? "" } : TYPED_OVER;
+  return onTurn(event, happening, settings).pipe(failing("message"));
+};

@@ -1,0 +1,46 @@
+import { text } from "node:stream/consumers";
+import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
+import { sideBackendOf } from "../../adapters/codex-hooks/advisor.ts";
+import { type Answer, HookEvent, outputOf } from "../../adapters/codex-hooks/event.ts";
+import { answerGoal } from "../../adapters/codex-hooks/goal.ts";
+import { answerPins } from "../../adapters/codex-hooks/pins.ts";
+import * as NodePermission from "../../adapters/node/permission.ts";
+import { failOpen } from "../../core/domain/fail-open.ts";
+import { backendOf } from "../backend.ts";
+import { type CliCommand, defineCommand } from "../command.ts";
+import { loadSettings } from "../configuration.ts";
+import { badInput, EXIT_CODES } from "../failure.ts";
+import { print } from "../output.ts";
+
+const SILENCE: Effect.Effect<Answer> = Effect.succeed({});
+
+const answersTo = (event: HookEvent) =>
+  Effect.gen(function* () {
+    const settings = yield* loadSettings;
+    const backend = yield* backendOf(settings, { backend: sideBackendOf(settings) });
+    return yield* Effect.all([
+      settings.pins ? failOpen("pins were skipped", SILENCE)(answerPins(event)) : SILENCE,
+      settings.goal ? Effect.provide(answerGoal(event, settings), [backend.layer, NodePermission.layer]) : SILENCE,
+    ]);
+  });
+
+export const command: CliCommand = defineCommand({
+  name: "codex-hook",
+  summary: "Answer one Codex hook event. Codex runs this, after install --codex.",
+  examples: ["trimtab codex-hook < event.json"],
+  flags: {},
+  run: () =>
+    Effect.gen(function* () {
+      const event = yield* Effect.promise(() => text(process.stdin)).pipe(
+        Effect.flatMap(Schema.decodeUnknown(Schema.parseJson(HookEvent))),
+        Effect.mapError(() => badInput("standard input does not hold a Codex hook event")),
+      );
+      // To Codex, exit code 2 means "block", so a fault of ours is only told.
+      const answers = yield* Effect.catchAll(answersTo(event), ({ message }) =>
+        Effect.succeed([{ message: `trimtab is off for this event: ${message}` }]),
+      );
+      yield* print(JSON.stringify(outputOf(event, answers)));
+      return EXIT_CODES.done;
+    }),
+});

@@ -1,0 +1,44 @@
+import { createInterface } from "node:readline";
+import * as Effect from "effect/Effect";
+import * as Stream from "effect/Stream";
+import { adviseOnCodex, sideBackendOf } from "../../adapters/codex-hooks/advisor.ts";
+import { type Adviser, replyTo } from "../../adapters/codex-hooks/mcp.ts";
+import * as NodePermission from "../../adapters/node/permission.ts";
+import { findLatestTranscript } from "../../adapters/transcript/find.ts";
+import { reasonOf } from "../../core/domain/fail-open.ts";
+import { Ledger } from "../../ports/ledger.ts";
+import { backendOf } from "../backend.ts";
+import { type CliCommand, defineCommand } from "../command.ts";
+import { loadSettings } from "../configuration.ts";
+import { EXIT_CODES } from "../failure.ts";
+import type { CliServices } from "../layers.ts";
+import { print } from "../output.ts";
+
+const adviser: Adviser<CliServices> = ({ question, files }, threadId) =>
+  Effect.gen(function* () {
+    const settings = yield* loadSettings;
+    if (settings.advisor !== "trimtab") return yield* Effect.fail("the advisor is switched off in config.json");
+    const rollout = yield* findLatestTranscript({ project: process.cwd(), agent: "codex", threadId }, process.env);
+    if (rollout === undefined) return yield* Effect.fail("Codex has not saved this thread");
+    const backend = yield* backendOf(settings, { backend: sideBackendOf(settings) });
+    const { text } = yield* Effect.provide(adviseOnCodex(rollout, { question }, files ?? [], settings), [
+      backend.layer,
+      NodePermission.layer,
+    ]);
+    yield* (yield* Ledger).record({ kind: "addition", feature: "advise", chars: text.length });
+    return text;
+  }).pipe(Effect.catchAllCause((cause) => Effect.succeed(`No advice: ${reasonOf(cause)}.`)));
+
+export const command: CliCommand = defineCommand({
+  name: "mcp",
+  summary: "Serve the advisor over MCP. Codex runs this, after install --codex.",
+  examples: ["codex mcp add trimtab -- trimtab mcp"],
+  flags: {},
+  run: () =>
+    Stream.fromAsyncIterable(createInterface({ input: process.stdin }), (error) => error as Error).pipe(
+      Stream.mapEffect((line) => replyTo(line, adviser), { concurrency: 4, unordered: true }),
+      Stream.filterMap((reply) => reply),
+      Stream.runForEach(print),
+      Effect.as(EXIT_CODES.done),
+    ),
+});

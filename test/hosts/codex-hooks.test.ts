@@ -1,0 +1,89 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as Effect from "effect/Effect";
+import { expect, it } from "vitest";
+import { listCodexHooks } from "../../src/adapters/codex-hooks/trust.ts";
+import { callTool, inOrder, runShell, say } from "../../src/adapters/scripted/script.ts";
+import { makeWorld, type World } from "../support/world.ts";
+
+const configOf = (world: World) => join(world.home, ".codex/config.toml");
+
+/** What the user does in Codex's /hooks. */
+const trustHooks = async (world: World) => {
+  for (const { key, currentHash } of (await Effect.runPromise(listCodexHooks(world.env))) ?? []) {
+    appendFileSync(configOf(world), `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
+  }
+};
+
+const installed = async (options) => {
+  const world = await makeWorld(options);
+  await world.trimtab(["install", "--yes", "--codex"]);
+  await trustHooks(world);
+  const codex = (prompt: string, sandbox = "workspace-write") => world.run(["codex", "exec", "-s", sandbox, prompt]);
+  return { ...world, codex };
+};
+
+it("never grants trust, keeps the user's hooks, and undoes to the same text", async () => {
+  const world = await makeWorld();
+  const hooks = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}';
+  await world.write({ ".codex/hooks.json": hooks }, world.home);
+  const config = readFileSync(configOf(world), "utf8");
+
+  await world.trimtab(["install", "--yes", "--codex"]);
+  const listed = await Effect.runPromise(listCodexHooks(world.env));
+  expect(listed?.map(({ trustStatus }) => trustStatus)).toEqual(Array(4).fill("untrusted"));
+  await world.run(["codex", "exec", "trimtab goal `false` passes"]);
+  expect(world.requests.map(({ text }) => text.includes("<trimtab-goal>"))).toEqual([false]);
+
+  await world.trimtab(["uninstall"]);
+  expect(readFileSync(join(world.home, ".codex/hooks.json"), "utf8")).toBe(hooks);
+  expect(readFileSync(configOf(world), "utf8").startsWith(config)).toBe(true);
+  expect(readFileSync(configOf(world), "utf8")).not.toContain("mcp_servers");
+});
+
+it("runs a check in the sandbox of the turn", async () => {
+  const world = await installed({
+    files: { "check.sh": "touch ran\ntest -e fixed || { echo 'error: fixed is missing'; exit 1; }\n" },
+    script: inOrder([say("All done."), runShell("touch fixed")]),
+  });
+  await world.codex("trimtab goal `sh check.sh` passes --max-turns 1", "read-only");
+  expect(world.ledger().filter(({ kind }) => kind === "goal")).toMatchObject([{ outcome: "out-of-turns" }]);
+  expect(world.exists("ran")).toBe(false);
+});
+
+it("sends the failure back until the check passes", async () => {
+  const world = await installed({
+    files: { "check.sh": "test -e fixed || { echo 'error: fixed is missing'; exit 1; }\n" },
+    script: inOrder([say("All done."), runShell("touch fixed")]),
+  });
+  await world.codex("trimtab goal `sh check.sh` passes");
+  expect(world.requests).toHaveLength(3);
+  expect(world.requests[1].latest).toContain("error: fixed is missing");
+  expect(world.ledger().filter(({ kind }) => kind === "goal")).toMatchObject([{ outcome: "met", turns: 2 }]);
+});
+
+it("gives a rule back after a compaction, and serves the advisor with the task, the rule and a named file", async () => {
+  const rule = "Never edit anything under db/seeds";
+  const ask =
+    'text(await tools.mcp__trimtab__advise({ question: "Why is it low?", files: ["sum.js", "../home/.gitconfig"] }))';
+  const main = inOrder([
+    { ...runShell("true"), usage: { fresh: 900_000 } },
+    say("The summary."),
+    callTool("exec", ask),
+  ]);
+  const isAdvisor = ({ text }) => text.includes("Why is it low?") && text.includes("Math.floor");
+  const world = await installed({
+    files: { "sum.js": "export const sum = (a) => Math.floor(a * 100);\n" },
+    script: (request) => (isAdvisor(request) ? say("sum.js: round it.") : main(request)),
+  });
+  await world.codex(`Fix the total. ${rule}.`);
+
+  const last = world.requests.at(-1) ?? expect.fail();
+  expect(last.text.match(/<trimtab-pins>.*?<\/trimtab-pins>/gs)).toEqual([expect.stringContaining(rule)]);
+  expect(last.latest).toContain("sum.js: round it.");
+  expect(last.latest).toContain("outside the project");
+  const [advisor] = world.requests.filter(isAdvisor);
+  expect(advisor.text).toContain("Fix the total.");
+  expect(advisor.text).toContain(rule);
+  expect(world.ledger()).toContainEqual(expect.objectContaining({ kind: "side-call", purpose: "advisor" }));
+});
