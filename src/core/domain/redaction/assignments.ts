@@ -19,12 +19,19 @@ const JOIN = new RegExp(JOINS.map(({ source }) => source).join("|"), "y");
 
 const QUOTED =
   /[bru]?(?:\\"((?:[^"\\\n]|\\[^"\n])*)|"((?:[^"\\\n]|\\.)*)|'((?:[^'\\\n]|\\.)*)|`([^`\n]*)|[“‘]([^”’\n]*))/y;
-const BARE = /(?:[^\s"'`\\]|\\(?![nr"]))+/y;
+/** Where an unquoted value ends depends on what it stands in. */
+const BARE = {
+  query: /[^\s"'`\\&#<>]+/y,
+  connectionString: /[^\s"'`\\;]+/y,
+  element: /[^\n<]+/y,
+  phrase: /\w+(?: \w+){2,30}(?=\r?\n|$)|[^\s"'`\\]+/y,
+  word: /(?:[^\s"'`\\]|\\(?![nr"]))+/y,
+};
 /** Longer than any secret but a private key, which has its own finder. */
 const MAX_VALUE_CHARS = 4_000;
 
 const KEYWORD =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|string|str|bytes|number|int|bool|boolean|any|unknown|text|varchar|required|optional|missing|invalid|expired|empty|unset|inherit|include|omit|same-origin|read|write|await|new|ok|\d{1,3})$/i;
+  /^(?:true|false|null|nil|none|undefined|redacted|bearer|yes|no|on|off|string|str|bytes|number|int|bool|boolean|any|unknown|text|varchar|required|optional|missing|invalid|expired|empty|unset|inherit|include|omit|same-origin|read|write|await|new|ok|\d{1,3})$/i;
 const PATH_OR_URL = /^(?:~|\.{1,2})\/|^\/[a-z.][\w.-]*(?:\/[\w.-]+)*$|^[a-z]{2,12}:\/\//;
 const EXPRESSION = /^[!&*@(]{0,2}[A-Za-z_$][\w$]{0,60}(?:(?:\??\.|::|->)[A-Za-z_$][\w$]{0,60}){0,8}/;
 
@@ -39,14 +46,18 @@ interface Assignment {
 
 /** `token = readToken()`, `password: string;` or `secret=config.secret,`: the value is computed, or is a type. */
 const isCode = ({ name, join, value, rest }: Assignment): boolean => {
-  if (/^[[{(]|^\/\^/.test(value)) return true;
+  // A line of a .env file, where any character may be in a password. Only `KEY=read(…),` is an argument.
+  if (join === "=" && isVariableName(name)) return /^[a-z_.]+[([]$|^[a-z_.]+[([].*[)\]],?$|^[a-z_.]+,$/.test(value);
+  if (/^[[{(]|^\/[\^[(\\/]/.test(value)) return true;
   const head = EXPRESSION.exec(value)?.[0];
-  if (head === undefined || isRandom(head)) return false;
+  if (head === undefined || (isRandom(head.slice(0, 24)) && !/\.|::/.test(head))) return false;
   const tail = value.slice(head.length);
-  if (/^!?[([<](?:[)\]]|[\w$.]*(?:[)\]>,(]|$))/.test(tail) && !/[)\]>]\w/.test(tail)) return true;
+  const isCall = /^!?[([<]/.test(tail);
+  if (isCall && join.includes("= ")) return true;
+  if (isCall) return !/[)\]>]\w/.test(tail) && (/[)\]>,]|^.$/.test(tail) || !/\d/.test(value));
   if (!/^[!?]?[,;)}\]:]*$/.test(tail)) return false;
-  if (/^(?:this|self|process|os|env|config|settings|var)\.|^\$/.test(head)) return true;
-  if (/\d/.test(head.replace(/(?:base|sha|utf|oauth|u?int|v)\d{1,3}/gi, ""))) return false;
+  if (/^(?:this|self|process|os|env|config|settings|var)\./.test(head)) return true;
+  if (/\d/.test(head.replace(/(?:base|sha|utf|oauth|u?int|v)\d{1,3}|25519|x509/gi, ""))) return false;
   if (join === "=") return /^[,)]/.test(tail) || wordsOf(head).join() === wordsOf(name).join();
   if (tail !== "" || /^\s*[^\s#]/.test(rest) || /^(?:this|self)\./.test(name) || /\.|::/.test(head)) return true;
   // A last word on its line: `password: swordfish` in YAML, but `password: SecretStr` or `password = new_password`.
@@ -58,22 +69,30 @@ const isSecret = (secrecy: Secrecy, assignment: Assignment): boolean => {
   const { name, join, value, isQuoted } = assignment;
   if (isPlaceholder(value) || KEYWORD.test(value.replace(/[,;)}]{1,4}$/, "")) || PATH_OR_URL.test(value)) return false;
   if (!isQuoted && isCode(assignment)) return false;
-  const looksGenerated = !/\s/.test(value) && (isRandom(value) || /^(?=.*\d)(?=.*[a-z])[^_.]{16,}$/i.test(value));
+  const looksGenerated =
+    !/\s/.test(value) &&
+    /[a-z]/i.test(value) &&
+    !/\\|a-z/.test(value) &&
+    (isRandom(value) || /^(?=.*\d)(?=.*[a-z])[^_.]{16,}$/i.test(value));
   const isLoose = join.trim() === "" ? !name.startsWith("--") : /^["'],\s?$/.test(join) && !isVariableName(name);
   if (isLoose) return secrecy !== "maybe" && /[_-]/.test(name) && isRandom(value);
   if (secrecy === "maybe") return looksGenerated && !/^(?:Test|test_|sha\d)/.test(value);
-  if (value.startsWith("--") || value.includes("${") || /^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
+  if (
+    /^--|^_?[A-Z]\w*(?:Key|Token|Secret)$|\$\{|\{\d?\}|\(\?:|\\[dws]|a-z/.test(value) ||
+    /^[A-Z]+(?:_[A-Z]+)+$/.test(value)
+  )
+    return false;
   // A label or a message, such as "Password is required", names its subject.
   if (/^[A-Z]/.test(value) && /(?:^| )(?:password|token|secret|key)(?: |[.:]?$)/i.test(value)) return false;
   if (join.trim() === "" && !isQuoted) return /[^a-z_<>[\].,-]/.test(value) && /[^A-Z_]/.test(value);
   return secrecy === "password" || (value.length >= 6 && !/\s/.test(value) && !/^\d{1,9}[,;]?$/.test(value));
 };
 
-/** How much of an unquoted run is the value: a query string, a connection string and XML each end theirs early. */
-const bareValueOf = (run: string, before: string, join: string): string => {
-  if (join === ">") return run.split("<", 1)[0] ?? "";
-  if (/[?&]/.test(before)) return run.split(/[&#]/, 1)[0] ?? "";
-  return before === ";" ? (run.split(";", 1)[0] ?? "") : run;
+const bareOf = (before: string, name: string, join: string): RegExp => {
+  if (join === ">") return BARE.element;
+  if (before === "?" || before === "&") return BARE.query;
+  if (before === ";") return BARE.connectionString;
+  return /passphrase$/i.test(name) ? BARE.phrase : BARE.word;
 };
 
 const matchAt = (pattern: RegExp, text: string, at: number): RegExpExecArray | null => {
@@ -99,7 +118,7 @@ export const assignedSecretsIn = (text: string): ReadonlyArray<Span> => {
     const quoted = matchAt(QUOTED, ahead, 0);
     const value = quoted
       ? (quoted.slice(1).find((group) => group !== undefined) ?? "")
-      : bareValueOf(matchAt(BARE, ahead, 0)?.[0] ?? "", before, join);
+      : (matchAt(bareOf(before, name, join), ahead, 0)?.[0] ?? "");
     const length = quoted ? quoted[0].length : value.length;
     const rest = ahead.slice(length, length + 200).split(/[\r\n]|\\n/, 1)[0] ?? "";
     // In `"password: " + value`, the quote closes the name's own string.

@@ -29,8 +29,7 @@ const bodyOf = (lines: ReadonlyArray<Line>): ReadonlyArray<Span> => {
   const isBody = ({ payload, text }: Line): boolean =>
     payload.length >= 40 ||
     isRandom(payload) ||
-    payload.endsWith("=") ||
-    (payload.length >= 4 && payload === text.trim());
+    (payload.length >= 4 && (payload.endsWith("=") || payload === text.trim()));
   const end = filled.findIndex((line) => !isBody(line));
   return filled.slice(0, end < 0 ? undefined : end).flatMap(({ span }) => (span ? [span] : []));
 };
@@ -51,7 +50,7 @@ const isPrivate = (armour: RegExpMatchArray | undefined, end: "BEGIN" | "END"): 
 const isKey = (between: string): boolean =>
   between.length <= MAX_KEY_CHARS &&
   /[A-Za-z]{2}/.test(between.replace(MARK, "")) &&
-  (/[A-Za-z\d+/]{60}/.test(between) || !/[(){};`]|["'],|["'] ?\+ ?\w/.test(between));
+  (/[A-Za-z\d+/]{60}/.test(between) || !/[(){};`]| = |["'],|["'] ?\+ ?\w/.test(between));
 
 /** What stands between a private key's armour lines, also when a cut took one of them or both. */
 export const keyBodiesIn = (text: string): ReadonlyArray<Span> => {
