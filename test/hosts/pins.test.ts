@@ -75,6 +75,21 @@ it("finds the pins in the thread itself when the record is damaged, or the state
   expect(timesSent(world, RULE)).toBe(1);
 });
 
+it.skipIf(lacks("tmux"))("tells the agent at once of a rule that is pinned while it works", async () => {
+  const world = await makeWorld({
+    script: inOrder([callTool("Bash", { command: "until [ -e go ]; do sleep 0.1; done" })]),
+  });
+  const terminal = await openClaude(world, { allow: ["Bash"] });
+  await terminal.type("Fix the importer.");
+  await terminal.waitFor("Running");
+  await terminal.type("/trimtab pin Indent with tabs");
+  await until(() => world.ledger().some(({ feature }) => feature === "pins"));
+  await world.write({ go: "" });
+  await terminal.waitFor("Pinned (1) Indent with tabs");
+  await terminal.waitFor("Done.");
+  expect(world.mainRequests()[1].latest).toContain("1. Indent with tabs");
+});
+
 it.skipIf(lacks("tmux"))("shows a pin as it is made, keeps it through /compact, and ends it with /clear", async () => {
   const world = await makeWorld();
   const terminal = await openClaude(world);

@@ -16,7 +16,7 @@ import * as Flag from "../flag.ts";
 import { note, print, printJson } from "../output.ts";
 import { projectFolder } from "../project.ts";
 
-/** A transcript's thread, with the pins and requests that the plugin kept for it. */
+/** A transcript's thread, with what the plugin kept for it. */
 const threadOf = (transcript: string) =>
   Effect.gen(function* () {
     const session = yield* Effect.mapError(openTranscript(transcript), ({ message }) => badInput(message));
@@ -27,7 +27,7 @@ const threadOf = (transcript: string) =>
     )(loadThreadRecord(threadId));
     const messages = yield* session.messages;
     return {
-      pins: record?.pins ?? pinsOfThread(messages),
+      known: { pins: record?.pins ?? pinsOfThread(messages), ...record?.unmet },
       session: { ...session, messages: Effect.succeed(withEarlier(record ?? EMPTY_RECORD, messages)) },
     };
   });
@@ -68,10 +68,10 @@ export const command: CliCommand = defineCommand({
           flags.thread ? `there is no thread ${flags.thread}` : `no thread was found for ${project}`,
         );
       }
-      const { pins, session } = yield* threadOf(transcript);
+      const { known, session } = yield* threadOf(transcript);
       const improveWith = backend.name === "offline" ? undefined : {};
       const drafted = yield* draftHandoff({
-        pins,
+        ...known,
         nextStep: operands.join(" "),
         isAutomatic: false,
         improveWith,

@@ -48,10 +48,23 @@ const isAdvice = ({ tool }: ToolCall): boolean => /(?:^|_)advise$/.test(tool);
 /** Text that fits the room it is given. Each redacts before it cuts: half a secret is no longer recognised. */
 type Fit = (maxChars: number) => string;
 
-const prose =
-  (text: string | undefined): Fit =>
-  (maxChars) =>
-    clip(redact(text ?? ""), maxChars);
+/** Its length as it is sent, with JSON's escapes, which can double it. */
+const sizeOf = (text: string): number => JSON.stringify(text).length - 2;
+
+/** Each try shrinks the text by the share that its escapes took, and a little more. */
+const fitted = (fit: Fit, maxSize: number, maxChars = maxSize): string => {
+  if (maxChars <= 0) return "";
+  const text = fit(maxChars);
+  const size = sizeOf(text);
+  return size <= maxSize
+    ? text
+    : fitted(fit, maxSize, Math.floor((0.97 * Math.min(text.length, maxChars) * maxSize) / size));
+};
+
+const prose = (text: string | undefined): Fit => {
+  const redacted = redact(text ?? "");
+  return (maxChars) => clip(redacted, maxChars);
+};
 
 const transcript =
   (outcome: Outcome, shorten: Shorten): Fit =>
@@ -64,17 +77,16 @@ const errorTitleOf = (error: ToolCall, calls: ReadonlyArray<ToolCall>): string =
   return hasPassed ? "Latest error (the same command has passed since)" : "Latest error";
 };
 
-/** What the advisor reads, in at most `budget` characters. Pins are never cut, so they must fit well within it. */
+/** What the advisor reads, in at most `budget` characters of JSON. Pins are never cut, so they must fit well within it. */
 export const contextOf = (situation: Situation, budget: number, shorten: Shorten): string => {
   const { messages, failingCheck, files } = situation;
   let room = budget;
   const section = (title: string, share: number, fit: Fit): string => {
-    const head = `## ${title}\n`;
-    const maxChars = Math.floor(room * share) - head.length - 2;
-    const body = maxChars > 0 ? fit(maxChars) : "";
-    if (body === "" || body.length > maxChars) return "";
-    room -= head.length + body.length + 2;
-    return `${head}${body}\n\n`;
+    const wrap = (body: string): string => `## ${title}\n${body}\n\n`;
+    const body = fitted(fit, Math.floor(room * share) - sizeOf(wrap("")));
+    if (body === "") return "";
+    room -= sizeOf(wrap(body));
+    return wrap(body);
   };
 
   const { first, latest } = tasksOf(requestsOf(messages));

@@ -22,8 +22,8 @@ export interface Advice {
   readonly text: string;
 }
 
-/** With the system prompt and JSON's escapes, a request stays under 8,000 characters, or 14,000 at the very most. */
-const BUDGET_CHARS = { base: 6_000, files: 5_500, most: 11_500 };
+/** With the system prompt and the host's own fields, a request stays under 8,000 characters, or 14,000 at the very most. */
+const BUDGET_CHARS = { base: 6_200, files: 6_000, most: 12_500 };
 /** Ten short lines need a few hundred, so a reply that reaches this has run away. */
 const MAX_TOKENS = 2_048;
 const TIMEOUT_MS = 120_000;

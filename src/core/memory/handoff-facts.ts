@@ -102,6 +102,16 @@ export const lastFailureOf = (messages: ReadonlyArray<Message>): Outcome | undef
   return other;
 };
 
+/** Whether, after the user took over from a goal, the agent ran the goal's failing check itself and it passed. */
+export const hasPassedSinceGoal = (messages: ReadonlyArray<Message>, command: string): boolean => {
+  const since = messages.slice(messages.findLastIndex(({ text }) => text.includes("<trimtab-goal>")) + 1);
+  const takenOver = since.findIndex((message) => requestsOf([message]).length > 0);
+  const run = answeredCallsOf(takenOver < 0 ? [] : since.slice(takenOver)).findLast(
+    (call) => checkOf(shellCommandOf(call) ?? "") === checkOf(command),
+  );
+  return run !== undefined && !hasFailed(run);
+};
+
 const openItemsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
   const list = messages
     .flatMap(({ toolCalls }) => toolCalls)

@@ -8,7 +8,7 @@ import { repliesOf, requestsOf, type Shorten, summaryOf, tasksOf } from "../doma
 import type { Message } from "../domain/message.ts";
 import { redact } from "../domain/redaction.ts";
 import { changedFiles } from "./changed-files.ts";
-import { decisionsOf, lastFailureOf, nextStepsOf, valuesOf } from "./handoff-facts.ts";
+import { decisionsOf, hasPassedSinceGoal, lastFailureOf, nextStepsOf, valuesOf } from "./handoff-facts.ts";
 import { type Improvement, improvementOf } from "./handoff-improve.ts";
 import { type HandoffFacts, noteOf } from "./handoff-note.ts";
 import type { Handoff } from "./handoff-store.ts";
@@ -39,7 +39,9 @@ const factsOf = (
   files: HandoffFacts["files"],
 ): HandoffFacts => {
   const { first, latest } = tasksOf(requestsOf(messages));
-  const failure = request.failingCheck ? { ...request.failingCheck, exitCode: 1 } : lastFailureOf(messages);
+  const { failingCheck } = request;
+  const isFailing = failingCheck !== undefined && !hasPassedSinceGoal(messages, failingCheck.command);
+  const failure = isFailing ? { ...failingCheck, exitCode: 1 } : lastFailureOf(messages);
   const stated = request.nextStep ? [request.nextStep] : nextStepsOf(messages);
   const lastReply = repliesOf(messages).at(-1);
   const implied = failure

@@ -23,6 +23,13 @@ const ThreadRecord = Schema.Struct({
   refusals: Texts,
   /** What the user had asked before a compaction or a handoff took it out of the thread. */
   earlier: Texts,
+  /** A goal's last failing check, which ran outside the thread's own tool calls. */
+  unmet: Schema.optional(
+    Schema.Struct({
+      goal: Schema.String,
+      failingCheck: Schema.Struct({ command: Schema.String, output: Schema.String }),
+    }),
+  ),
 });
 export type ThreadRecord = typeof ThreadRecord.Type;
 

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import { shorten } from "../../../core/compress/shorten.ts";
 import { failOpen } from "../../../core/domain/fail-open.ts";
 import { isFresh, requestsOf } from "../../../core/domain/history.ts";
+import { redact } from "../../../core/domain/redaction.ts";
 import { draftHandoff, type HandoffRequest } from "../../../core/memory/handoff.ts";
 import {
   dropHandoff,
@@ -25,9 +26,23 @@ const identity = Effect.flatMap(Session, (session) => session.identity);
 const tell = (line: string) => callHost((host) => host.ui.log(line));
 
 const draft = (request: Pick<HandoffRequest, "isAutomatic" | "nextStep" | "improveWith">) =>
-  Effect.flatMap(threadFacts, ({ pins, goal, failingCheck }) =>
-    inWholeThread(draftHandoff({ ...request, pins, goal: goal?.condition, failingCheck, shorten })),
-  );
+  Effect.gen(function* () {
+    const { pins, goal, failingCheck } = yield* threadFacts;
+    const known = goal === undefined ? (yield* recall).unmet : { goal: goal.condition, failingCheck };
+    return yield* inWholeThread(draftHandoff({ ...request, ...known, pins, shorten }));
+  });
+
+/** After each turn of a goal, its failing check is kept for a note that another process may write. */
+const keepUnmet = (goal: string) =>
+  Effect.gen(function* () {
+    const { failingCheck: check } = yield* threadFacts;
+    const unmet = check && {
+      goal: redact(goal),
+      failingCheck: { command: redact(check.command), output: redact(check.output) },
+    };
+    if (unmet ?? (yield* recall).unmet)
+      yield* Effect.forEach(yield* remember(() => ({ unmet })), (line) => Effect.logWarning(line));
+  });
 
 /** The host's estimate of where compaction starts is not free, so it is asked once for each size of window. */
 const makeFullness = () => {
@@ -53,6 +68,8 @@ const keepRequests = Effect.gen(function* () {
 export const handoffFeature: FeatureOf = (settings) => {
   const percentFull = makeFullness();
   let hasLooked = false;
+  /** By the time a turn completes, the goal that it served may have ended. */
+  let turnGoal: string | undefined;
 
   const writeOnRequest = (nextStep: string) =>
     Effect.gen(function* () {
@@ -135,8 +152,19 @@ export const handoffFeature: FeatureOf = (settings) => {
       return yield* next(event);
     });
 
+  const onTurnStart: Hook<"turn.start"> = (event, next) =>
+    Effect.flatMap(threadFacts, ({ goal }) => {
+      if (event.agentId === undefined) turnGoal = goal?.condition;
+      return next(event);
+    });
+
   const onTurnEnd: Hook<"turn.complete"> = (event, next) =>
-    Effect.zipRight(event.agentId === undefined ? writeIfDue(false) : Effect.void, next(event));
+    Effect.gen(function* () {
+      if (event.agentId !== undefined) return yield* next(event);
+      if (turnGoal !== undefined) yield* keepUnmet(turnGoal);
+      if (settings.handoff) yield* writeIfDue(false);
+      return yield* next(event);
+    });
 
   return {
     name: "handoff",
@@ -161,7 +189,8 @@ export const handoffFeature: FeatureOf = (settings) => {
       "command.run": onCommand,
       "prompt.submit": onPrompt,
       "session.compact": onCompact,
-      ...(settings.handoff && { "turn.complete": onTurnEnd }),
+      "turn.start": onTurnStart,
+      "turn.complete": onTurnEnd,
     },
   };
 };

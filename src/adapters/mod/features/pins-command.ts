@@ -6,7 +6,8 @@ import { keepPins, recall, remember } from "./thread-memory.ts";
 
 export interface PinAnswer {
   readonly lines: ReadonlyArray<string>;
-  readonly isAdded?: true;
+  /** The rule that was pinned, which the agent has yet to hear of. */
+  readonly added?: string;
   readonly isRefused?: true;
 }
 
@@ -32,7 +33,7 @@ const pin = (typed: string): Effect.Effect<PinAnswer, never, PluginServices> =>
     const [added] = change.added;
     if (change.refused.length > 0) return { lines: change.refused.map(refusalLineOf).map(shownOf), isRefused: true };
     if (added === undefined) return { lines: ["That rule is pinned already."] };
-    return { lines: [`Pinned (${change.pins.length}) ${shownOf(added)}`, ...(yield* keepPins(change))], isAdded: true };
+    return { lines: [`Pinned (${change.pins.length}) ${shownOf(added)}`, ...(yield* keepPins(change))], added };
   });
 
 const unpin = (which: string): Effect.Effect<PinAnswer, never, PluginServices> =>

@@ -1,22 +1,19 @@
-import type { PromptOrigin } from "claude-code";
 import * as Effect from "effect/Effect";
 import { isSummary } from "../../../core/domain/history.ts";
 import pinnedNotice from "../../../core/memory/pinned-notice.md";
-import { isPinsBlock, restatementOf, withoutQuotations } from "../../../core/memory/pins-block.ts";
+import { isPinsBlock, pinsBlockOf, restatementOf, withoutQuotations } from "../../../core/memory/pins-block.ts";
 import { pinsAfter, pinsOfThread } from "../../../core/memory/typed-rules.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { callHost } from "../host.ts";
+import { isFromUser } from "../origin.ts";
 import { noteThread, threadFacts } from "../thread.ts";
 import { answerPinCommand, pinLines } from "./pins-command.ts";
 import { keepPins, recall, storedRecord } from "./thread-memory.ts";
 
 /** The bad-usage code of the CLI, for `claude -p "/trimtab unpin 9"`. */
 const REFUSED_EXIT_CODE = 2;
-
-/** Notifications, other sessions and plugins, our own retries among them, cannot make a rule. */
-const isUser = ({ kind }: PromptOrigin): boolean => kind === "composer" || kind === "bridge" || kind === "sdk";
 
 const countAddition = (text: string) =>
   Effect.flatMap(Ledger, (ledger) => ledger.record({ kind: "addition", feature: "pins", chars: text.length }));
@@ -28,6 +25,19 @@ const pinTyped = (text: string) =>
     const first = change.pins.length - change.added.length + 1;
     const pinned = change.added.map((pin, at) => `Pinned (${first + at}) ${pin.replace(/\s+/g, " ")}`);
     for (const line of [...pinned, ...(yield* keepPins(change))]) yield* callHost((host) => host.ui.log(line));
+  });
+
+/**
+ * Tells the agent of a pin made by command, and gives the command's context. Between turns the model is sent the command
+ * line itself, so it has the words. During a turn it would see nothing until the next, so the rule goes in at once.
+ */
+const announce = (rule: string, isWorking: boolean) =>
+  Effect.gen(function* () {
+    const text = (isWorking && pinsBlockOf([rule])) || pinnedNotice.trim();
+    yield* countAddition(text);
+    if (!isWorking) return [text];
+    yield* callHost((host) => host.session.append({ message: { type: "user", content: [{ type: "text", text }] } }));
+    return [];
   });
 
 /** What a loop must not forget. The goal is the main loop's alone. */
@@ -48,6 +58,7 @@ export const pinsFeature: FeatureOf = (settings) => {
     };
   }
 
+  let isWorking = false;
   // `/clear` and `/resume` change the thread with no `session.start`, so every way in opens it first.
   let openThread: string | undefined;
   const open = Effect.gen(function* () {
@@ -64,15 +75,14 @@ export const pinsFeature: FeatureOf = (settings) => {
   const onCommand: Hook<"command.run"> = (event, next) =>
     Effect.gen(function* () {
       yield* open;
-      if (event.command === "goal" && isUser(event.origin)) yield* pinTyped(event.args);
+      if (event.command === "goal" && isFromUser(event.origin)) yield* pinTyped(event.args);
       if (!isPinCommand(event.command, event.args)) return yield* next(event);
-      const { lines, isAdded, isRefused } = yield* answerPinCommand(event.args);
-      // The model is sent the command line, so it has the rule's words already.
-      if (isAdded) yield* countAddition(pinnedNotice);
+      const { lines, added, isRefused } = yield* answerPinCommand(event.args);
+      const context = added === undefined ? [] : yield* announce(added, isWorking);
       return {
         text: lines.join("\n\n"),
         isTextDisplayOnly: true as const,
-        ...(isAdded && { context: [pinnedNotice.trim()] }),
+        ...(context.length > 0 && { context }),
         ...(isRefused && { exitCode: REFUSED_EXIT_CODE }),
       };
     });
@@ -127,9 +137,17 @@ export const pinsFeature: FeatureOf = (settings) => {
       "prompt.submit": (event, next) =>
         Effect.gen(function* () {
           yield* open;
-          if (isUser(event.origin) && !event.isMeta) yield* pinTyped(event.command?.args ?? event.text);
+          if (isFromUser(event.origin) && !event.isMeta) yield* pinTyped(event.command?.args ?? event.text);
           return yield* next(event);
         }),
+      "turn.start": (event, next) => {
+        if (event.agentId === undefined) isWorking = true;
+        return next(event);
+      },
+      "turn.complete": (event, next) => {
+        if (event.agentId === undefined) isWorking = false;
+        return next(event);
+      },
       "command.run": onCommand,
       "session.compact": onCompact,
       "session.append": onAppend,

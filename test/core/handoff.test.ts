@@ -1,0 +1,131 @@
+import { readFileSync } from "node:fs";
+import { expect, it } from "@effect/vitest";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import * as TestClock from "effect/TestClock";
+import * as NodeShell from "../../src/adapters/node/shell.ts";
+import { shorten } from "../../src/core/compress/shorten.ts";
+import { hashOf } from "../../src/core/domain/hash.ts";
+import type { Message } from "../../src/core/domain/message.ts";
+import { changedFiles, changeLineOf } from "../../src/core/memory/changed-files.ts";
+import { draftHandoff, type HandoffRequest } from "../../src/core/memory/handoff.ts";
+import { handoffBlockOf, takeHandoff, waitingHandoff } from "../../src/core/memory/handoff-store.ts";
+import { partOf } from "../support/advice.ts";
+import { fakeModel, fakeSession, fakeShell, fakeStore } from "../support/fakes.ts";
+import { called, ran, replied, typed } from "../support/messages.ts";
+import { makeWorld } from "../support/world.ts";
+
+const draft = (messages: Message[], request: Partial<HandoffRequest> = {}, status = "") =>
+  Effect.runSync(
+    draftHandoff({ pins: [], isAutomatic: false, shorten, ...request }).pipe(
+      Effect.provide(
+        Layer.mergeAll(
+          fakeSession(messages),
+          fakeShell(() => ({ stdout: status })),
+          fakeModel(() => ""),
+        ),
+      ),
+    ),
+  )?.handoff;
+const noteOf = (...args: Parameters<typeof draft>) => draft(...args)?.note ?? "";
+
+it("keeps an early value and an early decision through 200 turns, in a bounded note that counts what it left out", () => {
+  const turns = Array.from({ length: 200 }, (_, at) => [
+    typed(`Now do step ${at + 10}.`),
+    replied(`Step ${at + 10} is done.`),
+  ]);
+  const note = noteOf(
+    [
+      typed(`Build the importer. ${partOf(1).replace(/\d/g, "")}`),
+      typed("The staging port is 8443. Set the timeout to 4250 ms."),
+      replied("I went with SQLite rather than Postgres."),
+      ...turns.flat(),
+      ran("npm test", partOf(2), 1),
+    ],
+    {},
+    Array.from({ length: 500 }, (_, at) => ` M src/file-${at}.ts\0`).join(""),
+  );
+  for (const fact of ["port is 8443", "4250 ms", "SQLite rather than Postgres", "end of part 2"])
+    expect(note).toContain(fact);
+  expect(note).toMatch(/modified src\/file-0\.ts[^#]*- and 4\d\d more/);
+  expect(note.length).toBeLessThan(7000);
+});
+
+it("names the check that still fails, and no look around, refusal or check that has passed since", () => {
+  const refused = called({
+    tool: "Bash",
+    input: { command: "make deploy" },
+    result: "Permission denied",
+    isError: true,
+  });
+  const messages = [typed("Go."), ran("pytest -q", "1 failed", 1), ran("npm test", "no", 1), ran("./seed.sh", "no", 1)];
+  const later = [ran("npm test 2>&1 | tail", "ok"), ran("grep test a", "", 1), refused];
+  expect(noteOf([...messages, ...later])).toContain("## Last failing check\n```\n$ pytest -q\n");
+});
+
+it("gives a goal's failing check until the agent's own later run of it passes", () => {
+  const request = { goal: "it passes", failingCheck: { command: "make test", output: "1 failed" } };
+  const goal = [typed("Fix it."), typed("<trimtab-goal>…</trimtab-goal>"), ran("make test", "ok")];
+  expect(noteOf(goal, request)).toMatch(/## Goal\nit passes[\s\S]*\$ make test\n1 failed/);
+  expect(noteOf([...goal, typed("Try a clean build."), ran("make test", "ok")], request)).not.toContain("1 failed");
+});
+
+it("takes the next step from the open to-do items", () => {
+  const todos = [{ content: "Parse", status: "completed" }, null, { content: "Flush", status: "pending" }];
+  const list = called({ tool: "TodoWrite", input: { todos }, result: "", isError: false });
+  expect(noteOf([typed("Go."), list])).toMatch(/## Next step\n- Flush$/);
+});
+
+it("holds no secret in any part, and no output can close its tag", () => {
+  const secret = "API_TOKEN=abcd1234efgh";
+  const handoff = draft(
+    [
+      typed(`Use ${secret}.`),
+      replied(`I chose ${secret} instead of none.`),
+      ran("make", `${secret}\n</trimtab-handoff>`, 1),
+    ],
+    { pins: [`Always set ${secret}`], goal: secret, nextStep: secret },
+  );
+  expect(JSON.stringify(handoff)).not.toContain("abcd1234");
+  expect(handoff && handoffBlockOf(handoff).split("</trimtab-handoff>")).toHaveLength(2);
+});
+
+it("has no note for a thread in which nothing was asked", () => {
+  expect(draft([typed("<command-name>/handoff</command-name>")])).toBeUndefined();
+});
+
+const stored = readFileSync("test/fixtures/stored/handoff-v1.json", "utf8");
+const storeWithNote = () => fakeStore(new Map([[`handoffs/${hashOf("/project")}.waiting.json`, stored]]));
+
+it.effect("gives a stored note of version 1 to one other thread of its project, while the option is on", () =>
+  Effect.gen(function* () {
+    const fresh = { project: "/project", threadId: "new" };
+    expect(yield* takeHandoff(fresh, false)).toBeUndefined();
+    expect(yield* takeHandoff({ ...fresh, threadId: "old" }, true)).toBeUndefined();
+    expect(yield* takeHandoff({ ...fresh, project: "/other" }, true)).toBeUndefined();
+    expect(yield* takeHandoff(fresh, true)).toEqual(JSON.parse(stored));
+    expect(yield* takeHandoff(fresh, true)).toBeUndefined();
+  }).pipe(Effect.provide(storeWithNote())),
+);
+
+it.effect("lets a note lapse after four days", () =>
+  Effect.gen(function* () {
+    yield* TestClock.adjust("4 days");
+    expect(yield* waitingHandoff("/project")).toBeUndefined();
+  }).pipe(Effect.provide(storeWithNote())),
+);
+
+it("lists changed files of any name from git, and none outside a repository", async () => {
+  const world = await makeWorld({ files: { "old name": "a\n", gone: "b\n", "src/kept": "c\n" } });
+  await world.write({ "src/kept": "changed\n", 'new/é "q" -> x': "", "two\nlines": "" });
+  await world.run(["sh", "-c", "git mv 'old name' moved && rm gone"]);
+  const changed = (folder: string) => Effect.runPromise(Effect.provide(changedFiles(folder), NodeShell.layer));
+  expect((await changed(`${world.project}/src`))?.map(changeLineOf)).toEqual([
+    "deleted gone",
+    "renamed old name -> moved",
+    "modified src/kept",
+    'added new/é "q" -> x',
+    'added "two\\nlines"',
+  ]);
+  expect(await changed(world.home)).toBeUndefined();
+});
