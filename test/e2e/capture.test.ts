@@ -10,7 +10,8 @@ import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
 import { SCRIPTED_KEY } from "../../src/adapters/scripted/launcher.ts";
 import { callTool, inOrder, runShell } from "../../src/adapters/scripted/script.ts";
 import { sizeOf } from "../support/first-request.ts";
-import { until } from "../support/terminal.ts";
+import { lacks } from "../support/programs.ts";
+import { openTerminal, until } from "../support/terminal.ts";
 import { makeWorld, type World } from "../support/world.ts";
 
 const linesOf = (text: string) =>
@@ -148,4 +149,17 @@ it("exits with the command's code, and keeps ten captures", async () => {
   const { code, stderr } = await world.trimtab(["capture", "--", "sh", "-c", "exit 7"]);
   expect([code, stderr]).toEqual([7, expect.stringContaining("No Messages API request")]);
   expect(readdirSync(join(world.state, "captures")).sort()).toHaveLength(10);
+});
+
+it.skipIf(lacks("tmux"))("leaves the terminal to interactive Claude Code, and reports when it quits", async () => {
+  const world = await makeWorld();
+  const claude = ["claude", ...world.claudeFlags({ plugin: false })];
+  const terminal = await openTerminal(world, [process.execPath, CLI_FILE, "capture", "--", ...claude]);
+  await terminal.waitFor("❯");
+  await terminal.type("hello");
+  await terminal.waitFor("Done.");
+  await terminal.press("C-c");
+  await terminal.waitFor("again to exit");
+  await terminal.type("/exit");
+  await terminal.waitFor(/\d requests?, 0 cache breaks/);
 });
