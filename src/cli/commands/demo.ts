@@ -1,10 +1,29 @@
+import * as Effect from "effect/Effect";
+import { pluginFlagsOf } from "../../adapters/claude-cli/plugin-flags.ts";
+import { runDemo } from "../../adapters/demo/run.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { EXIT_CODES, Failure } from "../failure.ts";
+import { json } from "../flag.ts";
+import { coloursOf, note, print, printJson } from "../output.ts";
+import { DEMO_OPENING, demoViewOf } from "../views/demo.ts";
 
 export const command: CliCommand = defineCommand({
   name: "demo",
-  summary: "Not built yet.",
+  summary: "Run real Claude Code on a broken project, stock and with trimtab. Needs no account.",
+  details: "The model is scripted and the project is temporary: nothing of yours is read, changed or sent.",
   examples: ["trimtab demo"],
-  flags: {},
-  run: () => badInput("demo is not built yet"),
+  flags: { json },
+  run: (flags) =>
+    Effect.gen(function* () {
+      if (!flags.json) yield* print(DEMO_OPENING);
+      const [stock, ours] = yield* Effect.all([runDemo([]), runDemo(pluginFlagsOf())], { concurrency: 2 }).pipe(
+        Effect.mapError(({ message }) => new Failure({ outcome: "agent-failed", message })),
+      );
+      const outcome = ours.isGoalCalledMet && ours.isCheckPassing ? "done" : "failed";
+      yield* flags.json
+        ? printJson(outcome, { isScripted: true, stock, trimtab: ours })
+        : print(demoViewOf(stock, ours, coloursOf(process.stdout)));
+      if (outcome === "failed") yield* note("trimtab did not work with the claude on your PATH. See trimtab doctor.");
+      return EXIT_CODES[outcome];
+    }),
 });

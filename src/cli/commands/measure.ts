@@ -50,6 +50,7 @@ const reportOfRuns = (isMine: boolean, given: string | undefined) =>
       _tag === "SetupError" ? badInput(message) : new Failure({ outcome: "agent-failed", message }),
     );
     if (isMine) yield* note("Your MCP servers, hooks and git status are left out; trimtab capture shows those too.");
+    if (shareOf(stock, ours) >= 1) yield* note("Nothing was saved. trimtab doctor says whether the plugin loads.");
     const source = isMine ? "mine" : "clean";
     return {
       bounded: ours,

@@ -4,6 +4,7 @@ import type { CaptureRecord } from "../../core/measure/capture-record.ts";
 import { measurementOf } from "../../core/measure/measurement.ts";
 import type { Colours } from "../output.ts";
 import { countOf } from "../table.ts";
+import { pluralOf } from "./bill.ts";
 
 /** Names and excerpts come from the request, and must not drive the terminal. */
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");
@@ -34,9 +35,8 @@ export const requestLinesOf = (record: CaptureRecord, colours: Colours): string 
 
 export const totalsOf = (records: ReadonlyArray<CaptureRecord>): string => {
   const usage = records.reduce((sum, record) => addUsage(sum, record.usage ?? NO_USAGE), NO_USAGE);
-  const counted = (count: number, noun: string): string => `${countOf(count)} ${noun}${count === 1 ? "" : "s"}`;
   const breaks = records.filter(({ cacheBreak }) => cacheBreak !== undefined).length;
-  return `${counted(records.length, "request")}, ${counted(breaks, "cache break")}. The API reported ${tokensOf(usage)}.`;
+  return `${pluralOf(records.length, "request")}, ${pluralOf(breaks, "cache break")}. The API reported ${tokensOf(usage)}.`;
 };
 
 export const captureSummaryOf = (records: ReadonlyArray<CaptureRecord>, file: string): string =>

@@ -9,7 +9,7 @@ import { printable, requestLinesOf, totalsOf } from "./capture.ts";
 const BAR_CELLS = 24;
 
 /** What trimtab sends is solid, and what it saves is shaded. */
-export const savingBarOf = (stock: number, ours: number, most: number, colours: Colours): string => {
+const savingBarOf = (stock: number, ours: number, most: number, colours: Colours): string => {
   const cellsOf = (chars: number): number => Math.ceil((chars / most) * BAR_CELLS);
   return (
     colours.green("█".repeat(cellsOf(ours))) + colours.dim("░".repeat(Math.max(0, cellsOf(stock) - cellsOf(ours))))

@@ -1,0 +1,39 @@
+import { type DemoRun, GOAL } from "../../adapters/demo/run.ts";
+import { CHECK } from "../../adapters/demo/scenario.ts";
+import type { Colours } from "../output.ts";
+import { countOf, tableOf } from "../table.ts";
+
+export const DEMO_OPENING = `Real Claude Code, run twice on a small broken project with this prompt:
+
+    ${GOAL}
+
+The model is scripted, and the script is the same for both runs. Its agent fixes
+the bug, sees the tests pass, makes one more edit that breaks them, and says that
+it is done. Its judge accepts a transcript that shows a passing test run.
+`;
+
+export const demoViewOf = (stock: DemoRun, ours: DemoRun, colours: Colours): string => {
+  const row = (label: string, cellOf: (run: DemoRun) => string) => [label, cellOf(stock), cellOf(ours)];
+  const sizeRow = (label: string, size: (run: DemoRun) => number) => [
+    ...row(label, (run) => countOf(size(run))),
+    colours.dim(`${(size(ours) / size(stock)).toFixed(2)} of stock`),
+  ];
+  const table = [
+    ["", "stock", "trimtab"].map(colours.bold),
+    sizeRow("First request, characters", (run) => run.firstRequestChars),
+    sizeRow("All requests, characters", (run) => run.totalChars),
+    row("Requests", (run) => countOf(run.requests)),
+    [],
+    row("Goal decided by", (run) => (run.judgeCalls > 0 ? "a model" : "running it")),
+    row("Agent sent back to work", (run) => ["never", "once"][run.retries] ?? `${run.retries} times`),
+    row("Goal reported as", (run) => (run.isGoalCalledMet ? "met" : "not met")),
+    row(`${CHECK} afterwards`, (run) => (run.isCheckPassing ? colours.green("passes") : colours.red("FAILS"))),
+  ];
+  return `${tableOf(table, "lrrl")}
+
+The sizes and the test results were measured just now. A scripted run shows how
+things work, and says nothing of how well or how often a real model gets it right.
+
+Next: trimtab measure --mine (your own start), trimtab audit (your past threads),
+trimtab install.`;
+};
