@@ -26,7 +26,8 @@ describe.each(["claude", "codex"] as const)("the Agent port on %s", (name) => {
       world,
       effectOf,
       turn: (request: Partial<TurnRequest> = {}) => Effect.runPromise(effectOf(request)),
-      failure: (request: Partial<TurnRequest> = {}) => Effect.runPromise(Effect.flip(Effect.as(effectOf(request), "the turn succeeded"))),
+      failure: (request: Partial<TurnRequest> = {}) =>
+        Effect.runPromise(Effect.flip(Effect.as(effectOf(request), "the turn succeeded"))),
     };
   };
 

@@ -53,10 +53,10 @@ const inCodexTerms = (call: ScriptedToolCall, tools: ReadonlyArray<string>): Scr
     : { name: "exec_command", input };
 };
 
-const callItemOf = ({ name, input }: ScriptedToolCall, call_id: string) =>
+const callItemOf = ({ name, namespace, input }: ScriptedToolCall, call_id: string) =>
   typeof input === "string"
     ? { type: "custom_tool_call", call_id, name, input }
-    : { type: "function_call", call_id, name, arguments: JSON.stringify(input) };
+    : { type: "function_call", call_id, name, namespace, arguments: JSON.stringify(input) };
 
 const INCOMPLETE_REASONS = { "cut-off": "max_output_tokens", refused: "content_filter" };
 

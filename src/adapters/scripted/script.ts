@@ -25,6 +25,8 @@ export interface ScriptedRequest {
 
 export interface ScriptedToolCall {
   readonly name: string;
+  /** Codex groups some of its tools, such as `spawn_agent` under `collaboration`. */
+  readonly namespace?: string | undefined;
   readonly input: unknown;
 }
 

@@ -1,10 +1,122 @@
+import * as Effect from "effect/Effect";
+import * as NodePermission from "../../adapters/node/permission.ts";
+import * as NodeShell from "../../adapters/node/shell.ts";
+import { commandsIn } from "../../core/goal/plan.ts";
+import { planLinesOf } from "../../core/goal/wording.ts";
+import { NEW_CHAIN, summaryOf } from "../../core/memory/chain.ts";
+import { chainKeyOf, loadChain, sweepChains } from "../../core/memory/chain-file.ts";
+import type { RunRequest } from "../../core/run/request.ts";
+import { preview, type RunReport, run } from "../../core/run/workflow.ts";
+import { Agent } from "../../ports/agent.ts";
+import { Model } from "../../ports/model.ts";
+import { Shell } from "../../ports/shell.ts";
+import { backendOf } from "../backend.ts";
+import { briefForUser, promptOf, unanswered } from "../briefing.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
-import { badInput } from "../failure.ts";
+import { loadSettings } from "../configuration.ts";
+import { EXIT_CODES } from "../failure.ts";
+import { coloursOf, note, print, printJson } from "../output.ts";
+import { loadPrices } from "../prices.ts";
+import { projectFolder } from "../project.ts";
+import { agentOf } from "../run/agent.ts";
+import { lockChain } from "../run/chain-lock.ts";
+import { type RunFlags, runFlags } from "../run/flags.ts";
+import { goalModelsOf, planFrom } from "../run/goal.ts";
+import * as View from "../views/run.ts";
+import { progressViewOf } from "../views/run-progress.ts";
+
+const showPreview = (request: RunRequest, head: View.RunHead, isJson: boolean) =>
+  Effect.gen(function* () {
+    const { memory, thread, prompt } = yield* preview(request);
+    const answer = request.plan ? undefined : head.brief?.answer;
+    if (isJson) {
+      const fields = { dryRun: true, threadId: thread?.id ?? null, memory: { policy: head.policy, ...memory } };
+      yield* printJson("done", { ...View.headFieldsOf(head), ...fields, prompt, answer, checks: request.plan?.checks });
+    } else {
+      const what = thread ? `resume the thread ${thread.id}` : "start a fresh thread";
+      yield* note(
+        `trimtab: ${answer === undefined ? `would ${what}: ${memory.reason}` : "the small model would answer"}`,
+      );
+      yield* print(prompt);
+    }
+    return EXIT_CODES.done;
+  });
+
+const showReport = (report: RunReport, head: View.RunHead, flags: RunFlags) =>
+  Effect.gen(function* () {
+    const outcome = View.outcomeOf(report);
+    const [answer, usage] = [View.answerTextOf(report), View.usageTextOf(report)];
+    if (flags.json) yield* printJson(outcome, View.reportFieldsOf(head, report));
+    else if (answer !== "") yield* print(answer);
+    if (usage !== "" && !flags.quiet) yield* note(usage);
+    if (report.error) yield* note(`trimtab: ${View.failureTextOf(report.error)}`);
+    return EXIT_CODES[outcome];
+  });
+
+const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
+  Effect.gen(function* () {
+    const settings = yield* loadSettings;
+    const prices = yield* loadPrices;
+    const backend = yield* backendOf(settings, flags);
+    const plan = yield* planFrom(flags);
+    const prompt = yield* promptOf(operands);
+    const timeoutMs = flags.timeout ?? settings.turnTimeoutMinutes * 60_000;
+
+    const chainName = flags.chain ?? "default";
+    const chainKey = chainKeyOf(yield* projectFolder, chainName);
+    if (!flags.dryRun) yield* lockChain(chainKey, timeoutMs);
+    const chain = flags.new ? NEW_CHAIN : yield* loadChain(chainKey);
+    const name = flags.agent ?? chain.agent ?? settings.agent;
+    const model = flags.model ?? (name === chain.agent ? chain.model : undefined);
+    // The small model's key is for the small model: neither the agent nor a check gets it.
+    const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !backend.keyVariables.includes(key)));
+    const agent = yield* agentOf(name, flags, settings, env);
+
+    const asked = {
+      prompt,
+      history: chain.turns.map(summaryOf),
+      checks: plan && commandsIn(plan),
+      isAutonomous: flags.autonomous || plan !== undefined,
+      mayRewrite: flags.rewrite,
+    };
+    const brief = flags.noBrief ? undefined : yield* briefForUser(asked, backend, settings);
+    if (brief?.route === "clarify") return yield* unanswered(brief);
+
+    const head = { agent: name, model, chain: chainName, policy: flags.memory ?? settings.memory, brief };
+    const view = progressViewOf((line) => flags.quiet || process.stderr.write(`${line}\n`), coloursOf(process.stderr));
+    yield* view.onNote(View.headLineOf(head, (chain.turns.at(-1)?.number ?? 0) + 1));
+    if (plan) yield* view.onNote(`goal: ${planLinesOf(plan).join("; ")}`);
+
+    const { judge, advisor } = yield* goalModelsOf(name, backend, settings, env);
+    const request: RunRequest = {
+      // An answer to the brief's question has joined the user's words; a rewrite has not replaced them.
+      prompt: brief?.prompt.startsWith(prompt) ? brief.prompt : prompt,
+      ...{ brief, cwd: process.cwd(), chain, chainKey, memory: head.policy, model, timeoutMs, plan, advisor, prices },
+      waitsForLimit: flags.waitForLimit,
+      ...view,
+    };
+    const finish = flags.dryRun
+      ? showPreview(request, head, flags.json)
+      : Effect.flatMap(Effect.zipLeft(run(request), sweepChains), (report) => showReport(report, head, flags));
+    return yield* finish.pipe(
+      Effect.provideService(Agent, agent),
+      Effect.provideService(Model, judge),
+      Effect.provideService(Shell, NodeShell.make(env)),
+    );
+  });
 
 export const command: CliCommand = defineCommand({
   name: "run",
-  summary: "Not built yet.",
-  examples: ["trimtab run"],
-  flags: {},
-  run: () => badInput("run is not built yet"),
+  summary: "Give Claude Code or Codex a prompt, on a chain that remembers.",
+  operands: "-- PROMPT",
+  details:
+    "The prompt may come from standard input. The answer goes to stdout; progress and usage go to stderr.\n" +
+    "The agent gets no permission but what its own settings and these flags give it.",
+  examples: [
+    `trimtab run --permission-mode acceptEdits -- "Add a --dry-run flag. Never edit vendor/."`,
+    `trimtab run --agent codex --sandbox workspace-write --check "npm test" -- "Fix the parser."`,
+    `trimtab run --dry-run -- "Now document it."`,
+  ],
+  flags: runFlags,
+  run: (flags, operands) => runPrompt(flags, operands).pipe(Effect.scoped, Effect.provide(NodePermission.layer)),
 });

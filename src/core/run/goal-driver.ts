@@ -13,6 +13,7 @@ import { advance, type GoalTools } from "../goal/advance.ts";
 import { baselineOf } from "../goal/check-files.ts";
 import type { Happening } from "../goal/machine.ts";
 import type { Plan } from "../goal/plan.ts";
+import type { Stall } from "../goal/prompts.ts";
 import { type Goal, NO_GOAL, timeLeftMsOf } from "../goal/state.ts";
 import { checkLineOf, failureLineOf, verdictOf } from "../goal/wording.ts";
 import { saveChain } from "../memory/chain-file.ts";
@@ -30,12 +31,12 @@ export interface GoalEnd {
 const messagesOf = ({ turns }: Tally): ReadonlyArray<Message> =>
   turns.flatMap(({ prompt, messages }) => [{ role: "user", text: prompt, toolCalls: [] }, ...messages]);
 
-const adviceOn = ({ request, tally }: Running, advisor: Advisor, question: string) =>
+const adviceOn = ({ request, tally }: Running, advisor: Advisor, stall: Stall) =>
   Effect.gen(function* () {
     const soFar = yield* tally;
     const advisorModel = advisor.model ?? soFar.chain.thread?.size?.model ?? "";
     const settings = { advisorModel, advisorEffort: advisor.effort };
-    const advice = yield* advise({ question, pins: soFar.chain.rules, shorten, settings }).pipe(
+    const advice = yield* advise({ ...stall, pins: soFar.chain.rules, shorten, settings }).pipe(
       Effect.provideService(Model, talliedModelOf(advisor.backend, tally, request.prices)),
       Effect.provideService(Session, {
         messages: Effect.succeed(messagesOf(soFar)),
@@ -50,7 +51,7 @@ const toolsOf = (running: Running): GoalTools<Permission> => {
   const { advisor } = request;
   return {
     shorten,
-    advise: advisor && ((question) => adviceOn(running, advisor, question)),
+    advise: advisor && ((stall) => adviceOn(running, advisor, stall)),
     spent: Effect.map(tally, ({ bill, sideCalls }) => addBills(bill, sideCalls)),
     toolCalls: Effect.map(tally, (it) => messagesOf(it).flatMap(({ toolCalls }) => toolCalls)),
     onCheck: (check) => note(`check: ${checkLineOf(check)}`),

@@ -1,0 +1,54 @@
+import * as Effect from "effect/Effect";
+import * as ClaudeAgent from "../../adapters/claude-cli/agent.ts";
+import * as CodexAgent from "../../adapters/codex-cli/agent.ts";
+import { SETTINGS, type Settings } from "../../core/domain/settings.ts";
+import type { Agent, AgentName } from "../../ports/agent.ts";
+import { badInput, type Failure } from "../failure.ts";
+import type { RunFlags } from "./flags.ts";
+
+/** Each would take the thread or its event stream out of the chain's hands. */
+const OURS: Readonly<Record<AgentName, RegExp>> = {
+  claude: /^(?:-[cr]|--(?:continue|resume|session-id|output-format|input-format|bg|background))(?:=|$)/,
+  codex: /^(?:resume|fork|--json|--cloud|-C|--cd)(?:=|$)/,
+};
+
+/** Only what config.json changes, so that the options that the user gave the installed plugin hold for the rest. */
+const changedOf = (settings: Settings): Partial<Settings> =>
+  Object.fromEntries(
+    Object.entries(settings).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(SETTINGS.get(name)?.default),
+    ),
+  );
+
+const misfitOf = (name: AgentName, flags: RunFlags, args: ReadonlyArray<string>): string | undefined => {
+  if (name === "claude" && flags.sandbox)
+    return "--sandbox is for Codex; Claude Code takes --permission-mode and --allow";
+  if (name === "codex" && (flags.permissionMode || flags.allow.length > 0)) {
+    return "--permission-mode and --allow are for Claude Code; Codex takes --sandbox";
+  }
+  const taken = args.find((arg) => OURS[name].test(arg));
+  return taken && `${name} cannot be given ${taken}: trimtab run chooses the thread, its folder and its output itself`;
+};
+
+/** The agent with the user's own flags and settings, and with no permission that they did not give. */
+export const agentOf = (
+  name: AgentName,
+  flags: RunFlags,
+  settings: Settings,
+  env: NodeJS.ProcessEnv,
+): Effect.Effect<Agent["Type"], Failure> => {
+  const args = [
+    ...(name === "claude" ? settings.claudeArgs : settings.codexArgs),
+    ...flags.agentArg,
+    ...(flags.permissionMode ? [`--permission-mode=${flags.permissionMode}`] : []),
+    ...(flags.sandbox ? [`--sandbox=${flags.sandbox}`] : []),
+  ];
+  const misfit = misfitOf(name, flags, args);
+  if (misfit !== undefined) return badInput(misfit);
+  const options = { cwd: process.cwd(), env, args };
+  // The prompt has been briefed here, and must not be again.
+  const plugin = { ...changedOf(settings), brief: false };
+  return Effect.succeed(
+    name === "claude" ? ClaudeAgent.make({ ...options, plugin, allowedTools: flags.allow }) : CodexAgent.make(options),
+  );
+};
