@@ -3,8 +3,8 @@ import { countOf, tableOf } from "../../src/cli/table.ts";
 import { compress } from "../../src/core/compress/compress.ts";
 import { replacementOf } from "../../src/core/compress/host-cut.ts";
 import { groupsOf } from "../../src/core/compress/line.ts";
+import { openWorld } from "../support/open-world.ts";
 import { type Case, caseOf, casesOf, lostFrom, SETS } from "../support/preservation.ts";
-import { openWorld } from "../support/world.ts";
 
 // As long as the path that the plugin names in its closing note.
 const savedAt = `/home/dev/.claude/projects/-home-dev-project/${"0".repeat(36)}/tool-results/trimtab-0123456789.txt`;

@@ -6,7 +6,7 @@ import { PLUGIN_FOLDER } from "../../src/adapters/node/package-paths.ts";
 import { callTool, inOrder, type Script, say } from "../../src/adapters/scripted/script.ts";
 import { caseOf, lostFrom } from "../support/preservation.ts";
 import { lacks } from "../support/programs.ts";
-import { openClaude } from "../support/terminal.ts";
+import { openClaude, until } from "../support/terminal.ts";
 import { makeWorld, type World } from "../support/world.ts";
 
 const pytest = caseOf("corpus/pytest-verbose");
@@ -256,22 +256,28 @@ it("does not bring back what another plugin masked in the host's excerpt", async
     }`,
     secret: "error: the password is hunter42\n",
   };
-  const world = await makeWorld({ files: { ...files, ...masker }, script: inOrder([bash(`./show secret 0; ${FAILS}`)]) });
+  const world = await makeWorld({
+    files: { ...files, ...masker },
+    script: inOrder([bash(`./show secret 0; ${FAILS}`)]),
+  });
   await world.run(["claude", "-p", "go", "--plugin-dir", "masker", ...world.claudeFlags({ allow: ["Bash"] })]);
   expect(resultsOf(world)[0]).toContain("the password is MASKED");
 });
 
-it.skipIf(lacks("tmux"))("lets Esc end a command in the terminal, and still recovers failures after /clear", async () => {
-  const world = await makeWorld({ files, script: inOrder([bash("echo $$ > pid; tail -f /dev/null"), bash(FAILS)]) });
-  const terminal = await openClaude(world, { allow: ["Bash"], env: BASH });
-  await terminal.type("go");
-  await until(() => world.exists("pid") && world.read("pid") !== "");
-  await terminal.press("Escape");
-  await until(() => spawnSync("kill", ["-0", world.read("pid").trim()]).status !== 0);
-  await terminal.waitFor("Interrupted");
-  await terminal.type("/clear");
-  await until(async () => !(await terminal.screen()).includes("Interrupted"));
-  await terminal.type("again");
-  await terminal.waitFor("Done.");
-  expect(lostFrom(resultsOf(world).at(-1) ?? "", pytest)).toEqual([]);
-});
+it.skipIf(lacks("tmux"))(
+  "lets Esc end a command in the terminal, and still recovers failures after /clear",
+  async () => {
+    const world = await makeWorld({ files, script: inOrder([bash("echo $$ > pid; tail -f /dev/null"), bash(FAILS)]) });
+    const terminal = await openClaude(world, { allow: ["Bash"] });
+    await terminal.type("go");
+    await until(() => world.exists("pid") && world.read("pid") !== "");
+    await terminal.press("Escape");
+    await until(() => spawnSync("kill", ["-0", world.read("pid").trim()]).status !== 0);
+    await terminal.waitFor("Interrupted");
+    await terminal.type("/clear");
+    await until(async () => !(await terminal.screen()).includes("Interrupted"));
+    await terminal.type("again");
+    await terminal.waitFor("Done.");
+    expect(lostFrom(resultsOf(world).at(-1) ?? "", pytest)).toEqual([]);
+  },
+);

@@ -36,7 +36,8 @@ const contextPathOf = (text: string, paths: ReadonlySet<string>): string | undef
 
 /** Runs of neighbouring lines from one file. */
 const filesOf = (lines: readonly Line[], intent: Intent): Hit[][] => {
-  const isOpen = (line: Line): boolean => line.fate === "open" && line.text === line.shown && !DIAGNOSTIC.test(line.text);
+  const isOpen = (line: Line): boolean =>
+    line.fate === "open" && line.text === line.shown && !DIAGNOSTIC.test(line.text);
   const open = lines.filter(isOpen);
   const matches = open.filter((line) => (intent.searches ? NUMBERED : CERTAIN_MATCH).test(line.text));
   const isNumbered = matches.length > open.length / 20 || !intent.onlySearches;
