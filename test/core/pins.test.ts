@@ -23,6 +23,7 @@ describe("standing rules", () => {
     ["Rule: all dates are UTC", ["all dates are UTC"]],
     ["Constraints:\r\n- tabs for indentation\r\n- no floats\r\n\r\nadd a page", ["tabs for indentation", "no floats"]],
     ["Do not touch:\n- vendor/\n- dist/\nadd a page", ["Do not touch:\n- vendor/\n- dist/"]],
+    ["Do not touch:\nvendor/\ndist/\nadd a page", ["Do not touch:\nvendor/\ndist/"]],
     ["never edit anything under\ndb/seeds", ["never edit anything under\ndb/seeds"]],
     ["\uFEFF<rules>Always run the linter</rules>", ["Always run the linter"]],
     ["arregla el login pero no toques la base de datos", ["no toques la base de datos"]],
@@ -58,6 +59,7 @@ describe("standing rules", () => {
     "> Never call this twice",
     "2026-03-04 11:02:19 WARN Never call this twice",
     "here is the log:\nNever call this twice",
+    "a.o 12 ok\nb.o 31 ok\nc.o 7 ok\nNever call this twice\nd.o 9 ok\n\n  e.o 4 ^~~~",
     "$ ./check\nNever call this twice",
     "Error: no such lock\nNever call this twice\n    at main (a.js:1:1)",
   ])("come from the typed line and not from the paste %j", (paste) => {

@@ -52,6 +52,8 @@ function conditionLengthOf(before: string): number {
 function openingsOf(plain: string): ReadonlyArray<Opening> {
   const openings: Array<Opening> = [];
   for (const form of FORMS) {
+    // `matchAll` copies its pattern, which costs more than the search that finds nothing.
+    if (plain.search(form.marker) < 0) continue;
     for (const marker of plain.matchAll(form.marker)) {
       const place = placeOf(plain, marker.index, marker.index + marker[0].length);
       if (isReported(place) || !form.holds(place)) continue;
@@ -159,7 +161,8 @@ export function constraintsOf({ sentences, originalOf }: Reading): ReadonlyArray
   const found: Array<Found> = [];
   let heading: Sentence | undefined;
   for (const sentence of sentences) {
-    const title = sentence.isListItem ? (heading?.plain.slice(0, CONTEXT_CHARS) ?? "") : "";
+    const isItem = sentence.isListItem || (heading?.plain.endsWith(":") === true && !sentence.plain.includes(" "));
+    const title = isItem ? (heading?.plain.slice(0, CONTEXT_CHARS) ?? "") : "";
     const whole = trimmed(sentence.plain, 0, sentence.plain.length);
     const item = { start: sentence.start + whole.start, end: sentence.start + whole.end };
     if (heading !== undefined && OPEN_RULE.test(title) && !RULES_HEADING.test(title)) {
@@ -172,7 +175,7 @@ export function constraintsOf({ sentences, originalOf }: Reading): ReadonlyArray
       for (const rule of own) found.push(rule);
       if (own.length === 0 && REQUIREMENTS_HEADING.test(title)) found.push({ ...item, isStanding: false });
     }
-    if (!sentence.isListItem) heading = sentence;
+    if (!isItem) heading = sentence;
   }
   return found
     .map((rule) => ({ text: originalOf(rule), isStanding: rule.isStanding }))

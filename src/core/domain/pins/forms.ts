@@ -118,6 +118,7 @@ export const FORMS: ReadonlyArray<Form> = [
       /we (?:can'?t|cannot) (?:change|break|touch|add|use|afford)|we use(?=.{1,60}\b(?:here|not|everywhere|in this)\b)/,
       /(?:you|u) (?:don'?t|do not|never|always|can'?t|cannot|may not|(?:can|may) only) (?:touch|edit|change|modify|use|break|add|delete|remove|commit|push|run)/,
       /(?:let'?s|(?:can|could|would) (?:you|we)(?: please)?) (?:not|never)/,
+      /(?<=^|, )(?:can'?t|cannot) (?:touch|(?:use|add|change|break) any\w*)|(?:keep|bear) in mind|(?:the|one|my|our) (?:only )?rule is/,
       /i (?:don'?t|do not|never) want|i(?:'?d| would) (?:rather|prefer)|i prefer|(?:told|asked|asking) you (?:not|never) to/,
     ),
     from: "clause",

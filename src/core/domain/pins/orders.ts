@@ -7,7 +7,7 @@ const STATES_SOMETHING =
 
 /** A word that we do not know, with the ending or the object of a verb: "vendor the deps", "containerize everything". */
 const UNKNOWN_VERB =
-  /^(?:[a-z-]{3,}(?:i[sz]e|ify) |[a-z-]{3,}(?<!ing|ed|ly|[^s]s|time|day|maybe|yeah) (?:the|an?|all|this|these|those|our|my|every|some|up|out|it|_+)\b)/;
+  /^(?:[a-z-]{3,}(?:i[sz]e|ify) |[a-z-]{3,}(?<!ing|ed|ly|[^s]s|time|day|ran|got|saw|found|made|took|went|wrote) (?:the|an?|all|this|these|those|our|my|every|some|up|out|it|_+)\b)/;
 
 /** A clause from its first real word on, with that word's spelling put right. */
 export const openingOf = (clause: string): string =>
