@@ -47,6 +47,8 @@ describe("standing rules", () => {
     "the docs say you should never mutate state",
     'the error says "do not call this twice"',
     'Add a "Never ask again" checkbox',
+    "Add these lint rules:\n- eqeqeq\n- curly braces",
+    "these tests don't pass:\n- login flow\n- signup flow",
     "Never mind, go back to the old version",
   ])("are not seen in the description %j", (text) => {
     expect(rulesOf(text)).toEqual([]);

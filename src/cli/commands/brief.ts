@@ -52,7 +52,8 @@ export const command: CliCommand = defineCommand({
       const settings = yield* loadSettings;
       const backend = yield* backendOf(settings, flags);
       const prompt = yield* promptOf(operands);
-      const request = { prompt, checks: flags.check, isAutonomous: flags.autonomous, mayRewrite: flags.rewrite };
+      const checks = flags.check.length > 0 ? flags.check : undefined;
+      const request = { prompt, checks, isAutonomous: flags.autonomous, mayRewrite: flags.rewrite };
       const brief = yield* briefForUser(request, backend, settings);
       const outcome = brief.route === "clarify" ? "needs-person" : "done";
       if (flags.json) yield* printJson(outcome, fieldsOf(brief));

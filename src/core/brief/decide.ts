@@ -27,7 +27,7 @@ export interface Brief extends Spec {
   readonly by: string;
   /** Why the chosen backend did not decide. */
   readonly fallback?: string | undefined;
-  /** Lines for the user: a fallback, a refused rewrite, a dropped question. */
+  /** Lines for the user: a fallback, a refused rewrite, a route of the model's that was not taken. */
   readonly notes: ReadonlyArray<string>;
   /** The side call, if one was made. A failed one may be billed too. */
   readonly call?: { readonly model: string; readonly usage?: Usage | undefined } | undefined;
@@ -97,10 +97,10 @@ function consult(
   );
 }
 
-/** A check can only be met by work, so a request that comes with one is never told to edit nothing. */
-const withChecks = (spec: Spec, { checks = [] }: BriefRequest): Spec =>
-  spec.route === "answer" && checks.length > 0
-    ? { ...spec, route: "act", reason: "it has a check to meet", answer: undefined }
+/** A goal can only be met by work, so a request that comes with one is never told to edit nothing. */
+const withGoal = (spec: Spec, { checks }: BriefRequest): Spec =>
+  spec.route === "answer" && checks !== undefined
+    ? { ...spec, route: "act", reason: "it has a goal to meet", answer: undefined }
     : spec;
 
 /** Briefs one request, given the project's files. It cannot fail: whatever goes wrong with a model, the rules decide. */
@@ -117,7 +117,7 @@ export const decide = (
       briefer.backend === "offline" || routing.isFinal
         ? { spec: rules, by: "offline", notes: [] }
         : yield* consult(rules, request, files, briefer);
-    const spec = withChecks(guardClarify(proposed, request, files), request);
+    const spec = withGoal(guardClarify(proposed, request, files), request);
     const addition = additionOf(spec, request);
     const text = addition === "" ? spec.prompt : `${spec.prompt}\n\n${addition}`;
     return { ...spec, ...verdict, text, addition, latencyMs: (yield* Clock.currentTimeMillis) - startMs };

@@ -19,7 +19,7 @@ const Decision = Schema.Struct({
   at: Schema.String,
   prompt: Schema.String,
   history: Texts,
-  checks: Texts,
+  checks: Schema.optional(Texts),
   isAutonomous: Schema.Boolean,
   route: Schema.Literal(...ROUTES),
   pins: Texts,
@@ -45,7 +45,7 @@ export const recordDecision = (
       at,
       prompt,
       history: (request.history ?? []).map(redact),
-      checks: (request.checks ?? []).map(redact),
+      checks: request.checks?.map(redact),
       isAutonomous: request.isAutonomous,
       route: brief.route,
       // A pin cut from a secret would no longer look like one, so only what the redacted prompt holds is kept.

@@ -21,7 +21,7 @@ export type Move = "order" | "ask" | "look" | "wish" | "trouble" | "remark";
 const CLAUSE_CHARS = 300;
 
 const CLAUSE_BREAK =
-  /(?:[,:] |[，：、]| [-–—]{1,2} | (?:and|but|so|then|&) (?:then )?| (?=(?:please|pls|plz|(?:can|could) (?:you|u)|if (?:so|not)) \S))(?:if (?:so|not),? )?/;
+  /(?:[,:] |[，：、]| [-–—]{1,2} | (?:and(?! cons)|but|so|then|&) (?:then )?| (?=(?:please|pls|plz|(?:can|could) (?:you|u)|if (?:so|not)) \S))(?:if (?:so|not),? )?/;
 
 /** A suggestion or a polite order that has the form of a question. */
 const PROPOSES =
@@ -35,7 +35,7 @@ const INVERTED =
   /^(?:(?:is|are|was|were|does|did|has|should|would|will|can|could|am|isn'?t|aren'?t|doesn'?t|shouldn'?t) (?:it|this|that|these|those|there|i|we|you|u|they)\b|(?:do|have) (?:i|we|you|u|they)\b|(?:what|why|how|where|who|when)(?:'?s| \w+)? (?:is|are|was|were|do|does|did|should|would|will|can|come)\b|(?:what|where|how)'?s |why\W*$)/;
 /** These open a question only at the start of a sentence: "it builds but is slow" and ", which breaks CI" do not ask. */
 const OPENS_QUESTION =
-  /^(?:(?:was|were|has|should|would|will|can|could|isn'?t|aren'?t|shouldn'?t) (?:the|an?|my|our|any\w*|all|_+)\b|(?:is|are|does|did) (?!not\b)|do (?:the|these|those|our|any) (?:\w+ )?\w+s (?!first|now|for|in|and|then|too|again)\w|when to )/;
+  /^(?:(?:was|were|has|should|would|will|can|could|isn'?t|aren'?t|shouldn'?t) (?:the|an?|my|our|any\w*|all|_+)\b|(?:is|are|does|did) (?!not\b)|do (?:the|these|those|our|any) (?:\w+ )?\w+s (?!first|now|for|in|and|then|too|again)\w|when to |(?:can|will|would) (?!not|some|any|y'?all|be |have |like|love|prefer|need)\w+ (?:do|be|have|run|handle|work|use|support|break)\b)/;
 const ASKS_INSIDE =
   /(?<!\b(?:to|of|about|matter|shows?|see|knows?|logs?|and|or|is|that'?s) )\b(?:what(?:'?s| is| does| do| are| happens)|why (?:is|does|do|would|did)|how (?:do|does|can|should|come)|where (?:is|are|do|does)|any ideas?|explain)\b/;
 

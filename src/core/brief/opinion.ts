@@ -15,7 +15,10 @@ const ASKS_FOR_PLACE = /\b(?:which|what) (?:\w+ )?(?:files?|folders?|director(?:
 const ABOUT_PROJECT = /\b(?:this|these|our|my|we|here|the (?:repo\w*|project|code\w*|app))\b/i;
 
 /** Why the model's route is not taken, if it is not. */
-function vetoOf(opinion: Opinion, rules: Spec, { history = [] }: BriefRequest): string | undefined {
+function vetoOf(opinion: Opinion, rules: Spec, { history = [], isAutonomous }: BriefRequest): string | undefined {
+  if (opinion.route === "answer" && rules.route === "act" && isAutonomous) {
+    return "it would forbid edits to what reads as an order, with nobody there to object";
+  }
   if (opinion.route !== "clarify") return undefined;
   if (history.length > 0) return "the earlier turns are there to explain the request";
   if (rules.route === "clarify") return undefined;
@@ -44,7 +47,8 @@ function pinsWith(constraints: ReadonlyArray<string>, { prompt, pins }: Spec): R
 /** Takes from the model's opinion what can be checked or can do no harm, over the spec that the rules gave. */
 export function weigh(opinion: Opinion, rules: Spec, request: BriefRequest, files: ReadonlyArray<string>): Weighed {
   const veto = vetoOf(opinion, rules, request);
-  if (veto !== undefined) return { spec: rules, notes: [`the model's question was dropped: ${veto}`] };
+  if (veto !== undefined)
+    return { spec: rules, notes: [`the model's route, ${opinion.route}, was not taken: ${veto}`] };
 
   const base = specOf(request.prompt, { route: opinion.route, reason: "the model chose it" }, files);
   const chosenFiles = base.likelyFiles.filter((file) => opinion.files.includes(file));

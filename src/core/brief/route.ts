@@ -28,7 +28,8 @@ const isEnglish = (words: ReadonlyArray<string>): boolean =>
 
 function routingOf(reading: Reading, words: ReadonlyArray<string>): Routing {
   const moves = new Set(reading.sentences.flatMap(movesOf));
-  const isReadOnly = reading.sentences.some((sentence) => forbidsEdits(sentence.plain));
+  const constraints = constraintsOf(reading);
+  const isReadOnly = constraints.some(({ text }) => forbidsEdits(text));
   if (isReadOnly && (moves.has("ask") || !moves.has("order"))) return { route: "answer", reason: "it forbids edits" };
   if (moves.has("order")) return { route: "act", reason: "it gives an order" };
   if (moves.has("ask")) return { route: "answer", reason: "it asks a question and gives no order" };
@@ -37,7 +38,7 @@ function routingOf(reading: Reading, words: ReadonlyArray<string>): Routing {
   if (reading.sentences.some(endsInQuestionMark)) return { route: "answer", reason: "it ends in a question mark" };
   if (reading.hasPaste) return { route: "passthrough", reason: "it is pasted output with no order" };
   if (moves.has("trouble")) return { route: "act", reason: "it reports a fault" };
-  if (constraintsOf(reading).length > 0) return { route: "act", reason: "it sets a rule" };
+  if (constraints.length > 0) return { route: "act", reason: "it sets a rule" };
   const isAboutProject = words.length >= 4 && isEnglish(words) && !words.some((word) => /^i(?:'?m|'ll)?$/.test(word));
   return isAboutProject
     ? { route: "act", reason: "it describes a piece of work" }

@@ -8,7 +8,7 @@ export interface BriefRequest {
   readonly history?: ReadonlyArray<string> | undefined;
   /** Standing rules from earlier turns that the brief should repeat. */
   readonly pins?: ReadonlyArray<string> | undefined;
-  /** The commands that decide whether the work is done. */
+  /** Present when there is a goal: the commands that decide whether it is met, which may be none. */
   readonly checks?: ReadonlyArray<string> | undefined;
   /** Nobody is there to answer a question: `--autonomous`, a goal, or `claude -p`. */
   readonly isAutonomous: boolean;

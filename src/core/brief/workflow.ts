@@ -34,7 +34,7 @@ export const briefPrompt = (
 ): Effect.Effect<Brief, never, Model | Shell | Env | Store> =>
   Effect.gen(function* () {
     const isUnattended = /^(?:1|true|yes)$/i.test((yield* (yield* Env).read("TRIMTAB_AUTONOMOUS")) ?? "");
-    const request = { ...given, isAutonomous: given.isAutonomous || isUnattended || (given.checks ?? []).length > 0 };
+    const request = { ...given, isAutonomous: given.isAutonomous || isUnattended || given.checks !== undefined };
     const brief = yield* decide(request, yield* projectFilesOf(options.cwd), options);
     if (options.isRecorded)
       yield* recordDecision(request, brief, options.backend).pipe(failOpen("recording the brief", Effect.void));

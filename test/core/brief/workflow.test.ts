@@ -109,7 +109,7 @@ describe("the clarify guard", () => {
   ])("drops a model's needless question about %j", (text, given) => {
     expect(briefOf(text, given)).toMatchObject({
       route: "act",
-      notes: [expect.stringContaining("question was dropped")],
+      notes: [expect.stringContaining("clarify, was not taken")],
     });
   });
 });
@@ -137,6 +137,13 @@ describe("a model's brief", () => {
       by: "openai",
       pins: [{ kind: "rule", text: "niente log" }],
       likelyFiles: ["test/refund.test.ts"],
+    });
+  });
+
+  it("cannot forbid edits to an order when nobody is there", () => {
+    expect(briefOf("add a mutex", { reply: { route: "answer" }, isAutonomous: true })).toMatchObject({
+      route: "act",
+      addition: "",
     });
   });
 

@@ -13,7 +13,7 @@ const CANCEL = "Do not send it";
 /** As many as a model is shown. */
 const REMEMBERED_TURNS = 6;
 /** The host gives a hook ten seconds of its own time, and a longer prompt is a paste that a brief adds nothing to. */
-const PROMPT_CHARS = 200_000;
+const PROMPT_CHARS = 100_000;
 
 /** Slash commands, notifications and other plugins' prompts, our own retries among them, are not the user's request. */
 const isTyped = ({ origin, command, isMeta, text }: Event<"prompt.submit">): boolean =>

@@ -1,183 +1,97 @@
-import { FORMS, type Form } from "./forms.ts";
-import { isReported, type Place } from "./mood.ts";
+import { type Extent, extentsOf, trimmed } from "./extent.ts";
 import { isOrder } from "./orders.ts";
-import type { Reading, Sentence, Span } from "./reading.ts";
-import { firstWordOf, WORK_VERBS, withoutPreamble, wordsOf } from "./words.ts";
+import type { Reading, Sentence } from "./reading.ts";
 
 export interface Constraint {
   readonly text: string;
   readonly isStanding: boolean;
 }
 
-interface Found extends Span {
-  readonly isStanding: boolean;
-}
-
-interface Opening {
-  readonly start: number;
-  readonly form: Form;
-}
-
-/** How far around a marker its grammar is read. It keeps the work linear in a sentence of any length. */
-const CONTEXT_CHARS = 240;
-
-const CLAUSE_BREAK = /[,:] |,(?=\p{L})|[，、：—]| \(| [-–]{1,2} |\b(?:and|but|so|then|also|plus) /gu;
-const CONDITION =
-  /^(?:if|when|whenever|unless|until|before|after|while|once|for|in|inside|on|under|during|from now on|going forward|no matter)\b/;
-const STARTS_SUBJECT = /(?<!\b(?:sure|that|so|if|when|ensure|of|and|get|make|keep|cap|do) )\b(?:it|you|we|they) $/;
-
-function placeOf(plain: string, start: number, end: number): Place {
-  const before = plain.slice(Math.max(0, start - CONTEXT_CHARS), start);
-  const last = [...before.matchAll(CLAUSE_BREAK)].at(-1);
-  const clause = last === undefined ? before : before.slice(last.index + last[0].length);
-  return { before, clause, after: plain.slice(end, end + CONTEXT_CHARS) };
-}
-
-/** How many characters before the marker belong to its subject: all of "tests and lint" in "tests and lint must pass". */
-function subjectLengthOf({ before, clause }: Place): number {
-  const pronoun = STARTS_SUBJECT.exec(clause);
-  if (pronoun !== null && isOrder(clause)) return pronoun[0].length;
-  const earlier = before.slice(0, before.length - clause.length);
-  const list = /(?:^|: )((?:\S+ ){1,8}?and )$/.exec(earlier)?.[1] ?? "";
-  return clause.length + (clause === "" || isOrder(list) || /\b(?:no|not|never|don'?t)\b/.test(list) ? 0 : list.length);
-}
-
-/** "If the tests fail, don't commit" means something else without its first half. */
-function conditionLengthOf(before: string): number {
-  const condition = withoutPreamble(before);
-  const isOneClause = !/[,;] (?!(?:then |please )?$)/.test(condition) && !/\b(?:and|but) $/.test(condition);
-  return CONDITION.test(condition) && isOneClause ? condition.length : 0;
-}
-
-function openingsOf(plain: string): ReadonlyArray<Opening> {
-  const openings: Array<Opening> = [];
-  for (const form of FORMS) {
-    // `matchAll` copies its pattern, which costs more than the search that finds nothing.
-    if (plain.search(form.marker) < 0) continue;
-    for (const marker of plain.matchAll(form.marker)) {
-      const place = placeOf(plain, marker.index, marker.index + marker[0].length);
-      if (isReported(place) || !form.holds(place)) continue;
-      const subject = form.from === "clause" ? subjectLengthOf(place) : 0;
-      const condition = conditionLengthOf(place.before.slice(0, place.before.length - subject));
-      openings.push({ start: marker.index - subject - condition, form });
-    }
-  }
-  return openings.sort((a, b) => a.start - b.start);
-}
-
-/** Whether an opening only adds to the constraint before it, as in "use tabs, never spaces" or "do not keep it". */
-function qualifies(plain: string, previous: number, { start, form }: Opening): boolean {
-  const between = plain.slice(previous, start);
-  if (between.length > CONTEXT_CHARS || lengthOf(between) < between.length) return false;
-  const rest = plain.slice(start, start + CONTEXT_CHARS);
-  if (/^(?:do ?n'?o?t|never) use .*, $/.test(between) && rest.startsWith("use ")) return true;
-  if (form.from === "tail") return !/(?:,|\band) $/.test(between) || !/^(?:use|follow|skip|ignore|leave) /.test(rest);
-  if (
-    /\b(?:or|to|not|never|always|don'?t|sure|you|with) $/.test(between) ||
-    /^never \S+$/.test(rest) ||
-    /^whatever you do,? $/.test(between)
-  )
-    return true;
-  return wordsOf(between).length < 2 || (CONDITION.test(between) && conditionLengthOf(between) > 0);
-}
-
-const TURN =
-  /(?:,| [-–—]{1,2}|，) ?(?:and |but |so )?| (?:and|but) (?=then|also|now|please)| (?=(?:just|then|now|also|can you|could you|pls|please) )| and /g;
-
-/** Where a constraint gives way to the next order: before "and reseed the tables" in "use port 5433, and reseed the tables". */
-function lengthOf(rule: string): number {
-  if (/\b(?:always|whenever|every time|from now on|going forward|make sure)\b/.test(rule)) return rule.length;
-  const from = CONDITION.test(rule) ? rule.indexOf(",") + 1 : 0;
-  for (const turn of rule.matchAll(TURN)) {
-    if (turn.index < from) continue;
-    const said = wordsOf(rule.slice(Math.max(from, turn.index - CONTEXT_CHARS), turn.index));
-    const rest = rule.slice(turn.index + turn[0].length, turn.index + CONTEXT_CHARS);
-    const next = withoutPreamble(rest);
-    if (/^(?:do not|don'?t|never),[^,]*$/.test(rule.slice(0, Math.min(turn.index, CONTEXT_CHARS)))) continue;
-    const isListOfVerbs = / or /.test(rest) || (said.length < 4 && WORK_VERBS.has(said.at(-1) ?? ""));
-    const takesObject = /^\S+ (?:the|a|an|it|this|that|me|all|some|my|our|how|why|what|_+)\b/.test(next);
-    const isNextOrder =
-      isOrder(rest) && firstWordOf(next) !== "use" && (takesObject || /^, (?:and|but)|^ then/.test(turn[0]));
-    if (said.length >= 2 && isNextOrder && !isListOfVerbs) return turn.index;
-  }
-  return rule.length;
-}
-
-const LEADING = /^(?:[\s*>,:(]|(?:[-#]+|and|but|also|please|pls|aber|und)\s)+/;
-const TRAILING =
-  /(?:[\s,;:!?。，！；、(—–-]|(?<![\s.]|\/(?=\.\.\.))\.{1,3}|\*\*|\s(?:and|but|so|also|then|plus|please|pls|plz|thanks|thx|ok|y|e|et|und|pero|mas|mais|ma|aber|и|но))$/;
-
-function trimmed(plain: string, start: number, end: number): Span {
-  const first = start + (LEADING.exec(plain.slice(start, end))?.[0].length ?? 0);
-  const isBold =
-    plain.startsWith("**", first - 2) && /^[\w' ]+\*\* /.test(plain.slice(first, Math.min(end, first + 40)));
-  const from = isBold ? first - 2 : first;
-  const tailOf = (to: number): number => TRAILING.exec(plain.slice(Math.max(from, to - 10), to))?.[0].length ?? 0;
-  let to = end;
-  for (let tail = tailOf(to); tail > 0; tail = tailOf(to)) to -= tail;
-  const body = plain.slice(from, to);
-  const close = body.indexOf(")");
-  return { start: from, end: close >= 0 && !body.slice(0, close).includes("(") ? from + close : to };
-}
-
 const FOR_NOW =
   /^keep it (?:short|brief)|\b(?:yet|for now|right now|this time|this once|for the moment|(?:this|the next) (?:turn|reply|answer))\b/;
 
-/** "No edits" and "don't change anything" govern one reply. Carried on, they would forbid all later work. */
-export const forbidsEdits = (plain: string): boolean =>
-  /\b(?:no (?:code )?(?:edits|changes)(?! (?:to|in|outside|under|of))|no code(?: yet|,|$)|(?:do ?n'?o?t|without) (?:\w+ or )?(?:edit|chang|modify|touch|fix|writ|implement|mak)\w* (?:anything|any (?:code|files?|changes|edits)|it yet|yet|code)(?! (?:else|in|under|outside|inside|that|but|except|other|to|from|beyond|unless|without|related|you))|^read[- ]only)\b/.test(
-    plain,
-  );
+const FORBIDS_EDITS = [
+  /\bno (?:code )?(?:edits|changes)\b(?! (?:to|in|outside|under|of))|\bno code(?: yet|,|$)|^read[- ]only\b/i,
+  /\b(?:do ?n['’]?o?t|without) (?:\w+ or )?(?:edit|chang|modify|touch|fix|writ|implement|mak)\w* (?:anything|any (?:code|files?|changes|edits)|it yet|yet|code)\b(?! (?:else|in|under|outside|inside|that|but|except|other|to|from|beyond|unless|without|related|you))/i,
+];
 
-function foundIn({ plain, start: offset }: Sentence): ReadonlyArray<Found> {
-  const starts: Array<{ start: number; isStanding: boolean }> = [];
-  for (const opening of openingsOf(plain)) {
-    const last = starts.at(-1);
-    if (last !== undefined && qualifies(plain, last.start, opening)) last.isStanding ||= opening.form.isStanding;
-    else starts.push({ start: opening.start, isStanding: opening.form.isStanding });
-  }
-  return starts.map(({ start, isStanding }, index) => {
-    const length = lengthOf(plain.slice(start, starts[index + 1]?.start));
-    const span = trimmed(plain, start, start + length);
-    const rule = plain.slice(span.start, span.end);
+/** "No edits" and "don't change anything" govern one reply. Carried on, they would forbid all later work. */
+export const forbidsEdits = (rule: string): boolean =>
+  FORBIDS_EDITS.some((pattern) => pattern.test(rule.replace(/\s+/g, " ")));
+
+function ownRulesOf({ plain, start: offset }: Sentence): ReadonlyArray<Extent> {
+  return extentsOf(plain).map(({ start, end, isStanding }) => {
+    const rule = plain.slice(start, end);
     return {
-      start: offset + span.start,
-      end: offset + span.end,
+      start: offset + start,
+      end: offset + end,
       isStanding: isStanding && !FOR_NOW.test(rule) && !forbidsEdits(rule),
     };
   });
 }
 
-/** "Constraints:" makes a rule of each item below it, whatever its grammar. */
+function wholeOf({ plain, start: offset }: Sentence, isStanding: boolean): Extent {
+  const { start, end } = trimmed(plain, 0, plain.length);
+  return { start: offset + start, end: offset + end, isStanding };
+}
+
+/** A sentence, and the list below it if there is one. */
+interface Passage {
+  readonly head: Sentence;
+  readonly items: Array<Sentence>;
+}
+
+function passagesOf(sentences: ReadonlyArray<Sentence>): ReadonlyArray<Passage> {
+  const passages: Array<Passage> = [];
+  for (const sentence of sentences) {
+    const last = passages.at(-1);
+    const isBareItem = last?.head.plain.endsWith(":") === true && !sentence.plain.includes(" ");
+    if (last !== undefined && (sentence.isListItem || isBareItem)) last.items.push(sentence);
+    else passages.push({ head: sentence, items: [] });
+  }
+  return passages;
+}
+
 const RULES_HEADING =
   /^[\s#*]*(?:\S+ ){0,3}(?:rules?|constraints?|conventions?|guidelines?|restrictions?|guardrails)(?: \S+){0,4}[\s*:]*$/;
 const REQUIREMENTS_HEADING = /^[\s#*]*(?:\S+ ){0,2}(?:requirements?|criteria)[\s*:]*$/;
+const PROHIBITIONS_HEADING =
+  /^[\s#*]*(?:(?:\w+ ){0,2}(?:not to \w+|to avoid)|don'?ts?|do not|never|always|avoid|must(?: not)?|off[- ]limits)\**:\**$/;
+/** A longer line is a sentence, and no heading. */
+const HEADING_CHARS = 120;
 
-/** "Do not touch:" is one rule with the items below it, which say the opposite without it. */
-const OPEN_RULE =
-  /^[\s#*]*(?:\S+ ){0,4}(?:don'?ts?|do not|not to|never|always|avoid|must(?: not)?|only|off[- ]limits)\b.{0,80}:\**$/;
+function rulesIn({ head, items }: Passage): ReadonlyArray<Extent> {
+  const own = ownRulesOf(head);
+  const lastItem = items.at(-1);
+  if (lastItem === undefined) return own;
+  const title = head.plain.length > HEADING_CHARS ? "" : head.plain;
 
-export function constraintsOf({ sentences, originalOf }: Reading): ReadonlyArray<Constraint> {
-  const found: Array<Found> = [];
-  let heading: Sentence | undefined;
-  for (const sentence of sentences) {
-    const isItem = sentence.isListItem || (heading?.plain.endsWith(":") === true && !sentence.plain.includes(" "));
-    const title = isItem ? (heading?.plain.slice(0, CONTEXT_CHARS) ?? "") : "";
-    const whole = trimmed(sentence.plain, 0, sentence.plain.length);
-    const item = { start: sentence.start + whole.start, end: sentence.start + whole.end };
-    if (heading !== undefined && OPEN_RULE.test(title) && !RULES_HEADING.test(title)) {
-      const isUnderWay = (found.at(-1)?.start ?? -1) >= heading.start;
-      const start = (isUnderWay ? found.pop()?.start : undefined) ?? heading.start;
-      found.push({ start, end: item.end, isStanding: true });
-    } else if (RULES_HEADING.test(title)) found.push({ ...item, isStanding: true });
-    else {
-      const own = foundIn(sentence);
-      for (const rule of own) found.push(rule);
-      if (own.length === 0 && REQUIREMENTS_HEADING.test(title)) found.push({ ...item, isStanding: false });
-    }
-    if (!isItem) heading = sentence;
+  // "Constraints:" makes a rule of each item, whatever its grammar. "Add these lint rules:" does not.
+  if (RULES_HEADING.test(title) && !isOrder(title)) return items.map((item) => wholeOf(item, true));
+
+  // "Do not touch:" is one rule with its items, which say the opposite without it.
+  const last = own.at(-1);
+  const isOpen =
+    last?.isStanding === true &&
+    /:\**$/.test(head.plain) &&
+    last.end >= head.end - 3 &&
+    !/ do (?:this|the following)/.test(title);
+  if (isOpen || PROHIBITIONS_HEADING.test(title)) {
+    const opening = isOpen ? last : wholeOf(head, true);
+    return [...own.slice(0, -1), { ...opening, end: wholeOf(lastItem, true).end }];
   }
-  return found
+
+  const isRequired = REQUIREMENTS_HEADING.test(title);
+  const listed = items.flatMap((item) => {
+    const rules = ownRulesOf(item);
+    return rules.length === 0 && isRequired ? [wholeOf(item, false)] : rules;
+  });
+  return [...own, ...listed];
+}
+
+/** The limits that a request sets, in the user's words and in the order typed. */
+export const constraintsOf = ({ sentences, originalOf }: Reading): ReadonlyArray<Constraint> =>
+  passagesOf(sentences)
+    .flatMap(rulesIn)
     .map((rule) => ({ text: originalOf(rule), isStanding: rule.isStanding }))
     .filter(({ text }) => text.length > 3 && !/^[A-Za-z]+$/.test(text));
-}

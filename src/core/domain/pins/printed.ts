@@ -24,11 +24,14 @@ const MACHINE_LINES: ReadonlyArray<RegExp> = [
   /^(?:[\w./-]{1,60}: ){1,3}(?:command not found|No such file|Permission denied|cannot |not found)/, // bash: x: command not found
   /^(?:\w{2,20} )?(?:Fatal error|Parse error|FATAL ERROR|Error(?: \w{1,20}){1,4}): |^\w{2,80}(?:Error|Exception) \(/, // PHP Fatal error: …
   /^(?:#\d+ +\S*[({x]|\S{1,300}:\d+:in |Stack trace:|stack backtrace:|\.\.\. \d+ more)/, // #0 /app/send.php(7): mail()
+  /^(?:[a-z_]\w{0,40}\.){1,8}[A-Z]\w{1,80}: /, // psycopg2.errors.UndefinedColumn: …
+  /^[a-z][\w.-]{0,30}: (?:\(\d+\) |error: |fatal: |Failed |Could not |Unable )/, // curl: (7) Failed to connect
+  /^commit [\da-f]{40}\b/, // git log
   /^>/, // a quotation
 ];
 
 /** After a shell prompt or the head of a diff, everything up to the next empty line is output. */
-const OPENS_OUTPUT = /^(?:\$ \S|[\w.-]{1,40}@[\w.-]{1,60}:\S{0,200}[$#] |PS [A-Z]:\\|diff --git|@@ -\d)/;
+const OPENS_OUTPUT = /^(?:\$ \S|[\w.-]{1,40}@[\w.-]{1,60}:\S{0,200}[$#] |PS [A-Z]:\\|diff --git|@@ -\d|CONFLICT \()/;
 
 /** "Here is the log:" and "the README says:" announce a paste, which runs to the next empty line after it. */
 const ANNOUNCES_PASTE =
@@ -44,7 +47,7 @@ function isMachineLine(line: string): boolean {
 
 /** What people type too, and so is output only when it follows output. */
 const CONTINUES_OUTPUT =
-  /^\s+(?![-*•] |\d+[.)] )\S|^(?:note: |exit (?:status|code) \d|Did you (?:mean|forget)|[A-Z][\w ]{1,20}:\s+\d|During handling|For more info|See \S+ for|A complete log|Found \d+ errors?|Node\.js v\d|[A-Z]{4,}: {2})/;
+  /^\s+(?![-*•] |\d+[.)] )\S|^(?:note: |exit (?:status|code) \d|Did you (?:mean|forget)|[A-Z][\w ]{1,20}:\s+\d|During handling|[A-Z]{4,}(?:: {2}| \d+: )|For more info|See \S+ for|A complete log|Found \d+ errors?|Node\.js v\d)/;
 
 const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
 
@@ -114,6 +117,7 @@ export function sourcesOf(lines: ReadonlyArray<string>): ReadonlyArray<Source> {
       stretch = { ...stretch, first: stretch.odd === 0 ? at : stretch.first, last: at, odd: stretch.odd + 1 };
     } else if (kind === "item" || (kind === "prose" && sources[at - 1] === "empty")) close();
     else if (kind === "prose" && stretch.odd > 0) stretch.prose++;
+    else if (kind === "neutral" && /^\s/.test(line)) stretch.last = at;
   });
   close();
   return sources;

@@ -1,24 +1,6 @@
+import { type Form, words } from "./form.ts";
 import { followsOrder, isAsked, isImperative, opensClause, opensInstruction, type Place } from "./mood.ts";
 import { isOrder } from "./orders.ts";
-
-/** One way in which people state a constraint. */
-export interface Form {
-  readonly marker: RegExp;
-  /**
-   * Where the constraint begins. `marker`: at the marker. `clause`: at the start of the marker's clause, which holds
-   * its subject. `tail`: at the marker, unless it qualifies a constraint that is under way ("never push without asking").
-   */
-  readonly from: "marker" | "clause" | "tail";
-  readonly isStanding: boolean;
-  readonly holds: (place: Place) => boolean;
-}
-
-/** A pattern between word boundaries that know every script, and that a path or a flag does not satisfy. */
-const words = (...patterns: ReadonlyArray<RegExp>): RegExp =>
-  new RegExp(
-    `(?<![\\p{L}\\p{N}_'/.-])(?:${patterns.map((part) => part.source).join("|")})(?![\\p{L}\\p{N}_'/-])`,
-    "gu",
-  );
 
 const isStated = (place: Place): boolean =>
   !isAsked(place) && !/\b(?:says?|said|claims?|complains?)\b/.test(place.clause);
@@ -32,10 +14,12 @@ const isOrderedOfAgent = (place: Place): boolean =>
 const REPORTS_ABSENCE =
   /^ (?:idea|clue|luck|rush|hurry|worries|problem|dice|way|wait|longer|matter|one|such|thanks|errors?|output|response|results?|difference|effect|need|i|it|its|it's|that|thats|that's|the|this|you|not|no|just|use|do|don'?t)\b|^(?: [^\s,]+){1,3} (?:is|are|was|were|gets?|shows?|appears?|happens?|found|came|comes?)\b(?! allowed| permitted)|^ \w+ (?!to|in|on|of|for|at|from|with|under|outside|inside|into|without|beyond|during|until|before|after)\w+(?<!ing) (?:the|this|that|it)\b/;
 
-export const FORMS: ReadonlyArray<Form> = [
+const SAYS_THERE_IS = /\b(?:is|are|has|have|was|were|there'?s|gets?|returns?|shows?|sees?|saw|makes|made) $/;
+
+export const ENGLISH_FORMS: ReadonlyArray<Form> = [
   {
     // Don't touch vendor/. Never log tokens. Always run the linter.
-    marker: words(/do ?n'?o?t|do +not|dont'|dnot|d'ont|never|nver|nevr|neve|always|alwyas|allways/),
+    marker: words(/do ?n'?o?t|dont'|dnot|d'ont|never|nver|nevr|neve|always|alwyas|allways/),
     from: "marker",
     isStanding: true,
     holds: isImperative,
@@ -61,8 +45,9 @@ export const FORMS: ReadonlyArray<Form> = [
     holds: (place) =>
       !REPORTS_ABSENCE.test(place.after) &&
       (opensInstruction(place) ||
-        (followsOrder(place) && !/\b(?:is|are|has|have|was|there'?s|gets?|returns?|shows?) $/.test(place.clause)) ||
-        /^ (?:edits|code changes|new dep\w*|breaking changes)\b/.test(place.after)),
+        (followsOrder(place) && !SAYS_THERE_IS.test(place.clause)) ||
+        (/^ (?:edits|code changes|changes$|new dep\w*|breaking changes)\b/.test(place.after) &&
+          !SAYS_THERE_IS.test(place.clause))),
   },
   {
     // Only touch src/api.
@@ -205,31 +190,5 @@ export const FORMS: ReadonlyArray<Form> = [
     from: "clause",
     isStanding: false,
     holds: (place) => isOrder(place.clause) && followsOrder(place),
-  },
-  {
-    // Spanish, Portuguese, French, Italian, Dutch, Polish and Russian put the prohibition first.
-    marker: words(
-      /no (?:toques|cambies|modifiques|uses|edites|borres|elimines|agregues|añadas|hagas|rompas|tocar|cambiar|modificar|usar)|sin \p{L}+[aei]r/u,
-      /n[aã]o (?:mexa|altere|mude|use|toque|edite|apague|remova|adicione|modifique|faça|quebre)|sem \p{L}+[aei]r|(?:nunca|jam[aá]s|siempre|sempre) \p{L}+(?:es|as|e|a)(?<!funciona|falla|falha|termina)/u,
-      /n(?:e |')(?:pas|jamais|\p{L}+(?<!march|fonctionn|compil|pass|arriv|s'affich)(?:e|ez) (?:pas|jamais|rien|aucune?))|sans \p{L}+(?:er|ir|re)/u,
-      /non \p{L}+(?:are|ere|ire)|senza \p{L}+re|zonder|nigdy nie|nie \p{L}+(?:aj|uj)|(?:никогда )?не \p{L}+(?:ай|яй|уй|йте|ать|ять|ить)|без изменени[яй]/u,
-    ),
-    from: "marker",
-    isStanding: true,
-    holds: () => true,
-  },
-  {
-    // German, Turkish, Chinese, Japanese and Korean put it inside the clause or at its end.
-    marker: new RegExp(
-      `${
-        words(
-          /niemals|auf keinen fall|(?:darf|dürfen|darfst)(?: \S+){0,5} nicht|keine neuen|ohne(?: \S+){1,5} zu \p{L}+|nicht (?:ändern|anfassen|verändern|löschen|verwenden|bearbeiten)|(?:ändere|lösche|verwende|benutze|fass|fasse)(?: \S+){0,5} (?:nicht|nichts|nie|keine\p{L}*)|dokunma|değiştirme/u,
-        ).source
-      }|(?<!要)不要|不得|不准|不许|禁止|请勿|切勿|必须|必須|务必|别[改动删用碰加]|不能(?:修?改|动|删)|ないで(?!す)|てはいけ|ずに|必ず|지 ?마|지 말`,
-      "gu",
-    ),
-    from: "clause",
-    isStanding: true,
-    holds: () => true,
   },
 ];
