@@ -79,6 +79,7 @@ export const driveTurn = (launch: Launch, request: TurnRequest): Effect.Effect<T
       }
     };
     const onStdout = lineSplitterOf((line) => {
+      if (line === "") return;
       lines.push(`${line}\n`);
       eventsOf(line).forEach(take);
     });
@@ -86,6 +87,8 @@ export const driveTurn = (launch: Launch, request: TurnRequest): Effect.Effect<T
 
     const { prompt, timeoutMs, onInterrupt } = request;
     const ended = runChild({ argv: [name, ...args], cwd, env, stdin: prompt, timeoutMs, onStdout }).pipe(
+      // The last line may have no end.
+      Effect.tap(() => onStdout("\n")),
       Effect.match({
         onSuccess: (result) => troubleOf(events, result, timeoutMs),
         onFailure: ({ reason, message }): Trouble =>

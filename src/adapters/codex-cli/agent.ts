@@ -9,22 +9,23 @@ import { savedReplies } from "./rollout.ts";
 
 /**
  * Replaces the stream's running total with this turn's own usage. The saved thread is the better source: it names the
- * model, covers a turn that failed, and is not misled by turns that someone else ran. Without it, take differences.
+ * model, covers subagents and a turn that failed, and is not misled by turns that someone else ran. Without it, take differences.
  */
 const withOwnUsage = (options: AgentOptions, request: TurnRequest, sinceMs: number, turn: Turn) =>
   Effect.gen(function* () {
     if (turn.thread === undefined) return turn;
     const { id } = turn.thread;
     const before = (id === request.thread?.id && request.thread.total) || NO_USAGE;
-    const replies = yield* savedReplies(options, id, sinceMs);
+    const replies = yield* savedReplies(options.env, id, sinceMs);
+    const own = replies.filter(({ isMain }) => isMain);
     const reported = turn.spending[0]?.usage;
     // A counter that fell was no running total, but the turn's own.
     const share = reported && (subtractUsage(reported, before) ?? reported);
     const shares = share ? [{ model: request.model ?? UNNAMED_MODEL, usage: share }] : [];
     return {
       ...turn,
-      thread: { id, total: reported ?? replies.reduce((sum, { usage }) => addUsage(sum, usage), before) },
-      requests: replies.flatMap(({ purpose, model, usage }) => (purpose === "turn" ? [{ model, usage }] : [])),
+      thread: { id, total: reported ?? own.reduce((sum, { usage }) => addUsage(sum, usage), before) },
+      requests: own.flatMap(({ purpose, model, usage }) => (purpose === "turn" ? [{ model, usage }] : [])),
       spending: replies.length > 0 ? byModel(replies) : shares,
     };
   });

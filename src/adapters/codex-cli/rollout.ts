@@ -1,19 +1,41 @@
 import * as Effect from "effect/Effect";
 import type { ApiReply } from "../../core/domain/transcript-event.ts";
-import type { AgentOptions } from "../agent-cli/drive.ts";
-import { findLatestTranscript } from "../transcript/find.ts";
+import { filesBelow, transcriptFoldersOf } from "../transcript/find.ts";
 import { readTranscript } from "../transcript/read.ts";
 
-/** The billed replies that Codex has saved in a thread since a moment: none where it saves nothing, as under `--ephemeral`. */
+export interface SavedReply extends ApiReply {
+  /** False for a subagent's. */
+  readonly isMain: boolean;
+}
+
+/** Some file systems keep a time to the nearest two seconds. */
+const FILE_TIME_MS = 2000;
+
+/** A file's replies, if it is the thread's own or one of its subagents'. */
+const repliesIn = (path: string, threadId: string): Effect.Effect<ReadonlyArray<SavedReply>> =>
+  Effect.suspend(() => {
+    const replies: Array<SavedReply> = [];
+    let isMain = false;
+    const reading = readTranscript(path, (event) => {
+      if (event.kind === "reply") replies.push({ ...event, isMain });
+      if (event.kind !== "thread") return undefined;
+      isMain = event.id === threadId;
+      return isMain || event.rootId === threadId ? undefined : "enough";
+    });
+    return Effect.as(Effect.ignore(reading), replies);
+  });
+
+/** What Codex has saved of a thread's billed replies since a moment: none where it saves nothing, as under `--ephemeral`. */
 export const savedReplies = (
-  { cwd, env }: AgentOptions,
+  env: NodeJS.ProcessEnv,
   threadId: string,
   sinceMs: number,
-): Effect.Effect<ReadonlyArray<ApiReply>> =>
+): Effect.Effect<ReadonlyArray<SavedReply>> =>
   Effect.gen(function* () {
-    const file = yield* findLatestTranscript({ project: cwd, agent: "codex", threadId }, env);
-    if (file === undefined) return [];
-    const replies: Array<ApiReply> = [];
-    yield* readTranscript(file, (event) => event.kind === "reply" && event.at >= sinceMs && replies.push(event));
-    return replies;
-  }).pipe(Effect.orElseSucceed(() => []));
+    const { files } = yield* filesBelow(transcriptFoldersOf(env).codex, /\.jsonl$/);
+    const touched = files.filter(({ modifiedMs }) => modifiedMs >= sinceMs - FILE_TIME_MS);
+    const replies = (yield* Effect.forEach(touched, ({ path }) => repliesIn(path, threadId))).flat();
+    // A subagent's file starts with a copy of its parent's replies.
+    const copied = new Set(replies.flatMap(({ id, isMain }) => (isMain ? [id] : [])));
+    return replies.filter(({ id, at, isMain }) => at >= sinceMs && (isMain || !copied.has(id)));
+  });

@@ -18,7 +18,12 @@ import {
 
 const Texts = Schema.Array(Schema.String);
 
-const Meta = Schema.Struct({ id: Schema.String, cwd: Schema.String, source: Schema.optional(Schema.Unknown) });
+const Meta = Schema.Struct({
+  session_id: Text,
+  id: Schema.String,
+  cwd: Schema.String,
+  source: Schema.optional(Schema.Unknown),
+});
 const Billed = Schema.Struct({ response_id: Schema.String, model: Text, usage: OpenAiUsage });
 const Running = Schema.Struct({
   info: maybe(Schema.Struct({ total_token_usage: OpenAiUsage, last_token_usage: OpenAiUsage })),
@@ -109,10 +114,18 @@ export const makeCodexReader = (): RowReader => {
   };
 
   // A fork holds its parent's first row as well as its own.
-  const meta = ({ id, cwd, source }: typeof Meta.Type): Events => {
+  const meta = ({ id, session_id, cwd, source }: typeof Meta.Type): Events => {
     if (project !== undefined) return [];
     project = cwd;
-    return [{ kind: "thread", id, project, isSubagent: typeof source === "object" && source !== null }];
+    return [
+      {
+        kind: "thread",
+        id,
+        rootId: session_id === id ? undefined : (session_id ?? undefined),
+        project,
+        isSubagent: typeof source === "object" && source !== null,
+      },
+    ];
   };
 
   // A gateway may number its responses from 1 in every thread, so the counts are part of a reply's name.

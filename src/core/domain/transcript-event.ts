@@ -59,7 +59,14 @@ export interface ApiReply {
 
 /** What a host's transcript says, in the same words for Claude Code and Codex. */
 export type TranscriptEvent =
-  | { readonly kind: "thread"; readonly id: string; readonly project: string; readonly isSubagent: boolean }
+  | {
+      readonly kind: "thread";
+      readonly id: string;
+      readonly project: string;
+      readonly isSubagent: boolean;
+      /** The thread that a Codex subagent works for. */
+      readonly rootId?: string | undefined;
+    }
   | { readonly kind: "text"; readonly role: "user" | "assistant"; readonly text: string; readonly images?: number }
   /** Text that the host added by itself, such as instructions and reminders. */
   | { readonly kind: "host-text"; readonly chars: number }

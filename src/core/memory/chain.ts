@@ -74,7 +74,7 @@ export interface Exchange {
   readonly cutShort?: string | undefined;
 }
 
-/** The leading texts that fit. None is cut. */
+/** The texts that find room, first come first served. None is cut. */
 export const fitting = (texts: ReadonlyArray<string>, maxChars: number): ReadonlyArray<string> => {
   let room = maxChars;
   return texts.filter((text) => {

@@ -62,7 +62,8 @@ const toolsOf = (running: Running): GoalTools<Permission> => {
 /** Keeps the goal's last word for the records of later runs. */
 const keepVerdict = ({ request, tally }: Running, goal: Goal) =>
   Effect.gen(function* () {
-    const lastCheck = [verdictOf(goal), ...goal.failures.map((it) => `${failureLineOf(it)}\n${it.output}`)].join("\n");
+    const verdict = `After turn ${(yield* tally).chain.turns.at(-1)?.number ?? 0}: ${verdictOf(goal)}`;
+    const lastCheck = [verdict, ...goal.failures.map((it) => `${failureLineOf(it)}\n${it.output}`)].join("\n");
     const { chain, turns } = yield* Ref.updateAndGet(tally, (it) => ({ ...it, chain: { ...it.chain, lastCheck } }));
     if (turns.length > 0) yield* saveChain(request.chainKey, chain);
   });

@@ -25,13 +25,14 @@ export interface Running {
   readonly note: (line: string) => Effect.Effect<void>;
 }
 
+/** Dropped reasoning makes a thread a little smaller too. */
+const COMPACTED_SHARE = 0.75;
+
 /** A thread only grows, unless it was compacted. On Claude the plugin restores the rules after that. */
 const hasShrunk = ({ requests }: Turn, before: ChainThread | undefined): boolean => {
   const inputs = [before?.size?.contextTokens ?? 0, ...requests.map(({ usage }) => countsOf(usage).totalInput)];
   return inputs.some((input, at) => input < (inputs[at - 1] ?? 0) * COMPACTED_SHARE);
 };
-/** Dropped reasoning makes a thread a little smaller too. */
-const COMPACTED_SHARE = 0.75;
 
 const threadAfter = (agent: AgentName, chain: Chain, sent: Outgoing, turn: Turn): ChainThread | undefined => {
   if (turn.thread === undefined) return undefined;
@@ -74,7 +75,10 @@ const remember = ({ request, tally }: Running, sent: Outgoing, turn: Turn, cutSh
     const { name: agent } = yield* Agent;
     const { chain } = yield* Ref.updateAndGet(tally, (before) => {
       const turns = [...before.turns, { ...turn, prompt: sent.prompt, memory: sent.memory }];
-      const { prompt, brief, model } = request;
+      const { prompt, brief } = request;
+      // A model that the provider does not know must not stay with the chain, and fail the next run too.
+      const isRefused = cutShort === "provider" && turn.spending.length === 0;
+      const model = isRefused ? (before.chain.agent === agent ? before.chain.model : undefined) : request.model;
       const thread = threadAfter(agent, before.chain, sent, turn);
       const exchange = { prompt, intent: brief?.intent, answer: turn.answer, commands: commandsIn(turns), cutShort };
       const earlier = { ...before.chain, turns: request.chain.turns };
@@ -104,6 +108,8 @@ export const takeTurn = (
         // With no thread the agent never began, and the chain stays as it was.
         if (turn.thread === undefined && cutShort !== undefined) return;
         if (sent.addedChars > 0) yield* ledger.record({ kind: "addition", feature: "memory", chars: sent.addedChars });
+        const briefChars = (yield* tally).turns.length === 0 ? (request.brief?.addition.length ?? 0) : 0;
+        if (briefChars > 0) yield* ledger.record({ kind: "addition", feature: "brief", chars: briefChars });
         yield* account(running, turn, sinceMs);
         yield* remember(running, sent, turn, cutShort);
       }).pipe(Effect.provide(ports), Effect.uninterruptible);

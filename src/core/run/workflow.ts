@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Ref from "effect/Ref";
 import { Agent, type AgentError } from "../../ports/agent.ts";
-import { Ledger } from "../../ports/ledger.ts";
 import type { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
 import type { Shell } from "../../ports/shell.ts";
@@ -71,8 +70,5 @@ export const run = (given: RunRequest): Effect.Effect<RunReport, never, TurnPort
           onFailure: (error) => ({ error }),
         });
     const done = yield* tally;
-    if (brief?.addition && done.turns.length > 0) {
-      yield* (yield* Ledger).record({ kind: "addition", feature: "brief", chars: brief.addition.length });
-    }
     return { ...done, ...end, answer: done.turns.findLast(({ answer }) => answer !== "")?.answer ?? "" };
   });
