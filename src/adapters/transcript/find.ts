@@ -1,9 +1,9 @@
 import { readdir, stat } from "node:fs/promises";
-import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import * as Effect from "effect/Effect";
 import { isWithin } from "../../core/domain/paths.ts";
-import type { AgentName, TranscriptEvent } from "../../core/domain/transcript-event.ts";
+import type { AgentName, ThreadOpening } from "../../core/domain/transcript-event.ts";
+import { claudeFolderOf, codexFolderOf } from "../node/host-folders.ts";
 import { readTranscript } from "./read.ts";
 
 export interface FoundFile {
@@ -13,14 +13,10 @@ export interface FoundFile {
 }
 
 /** Where each host keeps its transcripts. */
-export const transcriptFoldersOf = (env: NodeJS.ProcessEnv): Readonly<Record<AgentName, ReadonlyArray<string>>> => {
-  const home = env.HOME || homedir();
-  const codex = env.CODEX_HOME || join(home, ".codex");
-  return {
-    claude: [join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects")],
-    codex: [join(codex, "sessions"), join(codex, "archived_sessions")],
-  };
-};
+export const transcriptFoldersOf = (env: NodeJS.ProcessEnv): Readonly<Record<AgentName, ReadonlyArray<string>>> => ({
+  claude: [join(claudeFolderOf(env), "projects")],
+  codex: [join(codexFolderOf(env), "sessions"), join(codexFolderOf(env), "archived_sessions")],
+});
 
 export interface Walk {
   readonly files: ReadonlyArray<FoundFile>;
@@ -54,7 +50,7 @@ export const filesBelow = (folders: ReadonlyArray<string>, name: RegExp): Effect
 
 const threadOf = (file: string) =>
   Effect.suspend(() => {
-    let thread: Extract<TranscriptEvent, { kind: "thread" }> | undefined;
+    let thread: ThreadOpening | undefined;
     const reading = readTranscript(file, (event) => {
       if (event.kind === "thread") thread = event;
       return thread && "enough";

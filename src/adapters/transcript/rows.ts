@@ -1,4 +1,5 @@
 import * as Either from "effect/Either";
+import * as ParseResult from "effect/ParseResult";
 import * as Schema from "effect/Schema";
 import type { TranscriptEvent } from "../../core/domain/transcript-event.ts";
 
@@ -21,9 +22,9 @@ export const Timestamp = Schema.transform(Schema.String, Schema.Finite, {
   encode: (ms) => new Date(ms).toISOString(),
 });
 
-/** Gives the value if it has the schema's shape. */
+/** Gives the value if it has the schema's shape. Schema's own decoder would take a stack trace at each miss. */
 export const decoderOf = <A, I>(schema: Schema.Schema<A, I>): ((value: unknown) => A | undefined) => {
-  const decode = Schema.decodeUnknownEither(schema);
+  const decode = ParseResult.decodeUnknownEither(schema);
   return (value) => Either.getOrUndefined(decode(value));
 };
 

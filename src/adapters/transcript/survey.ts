@@ -1,5 +1,7 @@
-import { sep } from "node:path";
+import { basename, sep } from "node:path";
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import * as Order from "effect/Order";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import type { Selection } from "../../core/domain/selection.ts";
 import type { Audit } from "../../core/measure/audit/audit.ts";
@@ -20,7 +22,11 @@ export interface Survey {
   readonly packedFiles: number;
 }
 
-const isSubagents = ({ path }: FoundFile): boolean => path.includes(`${sep}subagents${sep}`);
+/** Parents come before what was made from them: Claude Code's subagents last, and Codex's files by their dated names. */
+const rankOf = ({ path }: FoundFile): string => {
+  if (basename(path).startsWith("rollout-")) return basename(path);
+  return path.includes(`${sep}subagents${sep}`) ? "subagent" : "";
+};
 
 /** Feeds `files` to an audit, one at a time. `onFile` hears the share of the bytes that is done. */
 export const surveyTranscripts = (
@@ -41,16 +47,15 @@ export const surveyTranscripts = (
       let thread: ThreadAudit | undefined;
       const reading = readTranscript(path, (event, agent) => {
         if (event.kind !== "thread") return thread?.take(event);
-        const { id: threadId, isSubagent } = event;
-        const project = projects.get(threadId) ?? event.project;
-        projects.set(threadId, project);
-        if (selection.hasProject(project)) thread = audit.begin({ agent, threadId, project, isSubagent });
+        const project = projects.get(event.rootId ?? event.id) ?? event.project;
+        projects.set(event.id, project);
+        if (selection.hasProject(project)) thread = audit.begin({ ...event, agent, project });
         return thread ?? "enough";
       });
       return Effect.tap(reading, () => thread?.end());
     };
 
-    for (const file of [...plain.filter((it) => !isSubagents(it)), ...plain.filter(isSubagents)]) {
+    for (const file of Arr.sortWith(plain, rankOf, Order.string)) {
       const counts = yield* failOpen("skipped a file", Effect.succeed(undefined))(survey(file));
       sums[counts ? "files" : "unreadableFiles"]++;
       sums.bytes += file.bytes;

@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import * as Effect from "effect/Effect";
 import { filesBelow, transcriptFoldersOf, type Walk } from "../../adapters/transcript/find.ts";
 import { surveyTranscripts, TRANSCRIPT_NAME } from "../../adapters/transcript/survey.ts";
@@ -41,6 +42,8 @@ export const command: CliCommand = defineCommand({
     Effect.gen(function* () {
       if (more.length > 0) return yield* badInput("audit takes one PATH. See trimtab audit --help.");
       const places = given === undefined ? Object.values(transcriptFoldersOf(process.env)).flat() : [resolve(given)];
+      // Nearly all that is parsed is garbage at once, and V8 would let it pile up to four times what is in use.
+      setFlagsFromString("--heap-growing-percent=20");
       const selection = selectionOf(flags);
       const audit = makeAudit({ sinceMs: selection.sinceMs, overrides: yield* loadPrices, compress });
       const walk = yield* given === undefined ? filesBelow(places, TRANSCRIPT_NAME) : filesAt(resolve(given));

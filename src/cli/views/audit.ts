@@ -23,7 +23,7 @@ import {
 const SHOWN = { projects: 10, parts: 12, examples: 5 };
 const BAR_CELLS = 20;
 
-const percentOf = (share: number): string => (share > 0 && share < 0.001 ? "<0.1%" : `${(share * 100).toFixed(1)}%`);
+const percentOf = (share: number): string => `${(share * 100).toFixed(1)}%`;
 
 const billsOf = (head: string, bills: ReadonlyArray<BillReport & { name: string }>, colours: Colours): string => {
   const most = Math.max(...bills.map(({ totalInput }) => totalInput));

@@ -2,6 +2,17 @@ import type { Usage } from "./usage.ts";
 
 export type AgentName = "claude" | "codex";
 
+export interface ThreadOpening {
+  readonly kind: "thread";
+  readonly id: string;
+  readonly project: string;
+  readonly isSubagent: boolean;
+  /** The thread that a Codex subagent works for. */
+  readonly rootId?: string | undefined;
+  /** The thread that this one was forked from, when its history stayed in that thread's file. */
+  readonly continues?: string | undefined;
+}
+
 /** A shell command behind a tool's result. */
 export interface ShellRun {
   readonly command: string;
@@ -27,6 +38,8 @@ export interface ToolResult {
   readonly runs: ReadonlyArray<ShellRun>;
   /** The file that the call only read. */
   readonly readPath?: string | undefined;
+  /** Older Codex rollouts log a result before the usage of the reply that asked for it. */
+  readonly isAheadOfReply?: boolean | undefined;
 }
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -59,14 +72,7 @@ export interface ApiReply {
 
 /** What a host's transcript says, in the same words for Claude Code and Codex. */
 export type TranscriptEvent =
-  | {
-      readonly kind: "thread";
-      readonly id: string;
-      readonly project: string;
-      readonly isSubagent: boolean;
-      /** The thread that a Codex subagent works for. */
-      readonly rootId?: string | undefined;
-    }
+  | ThreadOpening
   | { readonly kind: "text"; readonly role: "user" | "assistant"; readonly text: string; readonly images?: number }
   /** Text that the host added by itself, such as instructions and reminders. */
   | { readonly kind: "host-text"; readonly chars: number }

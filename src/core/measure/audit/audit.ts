@@ -32,17 +32,22 @@ export const makeAudit = ({ sinceMs, overrides, compress }: AuditOptions): Audit
   const totals = makeTotals(sinceMs, overrides);
   const findings = makeFindings(compress);
   const carried = new Map<string, number>();
+  const starts = new Map<string, number>();
   const seen = { threads: 0, subagents: 0, startTokens: 0 };
 
   const begin = (origin: Origin): ThreadAudit =>
     auditThread(origin, {
       totals,
       findings,
+      parentStart: origin.continues === undefined ? undefined : (starts.get(origin.continues) ?? 0),
       carry: (parts, isThreadsFirst) => {
         for (const [name, tokens] of parts) addTokens(carried, name, tokens);
         if (!isThreadsFirst) return;
         seen[origin.isSubagent ? "subagents" : "threads"]++;
-        if (!origin.isSubagent) seen.startTokens += parts.get(START) ?? 0;
+        if (origin.isSubagent) return;
+        const start = parts.get(START) ?? 0;
+        starts.set(origin.id, start);
+        seen.startTokens += start;
       },
     });
 

@@ -4,6 +4,7 @@ import { estimateTokensOfChars } from "../../domain/token-estimate.ts";
 export const START = "start";
 export const CONVERSATION = "conversation";
 export const REMINDERS = "host reminders";
+const INHERITED = "history of a fork's parent";
 export const UNEXPLAINED = "unexplained";
 
 /** A full-size image, after the provider has scaled it. */
@@ -34,9 +35,10 @@ export interface Context {
 
 /**
  * The API says how much each request grew, and the transcript says what was added in between, so estimates are needed
- * only to share out one step's growth. The start is what the first request held besides the prompt.
+ * only to share out one step's growth. The start is what the first request held besides the prompt, up to
+ * `mostStart`: a fork that holds no copy of its history takes its parent's start.
  */
-export const makeContext = (): Context => {
+export const makeContext = (mostStart = Number.POSITIVE_INFINITY): Context => {
   const held = new Map<string, number>();
   const coming = new Map<string, number>();
 
@@ -46,6 +48,11 @@ export const makeContext = (): Context => {
     const explained = Math.min(growth, estimate * mostPerEstimate);
     if (explained > 0) for (const [part, tokens] of coming) addTokens(held, part, (tokens / estimate) * explained);
     return growth - explained;
+  };
+
+  const open = (unspoken: number): void => {
+    held.set(START, Math.min(unspoken, mostStart));
+    if (unspoken > mostStart) held.set(INHERITED, unspoken - mostStart);
   };
 
   /** The host cleared something, such as old results or thinking. The start is the last to go. */
@@ -67,7 +74,7 @@ export const makeContext = (): Context => {
       const growth = input - sumOf(held);
       // Before the first request, and again after a compaction, the host's own text is the start.
       if (held.size <= 1) coming.delete(REMINDERS);
-      if (held.size === 0) held.set(START, shareOut(growth, 1));
+      if (held.size === 0) open(shareOut(growth, 1));
       else if (growth < 0) shrink(input);
       else addTokens(held, UNEXPLAINED, shareOut(growth, MOST_PER_ESTIMATE));
       coming.clear();

@@ -100,7 +100,7 @@ export const makeFindings = (compress: Compress): Findings => {
   let recaps = NONE;
 
   return {
-    output: (result, { project, threadId }) => {
+    output: (result, { project, id: threadId }) => {
       const tokens = estimateTokensOfChars(result.text.length);
       if (tokens > (largestOutputs[TOP - 1]?.tokens ?? 0)) {
         const output = { tool: result.call.tool, subject: subjectOf(result), tokens, project, threadId };

@@ -10,6 +10,8 @@ import type { Origin, Totals } from "./totals.ts";
 export interface Books {
   readonly totals: Totals;
   readonly findings: Findings;
+  /** The start of the thread that this one continues, if it continues one. */
+  readonly parentStart: number | undefined;
   /** Takes what one counted request was made of. */
   readonly carry: (parts: Parts, isThreadsFirst: boolean) => void;
 }
@@ -20,12 +22,13 @@ export interface ThreadAudit {
 }
 
 /** Follows one thread. What a fork copied from its parent shapes the fork's context, but is found only once. */
-export const auditThread = (origin: Origin, { totals, findings, carry }: Books): ThreadAudit => {
-  const context = makeContext();
+export const auditThread = (origin: Origin, { totals, findings, carry, parentStart }: Books): ThreadAudit => {
+  const context = makeContext(parentStart);
   /** What each read gave last, while that is still in the context. */
   const reads = new Map<string, string>();
   /** A result counts when a request has carried it. */
   let unsent: Array<ToolResult> = [];
+  const early: Array<ToolResult> = [];
   let request: ApiRequest | undefined;
   let last: (Step & { readonly isNew: boolean }) | undefined;
   /** Whether the next request should find the last one in the cache. */
@@ -50,6 +53,11 @@ export const auditThread = (origin: Origin, { totals, findings, carry }: Books):
     reads.set(key, content);
   };
 
+  const takeResult = (result: ToolResult): void => {
+    unsent.push(result);
+    context.add(`${result.call.tool} results`, tokensOfBlock(result.text.length, result.images));
+  };
+
   const takeReply = (reply: ApiReply): void => {
     // The host zeroes the usage of a reply that it keeps through a compaction.
     if (sizeOf(reply.usage) === 0) return;
@@ -66,9 +74,11 @@ export const auditThread = (origin: Origin, { totals, findings, carry }: Books):
     const miss = last && isContinued && isNew ? cacheMissOf(last, step, isKeptAnHour) : undefined;
     if (miss) findings.cacheBreak(miss);
     if (isNew) carry(parts, !hasCounted);
-    for (const result of unsent) send(result, isNew);
+    // Results that come before any reply were copied from a parent.
+    for (const result of unsent) send(result, isNew && last !== undefined);
     context.add(CONVERSATION, reply.usage.output + tokensOfBlock(0));
     unsent = [];
+    early.splice(0).forEach(takeResult);
     request = undefined;
     last = step;
     isContinued = true;
@@ -100,10 +110,12 @@ export const auditThread = (origin: Origin, { totals, findings, carry }: Books):
         turn = { hasWorked: true, closing: "" };
         break;
       case "tool-result":
-        unsent.push(event);
-        context.add(`${event.call.tool} results`, tokensOfBlock(event.text.length, event.images));
+        if (event.isAheadOfReply) early.push(event);
+        else takeResult(event);
         break;
       case "host-text":
+        // The host can begin a turn too, as when a subagent reports back.
+        if (turn.closing !== "") endTurn();
         context.add(REMINDERS, tokensOfBlock(event.chars));
         break;
       case "summary":

@@ -11,15 +11,12 @@ import {
 } from "../../domain/bill.ts";
 import { dayOf } from "../../domain/calendar.ts";
 import type { PriceOverrides } from "../../domain/prices.ts";
-import type { AgentName, ApiReply } from "../../domain/transcript-event.ts";
+import type { AgentName, ApiReply, ThreadOpening } from "../../domain/transcript-event.ts";
 import type { Usage } from "../../domain/usage.ts";
 import { makeSeenReplies } from "./seen-replies.ts";
 
-export interface Origin {
+export interface Origin extends ThreadOpening {
   readonly agent: AgentName;
-  readonly threadId: string;
-  readonly project: string;
-  readonly isSubagent: boolean;
 }
 
 type Ranked = ReturnType<typeof rankedOf>;

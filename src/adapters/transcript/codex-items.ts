@@ -1,0 +1,126 @@
+import * as Schema from "effect/Schema";
+import type { ShellRun, ToolUse } from "../../core/domain/transcript-event.ts";
+import {
+  byType,
+  Content,
+  contentOf,
+  decoderOf,
+  type Events,
+  Fields,
+  maybe,
+  type RowReader,
+  rowOf,
+  Text,
+} from "./rows.ts";
+
+const Texts = Schema.Array(Schema.String);
+
+const Message = Schema.Struct({
+  role: Schema.String,
+  content: Content,
+  internal_chat_message_metadata_passthrough: maybe(Schema.Struct({ content_item_kinds: maybe(Texts) })),
+});
+const Call = Schema.Struct({ call_id: Schema.String, name: Schema.String, arguments: Text, input: Text });
+const Output = Schema.Struct({ call_id: Schema.String, output: Content });
+const Execution = Schema.Struct({
+  type: Schema.Literal("CommandExecution"),
+  id: Schema.String,
+  command: Texts,
+  exit_code: Schema.Int,
+  aggregated_output: Schema.String,
+  parsed_cmd: maybe(Schema.Array(Schema.Struct({ type: Schema.String, path: Text }))),
+});
+
+const IGNORED = [
+  "additional_tools",
+  "compaction",
+  "ghost_snapshot",
+  "reasoning",
+  "tool_search_call",
+  "web_search_call",
+];
+
+const argumentsOf = decoderOf(Schema.parseJson(Fields));
+
+/** Codex runs a command as `bash -lc SCRIPT`. */
+const commandOf = (argv: ReadonlyArray<unknown>): string =>
+  argv.length === 3 && /^-l?c$/.test(String(argv[1])) ? String(argv[2]) : argv.join(" ");
+
+const runOf = ({ command, exit_code: exitCode, aggregated_output: output }: typeof Execution.Type): ShellRun => ({
+  command: commandOf(command),
+  exitCode,
+  output,
+});
+
+/** Older rollouts do not log a command apart from its call, and put its exit code in a header over the output. */
+const runsOfHeader = ({ input }: ToolUse, text: string): ReadonlyArray<ShellRun> => {
+  const given = input.cmd ?? input.command;
+  const command = Array.isArray(given) ? commandOf(given) : given;
+  const header = /^(?:Process exited with code|Exit code:) (\d+)\n(?:.*\n){0,4}?Output:\n/m.exec(text.slice(0, 400));
+  return header && typeof command === "string"
+    ? [{ command, exitCode: Number(header[1]), output: text.slice(header.index + header[0].length) }]
+    : [];
+};
+
+/** Codex sends its own instructions in the user's role. Older rollouts do not label them, but they open alike. */
+const isTyped = (text: string, kinds: ReadonlyArray<string> | null | undefined): boolean =>
+  kinds && !kinds.includes("unknown")
+    ? kinds.some((kind) => kind.startsWith("user."))
+    : !/^(?:<[a-z]+_[a-z_]+>|# AGENTS\.md instructions)/.test(text);
+
+const messageOf = (message: typeof Message.Type): Events => {
+  const { role } = message;
+  const { text, images } = contentOf(message.content);
+  const kinds = message.internal_chat_message_metadata_passthrough?.content_item_kinds;
+  return role === "assistant" || (role === "user" && isTyped(text, kinds))
+    ? [{ kind: "text", role, text, images }]
+    : [{ kind: "host-text", chars: text.length }];
+};
+
+const hostTextOf: RowReader = (item) => [{ kind: "host-text", chars: JSON.stringify(item).length }];
+
+/** Reads the conversation of one rollout: its items, and the events that say what commands lay behind them. */
+export const makeItemReaders = (): { readonly item: RowReader; readonly completed: RowReader } => {
+  const running = new Map<string, ToolUse>();
+  let executions: ReadonlyArray<typeof Execution.Type> = [];
+
+  const call = rowOf(Call, ({ call_id: id, name: tool, ...given }) => {
+    const input = argumentsOf(given.arguments) ?? { input: given.input ?? given.arguments };
+    const use: ToolUse = { kind: "tool-call", id, tool, input };
+    running.set(id, use);
+    return [use];
+  });
+
+  const output = rowOf(Output, ({ call_id: id, output }) => {
+    const call = running.get(id) ?? { kind: "tool-call", id, tool: "unknown", input: {} };
+    running.delete(id);
+    // A direct call's command has the call's id. A script's commands have their own, and belong to the next output.
+    const own = executions.filter((it) => !running.has(it.id));
+    executions = executions.filter((it) => running.has(it.id));
+    const { text, images } = contentOf(output);
+    const runs = own.length > 0 ? own.map(runOf) : runsOfHeader(call, text);
+    const isError = runs.some(({ exitCode }) => exitCode !== 0);
+    const [only, ...more] = own.flatMap((it) => it.parsed_cmd ?? []);
+    const readPath = only?.type === "read" && more.length === 0 && !isError ? (only.path ?? undefined) : undefined;
+    return [{ kind: "tool-result", call, text, images, isError, runs, readPath }];
+  });
+
+  return {
+    item: byType(
+      {
+        message: rowOf(Message, messageOf),
+        function_call: call,
+        custom_tool_call: call,
+        function_call_output: output,
+        custom_tool_call_output: output,
+        agent_message: hostTextOf,
+        tool_search_output: hostTextOf,
+      },
+      IGNORED,
+    ),
+    completed: rowOf(Schema.Struct({ item: Execution }), ({ item }) => {
+      if (running.size > 0) executions = [...executions, item];
+      return [];
+    }),
+  };
+};
