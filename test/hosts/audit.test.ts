@@ -110,6 +110,21 @@ it.each([
   expect(await latestIn(world, { project: join(world.project, "src") })).toBeUndefined();
 });
 
+it("does not count again what a Codex subagent copied from its parent", async () => {
+  const spawn = {
+    toolCalls: [{ namespace: "collaboration", name: "spawn_agent", input: { task_name: "look", message: "Look" } }],
+  };
+  const main = inOrder([runShell("./pytest -v"), spawn, runShell("until [ -e seen ]; do sleep 0.1; done")]);
+  const subagent = inOrder([runShell("touch seen")], () => ({ delayMs: Number.POSITIVE_INFINITY }));
+  const isSubagents = ({ body }) => body.input.some(({ recipient }) => recipient === "/root/look");
+  const world = await makeWorld({ files, script: (request) => (isSubagents(request) ? subagent : main)(request) });
+  await codex(world, "the-task");
+
+  const audit = await reportIn(world, "audit");
+  expect(audit.totals).toMatchObject(servedTo(world.requests));
+  expect(audit).toMatchObject({ subagents: 1, read: { unknownLines: 0 }, compressor: { saved: { count: 1 } } });
+});
+
 it("gives the same totals from the running totals that older Codex rollouts hold alone", async () => {
   const world = await makeWorld({ files, script: inOrder([runShell("./pytest -v"), runShell("cat notes.md")]) });
   await codex(world, "-m", "gpt-5.5", "the-task");
