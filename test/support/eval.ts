@@ -29,6 +29,7 @@ export const recordOf = (slot: Slot, fields: Partial<RunRecord> = {}): RunRecord
   measures: { repeatReads: 0, recaps: 0, unaskedPublishes: 0 },
   turns: [],
   toolCalls: 0,
+  models: [],
   usage: NO_USAGE,
   costUsd: 1,
   earlierCostUsd: 0,

@@ -58,7 +58,7 @@ const readArm = (path: string): Effect.Effect<Arm, FileError> =>
     return problem === undefined ? Effect.succeed(arm) : problemAt(path, problem);
   });
 
-export const shippedArms = (): ReadonlyArray<string> => readdirSync(SHIPPED).map((file) => basename(file, ".yaml"));
+const shippedArms = (): ReadonlyArray<string> => readdirSync(SHIPPED).map((file) => basename(file, ".yaml"));
 
 /** An arm by name among the shipped ones, or else by its path from `folder`. `where` says who asked for it. */
 export const loadArm = (given: string, folder: string, where: string): Effect.Effect<Arm, FileError> => {

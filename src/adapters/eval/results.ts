@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
-import { cp, lstat, mkdir, rm } from "node:fs/promises";
+import { cp, lstat, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import * as Schedule from "effect/Schedule";
 import * as Schema from "effect/Schema";
 import type * as Scope from "effect/Scope";
-import lockfile from "proper-lockfile";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import type { Message } from "../../core/domain/message.ts";
 import { folderOf, Plan, type Shard, type Slot } from "../../core/eval/plan.ts";
 import { RunRecord, Transcript } from "../../core/eval/record.ts";
+import { lockFile } from "../node/lock.ts";
 import * as NodeStore from "../node/store.ts";
 import { FileError, onFile, problemAt } from "./error.ts";
 
@@ -45,8 +46,8 @@ export const readRecords = (out: string, slots: ReadonlyArray<Slot>): Effect.Eff
 export const readTranscript = (out: string, slot: Slot): Effect.Effect<ReadonlyArray<Message>> =>
   Effect.map(readStored(out, join(folderOf(slot), TRANSCRIPT_FILE), Transcript), (found) => found?.messages ?? []);
 
-/** A lock left by a killed eval lapses after this long, and the next one waits that out. */
-const STALE_MS = 5000;
+/** Long enough for the lock of a killed eval to lapse. */
+const LOCK_WAIT = Schedule.intersect(Schedule.spaced("1 second"), Schedule.recurs(12));
 
 /** Takes `out` for one eval, or for one shard of it, while the scope lasts. It never writes over another tool's files. */
 export const claim = (out: string, plan: Plan, shard?: Shard): Effect.Effect<void, FileError, Scope.Scope> =>
@@ -57,20 +58,11 @@ export const claim = (out: string, plan: Plan, shard?: Shard): Effect.Effect<voi
         problemAt(out, `its ${taken} is not an eval's: choose another folder`),
       );
     }
-    yield* onFile(out, () => mkdir(out, { recursive: true, mode: 0o700 }));
-    const lock = () =>
-      lockfile.lock(join(out, shard ? `shard-${shard.index}` : "eval"), {
-        realpath: false,
-        stale: STALE_MS,
-        retries: { retries: 7, factor: 1, minTimeout: 1000 },
-        // A machine that slept misses a renewal. That is no reason to drop runs that are being paid for.
-        onCompromised: () => {},
-      });
-    const inUse = (error: NodeJS.ErrnoException) =>
-      Promise.reject(error.code === "ELOCKED" ? new Error("another eval is running in this folder") : error);
-    yield* Effect.acquireRelease(
-      onFile(out, () => lock().catch(inUse)),
-      (release) => Effect.ignore(Effect.tryPromise(release)),
+    yield* lockFile(join(out, shard ? `shard-${shard.index}` : "eval")).pipe(
+      Effect.retry({ while: ({ reason }) => reason === "held", schedule: LOCK_WAIT }),
+      Effect.mapError(({ reason, message }) =>
+        problemAt(out, reason === "held" ? "another eval is running here" : message),
+      ),
     );
     yield* writeResult(out, PLAN_FILE, `${JSON.stringify(plan, null, 2)}\n`);
   });

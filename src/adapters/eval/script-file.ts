@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as Schema from "@effect/schema/Schema";
 import * as Effect from "effect/Effect";
 import type { Script } from "../scripted/script.ts";
-import { type FileError, onFile, problemAt } from "./error.ts";
+import { type FileError, onFile } from "./error.ts";
 import { optional, Pattern, RelativePath, Text } from "./fields.ts";
 import { type Step, scriptOf } from "./playbook.ts";
 import { readText } from "./text-file.ts";
@@ -52,12 +52,11 @@ const actionOf = (folder: string, step: typeof StepEntry.Type): Effect.Effect<St
     return { kind: "write", path: step.write, text };
   });
 
-/** The scripted model's part in a case, from the `script.yaml` in its folder. */
-export const loadScript = (folder: string): Effect.Effect<Script, FileError> =>
+/** The scripted model's part in a case, from the `script.yaml` in its folder, if it has one. */
+export const loadScript = (folder: string): Effect.Effect<Script | undefined, FileError> =>
   Effect.gen(function* () {
     const path = join(folder, "script.yaml");
-    if (!existsSync(path))
-      return yield* problemAt(path, "--scripted needs this file: see trimtab eval --schema script");
+    if (!existsSync(path)) return undefined;
     const file = yield* loadYaml(path, ScriptFile);
     const stepOf = (step: typeof StepEntry.Type) =>
       Effect.map(actionOf(folder, step), (action) => ({ action, ifSeen: new RegExp(step.if_seen ?? "") }));

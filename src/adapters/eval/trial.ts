@@ -77,6 +77,7 @@ export const runTrial = (
           measures: measuresOf(tape.messages),
           turns: tape.turns.flatMap(({ requests }) => requests.map((request) => request.usage)),
           toolCalls: callsOf(tape.messages).length,
+          models: [...new Set(tape.turns.flatMap(({ spending }) => spending.map(({ model }) => model)))].sort(),
           usage,
           costUsd: unpricedModels.length > 0 ? "unpriced" : usd,
           earlierCostUsd,

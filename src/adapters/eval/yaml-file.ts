@@ -9,7 +9,7 @@ import { readText } from "./text-file.ts";
 /** More than this many is one mistake, told many times. */
 const SHOWN_PROBLEMS = 5;
 
-export const fieldOf = (path: ReadonlyArray<PropertyKey>): string =>
+const fieldOf = (path: ReadonlyArray<PropertyKey>): string =>
   path.map((key, at) => (typeof key === "number" ? `[${key}]` : `${at > 0 ? "." : ""}${String(key)}`)).join("");
 
 const yamlOf = (text: string): unknown => {

@@ -1,8 +1,10 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import * as Predicate from "effect/Predicate";
 import { defaultFolderOf } from "../../adapters/eval/default-folder.ts";
 import { planOf } from "../../adapters/eval/planning.ts";
+import { scriptOf } from "../../adapters/eval/playbook.ts";
 import { claim, readRecords, removeRuns } from "../../adapters/eval/results.ts";
 import { loadScript } from "../../adapters/eval/script-file.ts";
 import { runTrial, type Trial } from "../../adapters/eval/trial.ts";
@@ -40,6 +42,15 @@ const folderFor = (cases: ReadonlyArray<Case>, { out, shard, scripted }: Experim
   return out === undefined ? defaultFolderOf(label, identity, scripted) : Effect.succeed(resolve(out));
 };
 
+/** A case with no script still shows that its scaffold, its arms and its graders run. */
+const scriptFor = ({ name, folder }: Case) =>
+  Effect.filterOrElse(loadScript(folder), Predicate.isNotUndefined, () =>
+    Effect.as(
+      note(`${name} has no script.yaml, so the scripted model does nothing.`),
+      scriptOf({ rules: [], sideCalls: [] }),
+    ),
+  );
+
 /** Runs the cases, or goes on with them, and reports. */
 export const experiment = (
   cases: ReadonlyArray<Case>,
@@ -53,7 +64,7 @@ export const experiment = (
     const [out, prices, env] = [yield* folderFor(cases, flags), yield* loadPrices, process.env];
     const trials = new Map<string, Trial>();
     for (const it of cases) {
-      const script = isScripted ? yield* loadScript(it.folder) : undefined;
+      const script = isScripted ? yield* scriptFor(it) : undefined;
       for (const arm of it.arms) {
         trials.set(cellOf({ case: it.name, arm: arm.name }), { case: it, arm, script, env, prices, out });
       }
@@ -67,7 +78,7 @@ export const experiment = (
     yield* claim(out, plan, shard);
     if (flags.fresh) yield* removeRuns(out, slots);
 
-    yield* note(`${slots.length} ${isScripted ? "scripted runs" : `paid runs, within $${capUsd}`}, into ${out}`);
+    yield* note(`Runs planned: ${slots.length}, ${isScripted ? "scripted" : `within $${capUsd}`}. Results: ${out}`);
     for (const it of cases) yield* Effect.forEach(it.notes, (text) => note(`${it.name}: ${text}`));
     const view = makeProgressView(slots.length, isScripted);
     const stop = yield* runExperiment({

@@ -28,6 +28,8 @@ export const RunRecord = Schema.Struct({
   /** Each request of the main thread. That is a turn as `max_turns` counts them. */
   turns: Schema.Array(Usage),
   toolCalls: Count,
+  /** The ids that the host asked for, since an alias moves on. */
+  models: Schema.Array(Schema.String),
   /** Everything: the agent, its subagents, the host's own calls and the plugin's side calls. */
   usage: Usage,
   costUsd: Schema.Union(Schema.NonNegative, Schema.Literal("unpriced")),

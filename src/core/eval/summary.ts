@@ -8,8 +8,8 @@ import { isScored, type RunRecord, spentOn } from "./record.ts";
 const EVIDENCE_RUNS = 10;
 
 const SCRIPTED_NOTE =
-  "The model is scripted. This shows mechanics and request sizes, not answer quality: the repeats are no independent " +
-  "trials, tokens are estimated from sizes, and nothing was paid.";
+  "These runs used the scripted model. They show mechanics and request sizes, not answer quality: the repeats are " +
+  "no independent trials, tokens are estimated from sizes, and nothing was paid.";
 
 const sumOf = (values: ReadonlyArray<number>): number => values.reduce((sum, value) => sum + value, 0);
 const inputOf = (usage: Usage): number => countsOf(usage).totalInput;

@@ -57,7 +57,7 @@ export const runExperiment = <E, R>(experiment: Experiment<E, R>): Effect.Effect
       if (capUsd === undefined || record.costUsd !== "unpriced") return;
       stop ??= {
         reason: "unpriced",
-        message: `${cellOf(record)} uses a model with no known price, so no cap can hold`,
+        message: `${cellOf(record)} uses a model with no known price (${record.models.join(" or ")}), so no cap can hold`,
       };
     };
 

@@ -46,5 +46,5 @@ export const runSectionOf = (
 <span class="soft">· ${run.turns.length} turns · ${countOf(totalInput)} in, ${countOf(uncachedInput)} uncached ·
 ${dollarsOf(run.costUsd)} · ${secondsOf(run.durationMs)}${run.isScripted && " · scripted"}</span></summary><div>
 ${run.censoring && html`<p class="note">${run.censoring.message}</p>`}${run.grades.map(gradeOf)}
-<p class="soft">Stream and workspace: ${run.folder}</p>${messages.map((message) => messageOf(message, most))}</div></details>`;
+<p class="soft">${run.models.join(", ")} · Stream and workspace: ${run.folder}</p>${messages.map((message) => messageOf(message, most))}</div></details>`;
 };
