@@ -1,5 +1,7 @@
 import type { EventName, NextResult } from "claude-code";
 import * as Effect from "effect/Effect";
+import * as FiberRef from "effect/FiberRef";
+import * as HashSet from "effect/HashSet";
 import * as Logger from "effect/Logger";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import type { Settings } from "../../../core/domain/settings.ts";
@@ -17,11 +19,8 @@ export type Dispatch = <E extends EventName>(
   next: (event: never) => Promise<unknown>,
 ) => Promise<NextResult<E>>;
 
-const debugLoggerOf = (host: HostCalls) =>
-  Logger.replace(
-    Logger.defaultLogger,
-    Logger.make(({ message }) => host.ui.log(String(message).replaceAll("\n", " "), { to: "debug" })),
-  );
+const debugLoggersOf = (host: HostCalls) =>
+  HashSet.make(Logger.make(({ message }) => host.ui.log(String(message).replaceAll("\n", " "), { to: "debug" })));
 
 /** Runs the features' hooks in one long-lived runtime, with ports bound afresh to each hook's `$`. */
 export const dispatchOf = (features: ReadonlyArray<Feature>, settings: Settings): Dispatch => {
@@ -30,12 +29,11 @@ export const dispatchOf = (features: ReadonlyArray<Feature>, settings: Settings)
   return <E extends EventName>(name: E, host: HostCalls, event: Event<E>, next: (event: never) => Promise<unknown>) => {
     if (unheard.delete(name)) host.ui.log(firstCallLineOf(name, [...unheard]), { to: "debug" });
     const last = (changed: Event<E>) => attempt(() => next(changed as never) as Promise<NextResult<E>>);
+    // A first request takes some fifty hooks, so no layer is built for one.
     return runtime.runPromise(
-      chainOf(
-        features,
-        name,
-        last,
-      )(event).pipe(Effect.provide(portsOf(host, settings)), Effect.provide(debugLoggerOf(host))),
+      Effect.flatMap(Thread.Thread, (thread) =>
+        Effect.provide(chainOf(features, name, last)(event), portsOf(host, settings, thread)),
+      ).pipe(Effect.locally(FiberRef.currentLoggers, debugLoggersOf(host))),
     );
   };
 };

@@ -14,7 +14,9 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
     on("session.start", ($, e, next) => run("session.start", hostOf($, next.signal), e, next));
   if (wants("session.end")) on("session.end", ($, e, next) => run("session.end", hostOf($, next.signal), e, next));
   if (wants("session.append"))
-    on("session.append", ($, e, next) => run("session.append", hostOf($, next.signal), e, next));
+    on("session.append", { door: ["command", "tool-result", "compaction"] }, ($, e, next) =>
+      run("session.append", hostOf($, next.signal), e, next),
+    );
   if (wants("session.compact"))
     on("session.compact", ($, e, next) => run("session.compact", hostOf($, next.signal), e, next));
   if (wants("prompt.submit"))
@@ -24,16 +26,42 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
   if (wants("prompt.context"))
     on("prompt.context", ($, e, next) => run("prompt.context", hostOf($, next.signal), e, next));
   if (wants("prompt.attachment"))
-    on("prompt.attachment", ($, e, next) => run("prompt.attachment", hostOf($, next.signal), e, next));
+    on(
+      "prompt.attachment",
+      { type: /^(?:agent_listing|deferred_tools|remote_session|session_context|skill_listing)/ },
+      ($, e, next) => run("prompt.attachment", hostOf($, next.signal), e, next),
+    );
   if (wants("tool.describe"))
-    on("tool.describe", ($, e, next) => run("tool.describe", hostOf($, next.signal), e, next));
+    on(
+      "tool.describe",
+      {
+        tool: [
+          "Agent",
+          "AskUserQuestion",
+          "Bash",
+          "Edit",
+          "ListAgents",
+          "Read",
+          "ReportFindings",
+          "ScheduleWakeup",
+          "Skill",
+          "ToolSearch",
+          "Workflow",
+          "Write",
+        ],
+      },
+      ($, e, next) => run("tool.describe", hostOf($, next.signal), e, next),
+    );
   if (wants("tool.call"))
     on("tool.call", { tool: ["Bash", "mcp__trimtab__advise"] }, ($, e, next) =>
       run("tool.call", hostOf($, next.signal), e, next),
     );
   if (wants("tool.check"))
     on("tool.check", { tool: "Bash" }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
-  if (wants("agent.offer")) on("agent.offer", ($, e, next) => run("agent.offer", hostOf($, next.signal), e, next));
+  if (wants("agent.offer"))
+    on("agent.offer", { agent: ["claude-code-guide", "statusline-setup"] }, ($, e, next) =>
+      run("agent.offer", hostOf($, next.signal), e, next),
+    );
   if (wants("agent.spawn")) on("agent.spawn", ($, e, next) => run("agent.spawn", hostOf($, next.signal), e, next));
   if (wants("command.run"))
     on("command.run", { command: ["goal", "trimtab", "handoff"] }, ($, e, next) =>

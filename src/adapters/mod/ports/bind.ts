@@ -1,6 +1,4 @@
 import * as Context from "effect/Context";
-import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import type { Settings } from "../../../core/domain/settings.ts";
 import { guardedModelOf } from "../../../core/ledger/guarded-model.ts";
 import { Env } from "../../../ports/env.ts";
@@ -11,7 +9,7 @@ import { Session } from "../../../ports/session.ts";
 import { Shell } from "../../../ports/shell.ts";
 import { Store } from "../../../ports/store.ts";
 import { Host, type HostCalls } from "../host.ts";
-import { Thread } from "../thread.ts";
+import type { Thread } from "../thread.ts";
 import { envOf } from "./env.ts";
 import { ledgerOf } from "./ledger.ts";
 import { modelOf } from "./model.ts";
@@ -23,21 +21,18 @@ import { storeOf } from "./store.ts";
 export type HookPorts = Host | Env | Ledger | Model | Permission | Session | Shell | Store;
 
 /** Every port, bound to one hook's host calls. */
-export const portsOf = (host: HostCalls, settings: Settings): Layer.Layer<HookPorts, never, Thread> =>
-  Layer.effectContext(
-    Effect.map(Thread, (thread) => {
-      const env = envOf(host);
-      const session = sessionOf(host);
-      const store = storeOf(host, env);
-      const ledger = ledgerOf({ session, store, settings, thread });
-      return Context.make(Host, host).pipe(
-        Context.add(Env, env),
-        Context.add(Session, session),
-        Context.add(Store, store),
-        Context.add(Ledger, ledger),
-        Context.add(Model, guardedModelOf(modelOf(host), ledger)),
-        Context.add(Permission, permissionOf(host)),
-        Context.add(Shell, shellOf(host)),
-      );
-    }),
+export const portsOf = (host: HostCalls, settings: Settings, thread: Thread["Type"]): Context.Context<HookPorts> => {
+  const env = envOf(host);
+  const session = sessionOf(host);
+  const store = storeOf(host, env);
+  const ledger = ledgerOf({ session, store, settings, thread });
+  return Context.make(Host, host).pipe(
+    Context.add(Env, env),
+    Context.add(Session, session),
+    Context.add(Store, store),
+    Context.add(Ledger, ledger),
+    Context.add(Model, guardedModelOf(modelOf(host), ledger)),
+    Context.add(Permission, permissionOf(host)),
+    Context.add(Shell, shellOf(host)),
   );
+};
