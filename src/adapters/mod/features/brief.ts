@@ -5,6 +5,7 @@ import { briefPrompt } from "../../../core/brief/workflow.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import type { Event, FeatureOf, Hook } from "../feature.ts";
 import { callHost } from "../host.ts";
+import { isFromUser } from "../origin.ts";
 import { threadFacts } from "../thread.ts";
 
 const SEND = "Send it as it is";
@@ -17,10 +18,7 @@ const PROMPT_CHARS = 100_000;
 
 /** Slash commands, notifications and other plugins' prompts, our own retries among them, are not the user's request. */
 const isTyped = ({ origin, command, isMeta, text }: Event<"prompt.submit">): boolean =>
-  ["composer", "bridge", "sdk"].includes(origin.kind) &&
-  command === undefined &&
-  !isMeta &&
-  text.length <= PROMPT_CHARS;
+  isFromUser(origin) && command === undefined && !isMeta && text.length <= PROMPT_CHARS;
 
 export const briefFeature: FeatureOf = (settings) => {
   if (!settings.brief) return { name: "brief", hooks: {}, status: Effect.succeed(["off"]) };
