@@ -7,6 +7,8 @@ import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
 import { callTool, inOrder, runShell, say } from "../../src/adapters/scripted/script.ts";
 import { addUsage, countsOf, NO_USAGE } from "../../src/core/domain/usage.ts";
 import { hasProc, processesIn, usageLimit } from "../support/agents.ts";
+import { lacks } from "../support/programs.ts";
+import { openTerminal } from "../support/terminal.ts";
 import { makeWorld } from "../support/world.ts";
 
 const countsIn = (requests) => countsOf(requests.reduce((sum, it) => addUsage(sum, it.usage ?? NO_USAGE), NO_USAGE));
@@ -131,6 +133,17 @@ it("counts what a Codex subagent spent, once", async () => {
   const { json } = await runIn(world, ["--agent=codex", "--sandbox=workspace-write"], "Add a heron.");
   expect(world.exists("seen")).toBe(true);
   expect(json.usage).toMatchObject(countsIn(world.requests));
+});
+
+it.skipIf(lacks("tmux"))("in a terminal, Ctrl-C during a check is no pass, and ends the check", async () => {
+  const world = await makeWorld();
+  const run = [process.execPath, CLI_FILE, "run", "--agent=codex", "--check=tail -f README.md", "--", "Add a heron."];
+  const terminal = await openTerminal(world, ["sh", "-c", 'trap : INT; "$@"; echo "exit $?"; cat', "sh", ...run]);
+  await terminal.waitFor("check: run");
+  await terminal.press("C-c");
+  await terminal.waitFor(/interrupted\s+exit 130/);
+  expect(processesIn(world.project)).not.toContain("tail");
+  expect(world.ledger().filter(({ kind }) => kind === "goal")).toMatchObject([{ outcome: "cleared" }]);
 });
 
 it("takes runs on one chain in turn, and loses neither", async () => {
