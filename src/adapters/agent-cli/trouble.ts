@@ -34,7 +34,11 @@ export const troubleOf = (
   result: ShellResult,
   timeoutMs: number,
 ): Trouble | undefined => {
-  const last = events.findLast(({ kind }) => kind === "finished" || kind === "failed");
+  // A plugin's command, such as a goal's verdict, finishes with no request after a turn has failed. The failure stands.
+  const sinceRequest = events.slice(events.findLastIndex(({ kind }) => kind === "request") + 1);
+  const last =
+    sinceRequest.findLast(({ kind }) => kind === "failed") ??
+    events.findLast(({ kind }) => kind === "finished" || kind === "failed");
   const setbacks = eventsOfKind(events, "setback");
   if (last?.kind === "failed") {
     return { ...last, resetsAtMs: last.resetsAtMs ?? setbacks.findLast((it) => it.resetsAtMs)?.resetsAtMs };
