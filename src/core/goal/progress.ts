@@ -1,16 +1,16 @@
 import stripAnsi from "strip-ansi";
 
-/** What differs between two runs of the same failure, each beside an example. Counts and line numbers are not here. */
+/** What differs between two runs of the same failure, each beside an example. Counts, sizes and line numbers are not here. */
 const NOISE = new RegExp(
   [
-    // /tmp/pytest-of-me/pytest-12/x, /var/folders/ab/T/tmp.Xk3. A project may itself live there, so a source file's name stays.
-    String.raw`(?:/private)?(?:/var/folders|(?:/var)?/te?mp|/dev/shm)/[^\s:'"),]{0,400}?(?=/[a-z_.-]{1,80}\.[a-z]{1,4}:\d|[\s:'"),]|$)`,
+    // /tmp/pytest-of-me/pytest-12/x, /var/folders/ab/T/tmp.Xk3. A project may itself live there, so a file's plain name stays.
+    String.raw`(?:/var/folders|/te?mp|/dev/shm)(?=/)[^\s:'"),]{0,400}?(?=/[a-z_.-]{1,80}\.[a-z]{1,4}(?<!\.(?:log|tmp))(?<!/tmp\.[a-z]*)\b|[\s:'"),]|$)`,
     String.raw`\btmp[._-]?\w{6,12}\b`,
     // 2026-03-01T10:20:30.123Z, Fri Dec 25, 10_20_30
     String.raw`\b\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d[:_]\d\d[:_]\d\d(?:[.,_]\d{1,9})?Z?)?`,
-    String.raw`(?<![\w:.])\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?\b`,
-    // in 0.42s, (12 ms), 1m3.2s, 48.1 MB, 310 it/s
-    String.raw`\(?(?<![\w.])(?:\d{1,4}[hm] ?){0,2}\d{1,12}(?:[.,]\d{1,12})? ?(?:[nuµm]?s|m?secs?|(?:milli)?seconds?|mins?|minutes?|[kmg]i?b|it/s)\b\)?`,
+    String.raw`\(?(?<![\w:.])\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,9})?|[.,]\d{1,9}|(?=[\]<,]| [AP]M))\b\)?`,
+    // in 0.42s, (12 ms), 1m3.2s, 48.1 MB/s, 310 it/s
+    String.raw`\(?(?<![\w.])(?:\d{1,4}[hm] ?){0,2}\d{1,12}(?:[.,]\d{1,12})? ?(?:[nuµm]?s|m?secs?|(?:milli)?seconds?|mins?|minutes?|(?:[kmg]i?b|it)/s)\b\)?`,
     // duration_ms: 1.93, "elapsed":0.2, pid 4411, Randomized with seed 5120
     String.raw`\b(?:duration(?:_ms)?|elapsed|took|time(?:stamp)?|real|pid|process|seed|port)["']?[ :=]{1,4}\d[\d.]{0,24}`,
     // (node:4411), ==4411==, thread 'x' (4411) panicked, localhost:41233, goroutine 18

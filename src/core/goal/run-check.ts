@@ -11,6 +11,9 @@ const NOT_FOUND = new RegExp(
   `^${SHELL_NAME}: .{1,300}: (?:command not found|No such file or directory|Permission denied)$`,
   "m",
 );
+/** `! grep x gone/` exits 0 as well, because `!` cannot tell "no match" from "could not look". */
+const isNegatedFault = (command: string, stderr: string): boolean =>
+  /(?:^|[\s;&({])! /.test(command) && /^[\w-]{1,40}: .{1,300}: No such file or directory/m.test(stderr);
 const NOT_FOUND_CODE = 127;
 
 /** `grep -q` leaves at its first match and so kills the program that feeds it. This one lets it finish. */
@@ -69,7 +72,7 @@ export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effec
     const isMissing = NOT_FOUND.test(stderr) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);
     const ending = endingOf(end, timeoutMs) + (isMissing ? " (a program was not found)" : "");
     return {
-      isPass: isSuccess(result) && !isMissing,
+      isPass: isSuccess(result) && !isMissing && !isNegatedFault(command, stderr),
       mark: () => markOf(`${command} ${ending}\n${stdout}\n${stderr}`),
       account: (shorten, maxChars) => ({
         command,

@@ -96,6 +96,10 @@ export const loopOf = (keeper: Keeper): Loop => {
       ),
     );
 
+  const submitOpening = Effect.flatMap(Ref.getAndSet(opening, undefined), (text) =>
+    text === undefined ? Effect.void : Effect.asVoid(schedule(submit(text))),
+  );
+
   /** A limit that is passed in the middle of a turn ends the turn too. */
   const enforce = (happening: Happening) =>
     Effect.gen(function* () {
@@ -125,8 +129,7 @@ export const loopOf = (keeper: Keeper): Loop => {
               Ref.set(turnEnd, move),
             );
           }
-          const text = event.door === "command" ? yield* Ref.getAndSet(opening, undefined) : undefined;
-          if (text !== undefined) yield* schedule(submit(text));
+          if (event.door === "command" && (yield* Ref.get(turnId)) === undefined) yield* submitOpening;
         }),
       ),
 
@@ -183,7 +186,9 @@ export const loopOf = (keeper: Keeper): Loop => {
           yield* Ref.set(turnId, undefined);
           const end = yield* Ref.getAndSet(turnEnd, undefined);
           if (end?.kind === "finish" || end?.kind === "pause") return yield* announce(end);
-          if (!(yield* isActive) || (yield* Ref.get(opening)) !== undefined) return;
+          if (!(yield* isActive)) return;
+          // A goal that was set in the middle of this turn starts now.
+          if (event.reason === "answer" && (yield* Ref.get(opening)) !== undefined) return yield* submitOpening;
           if (event.reason === "answer" && end?.kind === "waiting")
             return yield* show("goal: the checks wait for a subagent");
           if (event.reason !== "answer" || end?.kind !== "prompt")

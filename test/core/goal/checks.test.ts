@@ -1,0 +1,159 @@
+import { execSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import * as Layer from "effect/Layer";
+import { describe, expect, it, onTestFinished } from "vitest";
+import * as NodePermission from "../../../src/adapters/node/permission.ts";
+import * as NodeShell from "../../../src/adapters/node/shell.ts";
+import { writeFiles } from "../../../src/adapters/scripted/launcher.ts";
+import { shorten } from "../../../src/core/compress/shorten.ts";
+import { baselineOf } from "../../../src/core/goal/check-files.ts";
+import { roundOf } from "../../../src/core/goal/checks.ts";
+import { step } from "../../../src/core/goal/machine.ts";
+import { planOf } from "../../../src/core/goal/plan.ts";
+import { type Goal, NO_GOAL } from "../../../src/core/goal/state.ts";
+import { ModelError } from "../../../src/ports/model.ts";
+import { Permission } from "../../../src/ports/permission.ts";
+import { Shell } from "../../../src/ports/shell.ts";
+import { fakeModel } from "../../support/fakes.ts";
+
+interface Given {
+  commands?: string[];
+  condition?: string;
+  files?: Record<string, string>;
+  /** Shell text: the agent's work, done after the goal is set. */
+  work?: string;
+  reply?: string | ModelError;
+}
+
+/** One round of real checks in a real git project. */
+const check = async ({ commands, condition = "", files = {}, work = "true", reply = '{"met": true}' }: Given) => {
+  const folder = mkdtempSync(join(tmpdir(), "trimtab é "));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const env = { PATH: process.env.PATH, HOME: folder };
+  const sh = (script: string) => execSync(script.replaceAll("git ", "git -c user.name=t -c user.email=t@example.invalid "), { cwd: folder, env, stdio: "ignore" });
+  await writeFiles(folder, files);
+  sh("git init && git add -A && git commit --allow-empty -m Start");
+  const prompts: string[] = [];
+  const ports = Layer.mergeAll(
+    Layer.succeed(Shell, NodeShell.make(env)),
+    Layer.succeed(Permission, NodePermission.make(folder, env)),
+    fakeModel(({ prompt }) => {
+      prompts.push(prompt);
+      return reply;
+    }),
+  );
+  const round = await Effect.gen(function* () {
+    const plan = Either.getOrThrow(planOf(condition, { commands }));
+    const [{ goal }] = step(NO_GOAL, { kind: "set", plan, baseline: yield* baselineOf(plan, folder), canAdvise: false, atMs: Date.now() });
+    sh(work);
+    return yield* roundOf(goal as Goal, "All done.", { shorten });
+  }).pipe(Effect.provide(ports), Effect.runPromise);
+  return { ...round, prompts };
+};
+
+describe("a run check", () => {
+  it.for([
+    "false | tail -1",
+    "false; echo done",
+    "false\necho done",
+    "false && true; echo done",
+    "kill -9 $$",
+    "no-such-program",
+    "no-such-program | cat",
+    "! ./no-such-script.sh",
+    'test -z "$(no-such-formatter -l)"',
+    "! (echo FAIL; exit 1) | grep FAIL",
+    "(echo ok; exit 1) | grep -q ok",
+    "! grep -r TODO no-such-folder",
+    "if then",
+  ])("does not pass by accident: %j", async (command) => {
+    expect((await check({ commands: [command] })).kind).toBe("failed");
+  });
+
+  it.for(["seq 200000 | grep -q 1", "! echo fine | grep -q FAIL", "false; test $? = 1", "false || true", "cat", "echo 'x: command not found' >&2"])(
+    "does not fail by accident: %j",
+    async (command) => {
+      expect((await check({ commands: [command] })).kind).toBe("passed");
+    },
+  );
+
+  it.for([
+    ["1", "2"],
+    ["2", "1"],
+  ])("keeps a failure on stream %s against noise on stream %s", async (streams) => {
+    const command = `echo 'expected 4, got 3' >&${streams[0]}; seq -f 'error: retry %g of the cache' 20000 >&${streams[1]}; exit 1`;
+    const round = await check({ commands: [command] });
+    const output = round.kind === "failed" ? round.failures[0].output : "";
+    expect(output).toContain("expected 4, got 3");
+    expect(output.length).toBeLessThan(4010);
+  });
+});
+
+describe("Claude Code's deny rules, in the CLI", () => {
+  const denying = (...deny: string[]) => ({ ".claude/settings.json": `\uFEFF${JSON.stringify({ permissions: { deny } })}` });
+
+  it.for([
+    ["Bash", "true", "undecided"],
+    ["Bash(echo:*)", "true && A=1 echo hi", "undecided"],
+    ["Bash(echo *)", "true $(echo)", "undecided"],
+    ["Bash(echo * b)", "echo a b", "undecided"],
+    ["Bash(ech:*)", "echo hi", "passed"],
+    ["Bash(echo a)", "echo a b", "passed"],
+  ])("%s on %j leaves the round %s", async ([rule, command, kind]) => {
+    expect((await check({ commands: [command], files: denying(rule) })).kind).toBe(kind);
+  });
+
+  it.for(["Read", "Read(*.txt)", "Read(./keys/**)", "Read(/keys)", "Read(~/keys/a.txt)", "Read(//**/a.txt)"])("%s keeps a file from the judge", async (rule) => {
+    const { prompts } = await check({ condition: "keys/a.txt is tidy", files: { ...denying(rule), "keys/a.txt": "old" }, work: "echo vault > keys/a.txt" });
+    expect(prompts).toEqual([expect.not.stringContaining("vault")]);
+  });
+
+  it("runs nothing when they cannot be read", async () => {
+    const round = await check({ commands: ["true"], files: { ".claude/settings.json": "{" } });
+    expect(round).toMatchObject({ kind: "undecided", reason: expect.stringContaining("settings.json: line 1") });
+  });
+});
+
+describe("the judge", () => {
+  it.for(["", "yes", '{"met": "true"}', '{"met": true', new ModelError({ reason: "overloaded", message: "529", model: "haiku" })])(
+    "gives no pass on %j",
+    async (reply) => {
+      expect((await check({ condition: "it is tidy", reply })).kind).toBe("undecided");
+    },
+  );
+
+  it("sees the named file's line that matters, the changes and what passed, within a bound", async () => {
+    const filler = "Some words about the project.\n".repeat(3000);
+    const { kind, prompts } = await check({
+      condition: "`echo 2 warnings` passes and the README mentions `--dry-run`",
+      files: { "README.md": `${filler}Use --dry-run to rehearse.\n${filler}`, "a.js": "old\n" },
+      work: "echo mended > a.js; git commit -am Work; for n in $(seq 300); do seq 999 > new$n; done",
+      reply: '```json\n{"met": true, "reason": "It does."}\n```',
+    });
+    expect(kind).toBe("passed");
+    for (const fact of ["Use --dry-run to rehearse.", "+mended", "301 files", "\n2 warnings"]) expect(prompts[0]).toContain(fact);
+    expect(prompts[0].length).toBeLessThan(14_000);
+  });
+});
+
+describe("edited files", () => {
+  const files = {
+    "package.json": JSON.stringify({ scripts: { test: "npm run unit", unit: "sh tools/unit.sh", other: "sh other.sh" } }),
+    Makefile: "lint:\n\t@./lint.sh\n",
+    ...Object.fromEntries(["tools/unit.sh", "other.sh", "lint.sh", "src/a.js", "test/a.js", "test/b.js"].map((name) => [name, "true\n"])),
+  };
+  const work = "for f in tools/unit.sh other.sh lint.sh src/a.js test/a.js; do echo >> $f; done; git commit -am Work; rm test/b.js";
+
+  it.for([
+    ["true || npm test", ["tools/unit.sh", "test/a.js", "test/b.js"]],
+    ["true || make lint", ["lint.sh"]],
+    ["cd tools && sh unit.sh", ["tools/unit.sh"]],
+    ["grep -q true src/a.js && test -f other.sh", []],
+  ] as const)("of %j are those that it runs, committed or not", async ([command, edited]) => {
+    expect((await check({ commands: [command], files, work })).editedFiles).toEqual(edited);
+  });
+});

@@ -1,0 +1,118 @@
+import { describe, expect, it } from "vitest";
+import { callTool, inOrder, type Script, say } from "../../src/adapters/scripted/script.ts";
+import { CHECK } from "../support/goal-traces.ts";
+import { lacks } from "../support/programs.ts";
+import { openClaude, until } from "../support/terminal.ts";
+import { makeWorld } from "../support/world.ts";
+
+/** Counts its runs, waits while `hold` is there, and passes once `fixed` is. */
+const SCRIPT = "#!/bin/sh\necho $$ >> runs\nwhile [ -e hold ]; do sleep 0.1; done\ntest -e fixed\n";
+
+const open = async (script: Script, files: Record<string, string> = {}, allow = ["Bash(./check.sh)", "Agent"]) => {
+  const world = await makeWorld({ script, files: { "check.sh": SCRIPT, runs: "", ...files } });
+  const terminal = await openClaude(world, { allow });
+  const runs = () => world.read("runs").split("\n").filter(Boolean);
+  const isAlive = async (pid: string) => (await world.run(["ps", "-o", "stat=", "-p", pid])).stdout.match(/^\s*[^Z\s]/);
+  return {
+    world,
+    terminal,
+    runs,
+    checkStarts: (count: number) => until(() => runs().length === count),
+    checkDies: () => until(async () => !(await isAlive(runs().at(-1) ?? ""))),
+    retries: () => world.mainRequests().filter(({ latest }) => latest.includes("The goal is not met")).length,
+    /** A whole turn of the person's. A retry that was left queued would have run before it. */
+    converse: async (text: string) => {
+      await terminal.type(text);
+      await terminal.waitFor(`Heard ${text}`);
+    },
+    fix: () => world.run(["sh", "-c", "touch fixed; rm -f hold"]),
+  };
+};
+
+const answers: Script = ({ latest, tools }) => say(tools.length > 0 && /ping \d/.test(latest) ? `Heard ${/ping \d/.exec(latest)?.[0]}` : "Done.");
+
+describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
+  it("asks once, shows its plan, round and check, pauses on Esc during a check, and resumes", async () => {
+    const { terminal, runs, checkStarts, checkDies, converse, retries, fix } = await open(answers, { hold: "" }, []);
+    await terminal.type(`/goal ${CHECK}`);
+    await terminal.waitFor("Yes, for this goal");
+    await terminal.press("Enter");
+    await checkStarts(1);
+    await terminal.waitFor("Checking `./check.sh`");
+    await terminal.waitFor("turn 1 of 10");
+    expect(await terminal.screen()).toContain("run ./check.sh");
+
+    await terminal.press("Escape");
+    await terminal.waitFor("goal paused: you interrupted it");
+    await checkDies();
+    await converse("ping 1");
+    expect([retries(), runs().length]).toEqual([0, 1]);
+
+    await fix();
+    await terminal.type("/goal resume");
+    await terminal.waitFor("Esc to cancel");
+    await terminal.press("Enter");
+    await terminal.waitFor("goal met after 1 turn");
+    console.log(await terminal.screen());
+  });
+
+  it("pauses for a message typed during a check, and ends at /goal clear during one", async () => {
+    const { terminal, runs, checkStarts, checkDies, converse, retries } = await open(answers, { hold: "" });
+    await terminal.type(`/goal ${CHECK}`);
+    await checkStarts(1);
+    await converse("ping 1");
+    await terminal.waitFor("goal paused: you sent a message");
+    await checkDies();
+
+    await terminal.type("/goal resume");
+    await checkStarts(2);
+    await terminal.type("/goal clear");
+    await terminal.waitFor("goal not met: cleared");
+    await checkDies();
+    await converse("ping 2");
+    expect([retries(), runs().length]).toEqual([0, 2]);
+    console.log(await terminal.screen());
+  });
+
+  it("pauses on a refused permission, and ends at /clear", async () => {
+    const { world, terminal, runs, converse, retries } = await open(inOrder([callTool("Bash", { command: "touch made" })], answers));
+    await terminal.type(`/goal ${CHECK}`);
+    await terminal.waitFor("Do you want to proceed?");
+    await terminal.press("Up");
+    await terminal.waitFor(/❯ \d\. No/);
+    await terminal.press("Enter");
+    await terminal.waitFor("goal paused: a permission was refused");
+    await converse("ping 1");
+    console.log(await terminal.screen());
+
+    await terminal.type("/clear");
+    await until(() => world.ledger().some(({ outcome }) => outcome === "cleared"));
+    await terminal.type("/goal resume");
+    await terminal.waitFor("no goal to resume");
+    await converse("ping 2");
+    expect([retries(), runs().length, world.exists("made")]).toEqual([0, 0, false]);
+  });
+
+  it("checks only once a background subagent has finished, and shows each verdict", async () => {
+    let release = () => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    const spawn = callTool("Agent", { description: "Mend", prompt: "Mend it slowly.", subagent_type: "general-purpose" });
+    const { terminal, runs, retries, fix } = await open(
+      inOrder([spawn], async ({ latest, parts, tools }) => {
+        if (tools.length > 0 && latest.includes("Mend it slowly.") && parts.every(({ kind }) => kind === "text")) await released;
+        if (latest.includes("The goal is not met")) await fix();
+        return say("Done.");
+      }),
+    );
+    await terminal.type(`/goal ${CHECK}`);
+    await terminal.waitFor("the checks wait for a subagent");
+    expect(runs()).toEqual([]);
+    release();
+    await terminal.waitFor("goal met after 2 turns");
+    expect(await terminal.screen()).toContain("goal, turn 1 of 10: `./check.sh` exited with code 1");
+    expect([retries(), runs().length]).toEqual([1, 2]);
+    console.log(await terminal.screen());
+  });
+});
