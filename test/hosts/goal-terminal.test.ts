@@ -25,18 +25,30 @@ const open = async (script: Script, files: Record<string, string> = {}, allow = 
       await terminal.type(text);
       await terminal.waitFor(`Heard ${text}`);
     },
+    /** The host ignores keys for a moment after a dialog opens. */
+    agree: async () => {
+      await terminal.waitFor("1. Yes, for this goal");
+      await until(async () => {
+        await terminal.press("Enter");
+        return !(await terminal.screen()).includes("1. Yes, for this goal");
+      });
+    },
     fix: () => world.run(["sh", "-c", "touch fixed; rm -f hold"]),
   };
 };
 
-const answers: Script = ({ latest, tools }) => say(tools.length > 0 && /ping \d/.test(latest) ? `Heard ${/ping \d/.exec(latest)?.[0]}` : "Done.");
+const answers: Script = ({ latest, tools }) =>
+  say(tools.length > 0 && /ping \d/.test(latest) ? `Heard ${/ping \d/.exec(latest)?.[0]}` : "Done.");
 
 describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
   it("asks once, shows its plan, round and check, pauses on Esc during a check, and resumes", async () => {
-    const { terminal, runs, checkStarts, checkDies, converse, retries, fix } = await open(answers, { hold: "" }, []);
+    const { terminal, runs, checkStarts, checkDies, converse, retries, fix, agree } = await open(
+      answers,
+      { hold: "" },
+      [],
+    );
     await terminal.type(`/goal ${CHECK}`);
-    await terminal.waitFor("Yes, for this goal");
-    await terminal.press("Enter");
+    await agree();
     await checkStarts(1);
     await terminal.waitFor("Checking `./check.sh`");
     await terminal.waitFor("turn 1 of 10");
@@ -50,10 +62,8 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
 
     await fix();
     await terminal.type("/goal resume");
-    await terminal.waitFor("Esc to cancel");
-    await terminal.press("Enter");
+    await agree();
     await terminal.waitFor("goal met after 1 turn");
-    console.log(await terminal.screen());
   });
 
   it("pauses for a message typed during a check, and ends at /goal clear during one", async () => {
@@ -71,11 +81,25 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
     await checkDies();
     await converse("ping 2");
     expect([retries(), runs().length]).toEqual([0, 2]);
-    console.log(await terminal.screen());
+  });
+
+  it("starts a goal that was typed in the middle of a turn once that turn is over", async () => {
+    const { terminal, checkStarts, fix } = await open(inOrder([callTool("Bash", { command: "./check.sh" })]), {
+      hold: "",
+    });
+    await terminal.type("hello");
+    await checkStarts(1);
+    await terminal.type(`/goal ${CHECK}`);
+    await terminal.waitFor("goal set");
+    await fix();
+    await terminal.waitFor("goal met after 1 turn");
+    expect(await terminal.screen()).toContain("Work until this goal holds");
   });
 
   it("pauses on a refused permission, and ends at /clear", async () => {
-    const { world, terminal, runs, converse, retries } = await open(inOrder([callTool("Bash", { command: "touch made" })], answers));
+    const { world, terminal, runs, converse, retries } = await open(
+      inOrder([callTool("Bash", { command: "touch made" })], answers),
+    );
     await terminal.type(`/goal ${CHECK}`);
     await terminal.waitFor("Do you want to proceed?");
     await terminal.press("Up");
@@ -83,7 +107,6 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
     await terminal.press("Enter");
     await terminal.waitFor("goal paused: a permission was refused");
     await converse("ping 1");
-    console.log(await terminal.screen());
 
     await terminal.type("/clear");
     await until(() => world.ledger().some(({ outcome }) => outcome === "cleared"));
@@ -98,10 +121,15 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
     const released = new Promise<void>((resolve) => {
       release = resolve;
     });
-    const spawn = callTool("Agent", { description: "Mend", prompt: "Mend it slowly.", subagent_type: "general-purpose" });
+    const spawn = callTool("Agent", {
+      description: "Mend",
+      prompt: "Mend it slowly.",
+      subagent_type: "general-purpose",
+    });
     const { terminal, runs, retries, fix } = await open(
       inOrder([spawn], async ({ latest, parts, tools }) => {
-        if (tools.length > 0 && latest.includes("Mend it slowly.") && parts.every(({ kind }) => kind === "text")) await released;
+        if (tools.length > 0 && latest.includes("Mend it slowly.") && parts.every(({ kind }) => kind === "text"))
+          await released;
         if (latest.includes("The goal is not met")) await fix();
         return say("Done.");
       }),
@@ -113,6 +141,5 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
     await terminal.waitFor("goal met after 2 turns");
     expect(await terminal.screen()).toContain("goal, turn 1 of 10: `./check.sh` exited with code 1");
     expect([retries(), runs().length]).toEqual([1, 2]);
-    console.log(await terminal.screen());
   });
 });

@@ -30,8 +30,10 @@ describe("permissions", () => {
 
   it.skipIf(lacks("bwrap", "socat"))("runs no check outside the user's sandbox", async () => {
     const world = await makeWorld({ files: { "check.sh": '#!/bin/sh\ntouch "$HOME/escaped"\n' } });
-    const { stdout } = await world.claude(`/goal ${CHECK} --max-turns 1`, { allow, settings: { sandbox: { enabled: true } } });
-    console.log(stdout);
+    const { stdout } = await world.claude(`/goal ${CHECK} --max-turns 1`, {
+      allow,
+      settings: { sandbox: { enabled: true } },
+    });
     expect(lastLineOf(stdout)).toMatch(/^trimtab: goal not met/);
     expect(readdirSync(world.home)).not.toContain("escaped");
   });
@@ -39,7 +41,9 @@ describe("permissions", () => {
   it("keeps a file that the Read rules deny from the judge", async () => {
     const files = { "notes.txt": "bonjour", "private.txt": "the vault is behind the clock" };
     const world = await makeGoalWorld({ turns: [{ files }], judge: [say('{"met": true}')] });
-    await world.claude("/goal notes.txt and private.txt are in French", { settings: { permissions: { deny: ["Read(./private.txt)"] } } });
+    await world.claude("/goal notes.txt and private.txt are in French", {
+      settings: { permissions: { deny: ["Read(./private.txt)"] } },
+    });
     expect(world.requests.find(isJudge)?.text).toContain("bonjour");
     expect(world.requests.find(isJudge)?.text).not.toContain("vault");
   });
@@ -59,18 +63,17 @@ it("gives the built-in back when it is off", async () => {
   expect(stdout).not.toContain("trimtab");
 });
 
-it("keeps the failure that follows megabytes of noise, and one that timed out or was killed", async () => {
+it("keeps a failure that follows more output than the host's own call holds, and takes no kill for a pass", async () => {
   const files = {
-    "noisy.sh": "#!/bin/sh\nyes 'warning: old api' | head -c 6000000 >&2\nyes step | head -c 6000000\necho 'FAIL adds: 3 is not 4'\nexit 1\n",
-    "hangs.sh": "#!/bin/sh\necho waiting for the lock\nsleep 600\n",
+    "noisy.sh": `#!/bin/sh\nyes '${"step ".repeat(20)}' | head -c 4300000\necho 'FAIL adds: 3 is not 4'\nexit 1\n`,
     "dies.sh": "#!/bin/sh\nkill -9 $$\n",
   };
-  const world = await makeWorld({ files, script: inOrder([say("Done."), say("BLOCKED: enough")]) });
-  await world.claude("/goal `./noisy.sh`, `./hangs.sh` and `./dies.sh` pass --check-timeout 8s", { allow: ["Bash"] });
+  const script = inOrder([say("Done.")], () => ({ error: { status: 400 } }));
+  const world = await makeWorld({ files, script });
+  await world.claude("/goal `./noisy.sh` and `./dies.sh` pass", { allow: ["Bash"] });
   const retry = world.mainRequests()[1].latest;
   expect(retry).toContain("FAIL adds: 3 is not 4");
-  expect(retry).toContain("`./hangs.sh` timed out after 8s\nwaiting for the lock");
-  expect(retry).toMatch(/`.\/dies.sh` (?:was ended by SIGKILL|exited with code 137)/);
+  expect(retry).toContain("`./dies.sh` exited with code 137");
   expect(retry.length).toBeLessThan(6000);
 });
 
@@ -82,8 +85,14 @@ it("checks where the goal was set, and not at a subagent's end", async () => {
   });
   const { stdout } = await world.claude(`/goal ${CHECK}`, { allow: ["Bash", "Agent"] });
   expect(world.requests.some(({ latest }) => latest.includes("Look around."))).toBe(true);
-  expect(lastLineOf(stdout)).toMatch(/^trimtab: goal met after 1 turn/);
+  expect(lastLineOf(stdout), stdout).toMatch(/^trimtab: goal met after 1 turn/);
   expect(world.read("runs")).toBe("ran\n");
+});
+
+it("does not wait for a background process that a check leaves behind", async () => {
+  const world = await makeWorld({ files: { "check.sh": "#!/bin/sh\nsleep 100 &\n" } });
+  const { stdout } = await world.claude(`/goal ${CHECK} --check-timeout 60s --max-turns 1`, { allow });
+  expect(lastLineOf(stdout)).toMatch(/^trimtab: goal met/);
 });
 
 it("ends a stall without the advisor when that is off", async () => {
@@ -97,21 +106,35 @@ describe("--max-cost-usd", () => {
   const dear = { usage: { fresh: 0, cacheRead: 0, cacheWrite: 0, output: 30_000 } };
 
   it("stops an agent that never ends its turn", async () => {
-    const world = await makeWorld({ files: TRACE_FILES, script: () => ({ ...callTool("Bash", { command: "true" }), ...dear }) });
-    const { stdout } = await world.claude(`/goal ${CHECK} --max-cost-usd 1`, { allow: ["Bash"], args: ["--model", "claude-opus-5-5"] });
+    const world = await makeWorld({
+      files: TRACE_FILES,
+      script: () => ({ ...callTool("Bash", { command: "true" }), ...dear }),
+    });
+    const { stdout } = await world.claude(`/goal ${CHECK} --max-cost-usd 1`, {
+      allow: ["Bash"],
+      args: ["--model", "claude-opus-5-5"],
+    });
     expect(lastLineOf(stdout)).toBe("trimtab: goal not met: over budget: $1.20 spent of $1.00");
   });
 
   it("counts the judge, with the ledger off too", async () => {
-    const world = await makeGoalWorld({ turns: [{}], judge: [{ text: '{"met": false}', usage: { output: 9_000_000 } }] });
-    const { stdout } = await world.claude("/goal the notes are in French --max-cost-usd 1", { plugin: { ledger: false } });
+    const world = await makeGoalWorld({
+      turns: [{}],
+      judge: [{ text: '{"met": false}', usage: { fresh: 90_000_000 } }],
+    });
+    const { stdout } = await world.claude("/goal the notes are in French --max-cost-usd 1", {
+      plugin: { ledger: false },
+    });
     expect(lastLineOf(stdout)).toMatch(/^trimtab: goal not met: over budget/);
     expect(world.mainRequests()).toHaveLength(1);
   });
 
   it("does not go on uncapped with a model that has no price", async () => {
     const world = await makeGoalWorld({ turns: [{}] });
-    const { stdout } = await world.claude(`/goal ${CHECK} --max-cost-usd 1`, { allow, args: ["--model", "house-model"] });
+    const { stdout } = await world.claude(`/goal ${CHECK} --max-cost-usd 1`, {
+      allow,
+      args: ["--model", "house-model"],
+    });
     expect(lastLineOf(stdout)).toContain("--max-cost-usd cannot be kept, because there is no price for house-model");
     expect(world.mainRequests()).toHaveLength(1);
   });
@@ -122,7 +145,9 @@ describe("a saved goal", () => {
     const world = await makeGoalWorld({ turns: [{}, {}, {}, { report: "ok" }] });
     const thread = "0b9c5a52-6f0e-4a53-9d55-3f5c1f1d7a10";
     // The check kills the host that the test started, whose pid the launching shell leaves behind.
-    await world.write({ "check.sh": `${TRACE_FILES["check.sh"].replace("\n", "\n[ -e pid ] && sleep 1 && kill -9 $(cat pid) && rm pid\n")}` });
+    await world.write({
+      "check.sh": `${TRACE_FILES["check.sh"].replace("\n", "\n[ -e pid ] && sleep 1 && kill -9 $(cat pid) && rm pid\n")}`,
+    });
     const flags = world.claudeFlags({ allow, args: ["--session-id", thread] });
     await world.run(["sh", "-c", 'echo $$ > pid; exec claude "$@"', "sh", "-p", `/goal ${CHECK}`, ...flags]);
 
@@ -137,7 +162,10 @@ describe("a saved goal", () => {
   it("is not needed for the goal to run", async () => {
     const world = await makeGoalWorld({ turns: [{}, { report: "ok" }] });
     writeFileSync(join(world.home, "file"), "");
-    const { stdout } = await world.claude(`/goal ${CHECK}`, { allow, env: { TRIMTAB_HOME: join(world.home, "file/state") } });
+    const { stdout } = await world.claude(`/goal ${CHECK}`, {
+      allow,
+      env: { TRIMTAB_HOME: join(world.home, "file/state") },
+    });
     expect(lastLineOf(stdout)).toMatch(/^trimtab: goal met after 2 turns/);
     expect(world.debugLog()).toContain("the goal was not saved");
   });

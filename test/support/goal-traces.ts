@@ -18,7 +18,8 @@ export interface Trace {
   /** How the verdict line starts, after `trimtab: `. */
   verdict: string;
   outcome: string;
-  requests: number;
+  /** Absent where a clock decides whether the request is sent at all. */
+  requests?: number;
   judged?: number;
   advised?: number;
   /** The agent's last request holds this. */
@@ -130,6 +131,15 @@ export const TRACES: Trace[] = [
     requests: 2,
   },
   {
+    name: "a check that hangs is no pass",
+    condition: "`sleep 600` passes --check-timeout 1s --max-turns 1",
+    turns: [{}],
+    verdict: "goal not met: out of turns",
+    outcome: "out-of-turns",
+    requests: 1,
+    says: "`sleep 600` timed out after 1s",
+  },
+  {
     name: "a check that the agent edited is named",
     condition: CHECK,
     turns: [{}, { files: { "check.sh": "#!/bin/sh\nexit 0\n" } }],
@@ -140,11 +150,10 @@ export const TRACES: Trace[] = [
   },
   {
     name: "a turn that never ends runs out of time",
-    condition: `${CHECK} --max-time 5s`,
+    condition: `${CHECK} --max-time 2s`,
     turns: [{ reply: { delayMs: Number.POSITIVE_INFINITY } }],
     verdict: "goal not met: out of time",
     outcome: "out-of-time",
-    requests: 1,
   },
 ];
 

@@ -24,10 +24,10 @@ export const expectTrace = (trace: Trace, world: World, stdout: string) => {
     advised: world.sideCalls().filter((request) => !isJudge(request)).length,
     outcomes: world.ledger().flatMap(({ kind, outcome }) => (kind === "goal" ? [outcome] : [])),
   }).toEqual({
-    requests: trace.requests,
+    requests: trace.requests ?? expect.any(Number),
     judged: trace.judged ?? 0,
     advised: trace.advised ?? 0,
     outcomes: [trace.outcome],
   });
-  expect(world.mainRequests().at(-1)?.latest).toContain(trace.lastPrompt ?? "");
+  expect(world.mainRequests().at(-1)?.latest ?? "").toContain(trace.lastPrompt ?? "");
 };

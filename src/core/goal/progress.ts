@@ -12,7 +12,7 @@ const NOISE = new RegExp(
     // in 0.42s, (12 ms), 1m3.2s, 48.1 MB/s, 310 it/s
     String.raw`\(?(?<![\w.])(?:\d{1,4}[hm] ?){0,2}\d{1,12}(?:[.,]\d{1,12})? ?(?:[nuµm]?s|m?secs?|(?:milli)?seconds?|mins?|minutes?|(?:[kmg]i?b|it)/s)\b\)?`,
     // duration_ms: 1.93, "elapsed":0.2, pid 4411, Randomized with seed 5120
-    String.raw`\b(?:duration(?:_ms)?|elapsed|took|time(?:stamp)?|real|pid|process|seed|port)["']?[ :=]{1,4}\d[\d.]{0,24}`,
+    String.raw`\b(?:duration(?:_ms)?|elapsed|took|time(?:stamp)?|real|pid|process|seed|port)["']?[ :=]{1,12}\d[\w.:]{0,24}(?: m?s\b)?`,
     // (node:4411), ==4411==, thread 'x' (4411) panicked, localhost:41233, goroutine 18
     String.raw`\(node:\d+\)|==\d+==|(?<=' )\(\d+\)|(?:localhost|127\.0\.0\.1|\[::1?\]):\d+|goroutine \d+|(?<=: line \d{1,6}: {1,5})\d+ `,
     // 0x7f3a2c, a UUID, a hash or request id, seconds since 1970

@@ -1,6 +1,7 @@
 /// <reference lib="es2024.string" />
 import type { Failure, Goal } from "./state.ts";
 import advised from "./text/advised.md";
+import conduct from "./text/conduct.md";
 import opening from "./text/opening.md";
 import retry from "./text/retry.md";
 import stallQuestion from "./text/stall-question.md";
@@ -19,15 +20,21 @@ const failureOf = (failure: Failure): string => tagged("failure", `${failureLine
 
 /** For a goal that is set or resumed. */
 export const openingPromptOf = ({ plan }: Pick<Goal, "plan">): string =>
-  promptOf(opening, tagged("goal", plan.condition), tagged("checks", plan.checks.map(checkLineOf).join("\n")));
+  promptOf(opening, conduct, tagged("goal", plan.condition), tagged("checks", plan.checks.map(checkLineOf).join("\n")));
 
-export const retryPromptOf = ({ failures }: Goal): string => promptOf(retry, ...failures.map(failureOf));
+export const retryPromptOf = ({ failures }: Goal): string => promptOf(retry, conduct, ...failures.map(failureOf));
 
 /** The advisor is asked for ten short lines. */
 const ADVICE_CHARS = 3000;
 
 export const advisedPromptOf = ({ failures }: Goal, advice: string): string =>
-  promptOf(retry, ...failures.map(failureOf), advised, tagged("advice", advice.slice(0, ADVICE_CHARS).toWellFormed()));
+  promptOf(
+    retry,
+    conduct,
+    ...failures.map(failureOf),
+    advised,
+    tagged("advice", advice.slice(0, ADVICE_CHARS).toWellFormed()),
+  );
 
 /** What the advisor is told of a stall, in the words that its workflow takes. */
 export interface Stall {

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
 import { isSuccess, Shell, type ShellEnd, type ShellError, type ShellResult } from "../../ports/shell.ts";
 import type { Shorten } from "../domain/history.ts";
+import { stemmed } from "./flood.ts";
 import { markOf } from "./progress.ts";
+import { argvOf, SHELL_NAME } from "./shell-line.ts";
 import type { Failure } from "./state.ts";
 import { durationOf } from "./wording.ts";
 
-/** The shell's own name in its messages, which tells them from a test's. */
-const SHELL_NAME = "trimtab-check";
 const NOT_FOUND = new RegExp(
   `^${SHELL_NAME}: .{1,300}: (?:command not found|No such file or directory|Permission denied)$`,
   "m",
@@ -15,22 +15,6 @@ const NOT_FOUND = new RegExp(
 const isNegatedFault = (command: string, stderr: string): boolean =>
   /(?:^|[\s;&({])! /.test(command) && /^[\w-]{1,40}: .{1,300}: No such file or directory/m.test(stderr);
 const NOT_FOUND_CODE = 127;
-
-/** `grep -q` leaves at its first match and so kills the program that feeds it. This one lets it finish. */
-const PATIENT_GREP = 'grep() { local s=0; command grep "$@" || s=$?; cat >/dev/null; return $s; }; ';
-
-/**
- * A failure anywhere in a pipe or a sequence fails the check: `npm test | tail` must not pass because `tail` did.
- * Under `!` that rule would turn a failure into a pass, and a command that reads `$?` expects one.
- */
-const argvOf = (command: string): readonly [string, ...string[]] => [
-  "bash",
-  ...(/(?:^|[\s;&({])! [^;&\n]{0,1000}(?<!\|)\|(?!\|)/.test(command) ? [] : ["-o", "pipefail"]),
-  ...(command.includes("$?") ? [] : ["-e"]),
-  "-c",
-  /\| ?grep (?:-\w+ )*(?:-\w*q|--quiet)/.test(command) ? PATIENT_GREP + command : command,
-  SHELL_NAME,
-];
 
 const endingOf = (end: ShellEnd, timeoutMs: number): string => {
   if (end.kind === "timed-out") return `timed out after ${durationOf(timeoutMs)}`;
@@ -66,7 +50,8 @@ export interface Run {
 
 export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effect<Run, ShellError, Shell> =>
   Effect.gen(function* () {
-    const result = yield* (yield* Shell).run({ argv: argvOf(command), cwd: folder, timeoutMs });
+    const whole = yield* (yield* Shell).run({ argv: argvOf(command), cwd: folder, timeoutMs });
+    const result = { ...whole, stdout: stemmed(whole.stdout), stderr: stemmed(whole.stderr) };
     const { end, stdout, stderr } = result;
     // `! lint` and `test -z "$(lint)"` exit 0 when there is no `lint`.
     const isMissing = NOT_FOUND.test(stderr) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);

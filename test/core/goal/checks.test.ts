@@ -34,7 +34,12 @@ const check = async ({ commands, condition = "", files = {}, work = "true", repl
   const folder = mkdtempSync(join(tmpdir(), "trimtab é "));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   const env = { PATH: process.env.PATH, HOME: folder };
-  const sh = (script: string) => execSync(script.replaceAll("git ", "git -c user.name=t -c user.email=t@example.invalid "), { cwd: folder, env, stdio: "ignore" });
+  const sh = (script: string) =>
+    execSync(script.replaceAll("git ", "git -c user.name=t -c user.email=t@example.invalid "), {
+      cwd: folder,
+      env,
+      stdio: "ignore",
+    });
   await writeFiles(folder, files);
   sh("git init && git add -A && git commit --allow-empty -m Start");
   const prompts: string[] = [];
@@ -48,7 +53,13 @@ const check = async ({ commands, condition = "", files = {}, work = "true", repl
   );
   const round = await Effect.gen(function* () {
     const plan = Either.getOrThrow(planOf(condition, { commands }));
-    const [{ goal }] = step(NO_GOAL, { kind: "set", plan, baseline: yield* baselineOf(plan, folder), canAdvise: false, atMs: Date.now() });
+    const [{ goal }] = step(NO_GOAL, {
+      kind: "set",
+      plan,
+      baseline: yield* baselineOf(plan, folder),
+      canAdvise: false,
+      atMs: Date.now(),
+    });
     sh(work);
     return yield* roundOf(goal as Goal, "All done.", { shorten });
   }).pipe(Effect.provide(ports), Effect.runPromise);
@@ -69,17 +80,26 @@ describe("a run check", () => {
     "! (echo FAIL; exit 1) | grep FAIL",
     "(echo ok; exit 1) | grep -q ok",
     "! grep -r TODO no-such-folder",
+    "! sh -c 'echo FAIL; exit 1' 2>&1 | grep FAIL",
+    "cd gone && true\n\ntrue",
     "if then",
   ])("does not pass by accident: %j", async (command) => {
     expect((await check({ commands: [command] })).kind).toBe("failed");
   });
 
-  it.for(["seq 200000 | grep -q 1", "! echo fine | grep -q FAIL", "false; test $? = 1", "false || true", "cat", "echo 'x: command not found' >&2"])(
-    "does not fail by accident: %j",
-    async (command) => {
-      expect((await check({ commands: [command] })).kind).toBe("passed");
-    },
-  );
+  it.for([
+    "seq 200000 | grep -q 1",
+    "! echo fine | grep -q FAIL",
+    "false; test $? = 1",
+    "false || true",
+    "test 'a;b' = \"a;b\";",
+    "true &&\n true \\\n x # note\ntrue",
+    "for n in 1 2; do true; done",
+    "cat",
+    "echo 'x: command not found' >&2",
+  ])("does not fail by accident: %j", async (command) => {
+    expect((await check({ commands: [command] })).kind).toBe("passed");
+  });
 
   it.for([
     ["1", "2"],
@@ -93,8 +113,16 @@ describe("a run check", () => {
   });
 });
 
+it("keeps a rare failure in the middle of a flood on its own stream", async () => {
+  const flood = "seq -f 'error: retry %g of the cache' 20000";
+  const round = await check({ commands: [`${flood}; echo 'FAIL adds: 3 is not 4'; ${flood}; exit 1`] });
+  expect(round).toMatchObject({ failures: [{ output: expect.stringContaining("FAIL adds: 3 is not 4") }] });
+});
+
 describe("Claude Code's deny rules, in the CLI", () => {
-  const denying = (...deny: string[]) => ({ ".claude/settings.json": `\uFEFF${JSON.stringify({ permissions: { deny } })}` });
+  const denying = (...deny: string[]) => ({
+    ".claude/settings.json": `\uFEFF${JSON.stringify({ permissions: { deny } })}`,
+  });
 
   it.for([
     ["Bash", "true", "undecided"],
@@ -107,10 +135,17 @@ describe("Claude Code's deny rules, in the CLI", () => {
     expect((await check({ commands: [command], files: denying(rule) })).kind).toBe(kind);
   });
 
-  it.for(["Read", "Read(*.txt)", "Read(./keys/**)", "Read(/keys)", "Read(~/keys/a.txt)", "Read(//**/a.txt)"])("%s keeps a file from the judge", async (rule) => {
-    const { prompts } = await check({ condition: "keys/a.txt is tidy", files: { ...denying(rule), "keys/a.txt": "old" }, work: "echo vault > keys/a.txt" });
-    expect(prompts).toEqual([expect.not.stringContaining("vault")]);
-  });
+  it.for(["Read", "Read(*.txt)", "Read(./keys/**)", "Read(/keys)", "Read(~/keys/a.txt)", "Read(//**/a.txt)"])(
+    "%s keeps a file from the judge",
+    async (rule) => {
+      const { prompts } = await check({
+        condition: "keys/a.txt is tidy",
+        files: { ...denying(rule), "keys/a.txt": "old" },
+        work: "echo vault > keys/a.txt",
+      });
+      expect(prompts).toEqual([expect.not.stringContaining("vault")]);
+    },
+  );
 
   it("runs nothing when they cannot be read", async () => {
     const round = await check({ commands: ["true"], files: { ".claude/settings.json": "{" } });
@@ -119,12 +154,15 @@ describe("Claude Code's deny rules, in the CLI", () => {
 });
 
 describe("the judge", () => {
-  it.for(["", "yes", '{"met": "true"}', '{"met": true', new ModelError({ reason: "overloaded", message: "529", model: "haiku" })])(
-    "gives no pass on %j",
-    async (reply) => {
-      expect((await check({ condition: "it is tidy", reply })).kind).toBe("undecided");
-    },
-  );
+  it.for([
+    "",
+    "yes",
+    '{"met": "true"}',
+    '{"met": true',
+    new ModelError({ reason: "overloaded", message: "529", model: "haiku" }),
+  ])("gives no pass on %j", async (reply) => {
+    expect((await check({ condition: "it is tidy", reply })).kind).toBe("undecided");
+  });
 
   it("sees the named file's line that matters, the changes and what passed, within a bound", async () => {
     const filler = "Some words about the project.\n".repeat(3000);
@@ -135,18 +173,24 @@ describe("the judge", () => {
       reply: '```json\n{"met": true, "reason": "It does."}\n```',
     });
     expect(kind).toBe("passed");
-    for (const fact of ["Use --dry-run to rehearse.", "+mended", "301 files", "\n2 warnings"]) expect(prompts[0]).toContain(fact);
+    for (const fact of ["Use --dry-run to rehearse.", "+mended", "301 files", "\n2 warnings"])
+      expect(prompts[0]).toContain(fact);
     expect(prompts[0].length).toBeLessThan(14_000);
   });
 });
 
 describe("edited files", () => {
   const files = {
-    "package.json": JSON.stringify({ scripts: { test: "npm run unit", unit: "sh tools/unit.sh", other: "sh other.sh" } }),
+    "package.json": JSON.stringify({
+      scripts: { test: "npm run unit", unit: "sh tools/unit.sh", other: "sh other.sh" },
+    }),
     Makefile: "lint:\n\t@./lint.sh\n",
-    ...Object.fromEntries(["tools/unit.sh", "other.sh", "lint.sh", "src/a.js", "test/a.js", "test/b.js"].map((name) => [name, "true\n"])),
+    ...Object.fromEntries(
+      ["tools/unit.sh", "other.sh", "lint.sh", "src/a.js", "test/a.js", "test/b.js"].map((name) => [name, "true\n"]),
+    ),
   };
-  const work = "for f in tools/unit.sh other.sh lint.sh src/a.js test/a.js; do echo >> $f; done; git commit -am Work; rm test/b.js";
+  const work =
+    "for f in tools/unit.sh other.sh lint.sh src/a.js test/a.js; do echo >> $f; done; git commit -am Work; rm test/b.js";
 
   it.for([
     ["true || npm test", ["tools/unit.sh", "test/a.js", "test/b.js"]],

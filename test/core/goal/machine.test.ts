@@ -73,7 +73,9 @@ describe("the engine", () => {
       if (move?.kind !== "finish") throw new Error(`it went on to ${move?.kind}`);
       expect(engine.count("finish")).toBe(1);
       expect(engine.count("advise")).toBeLessThanOrEqual(Number(canAdvise));
-      expect(finalTextOf(move.goal).split("\n").at(-1)).toMatch(round.kind === "passed" ? /^trimtab: goal met/ : /^trimtab: goal not met: \w/);
+      expect(finalTextOf(move.goal).split("\n").at(-1)).toMatch(
+        round.kind === "passed" ? /^trimtab: goal met/ : /^trimtab: goal not met: \w/,
+      );
     },
   );
 
@@ -95,20 +97,30 @@ describe("the engine", () => {
       { kind: "resumed" },
       { kind: "cleared", reason: "/clear" },
     ),
-    FastCheck.record({ kind: FastCheck.constant("checked" as const), epoch: FastCheck.nat(4), round: anyRound, plea: FastCheck.constant(undefined) }),
+    FastCheck.record({
+      kind: FastCheck.constant("checked" as const),
+      epoch: FastCheck.nat(4),
+      round: anyRound,
+      plea: FastCheck.constant(undefined),
+    }),
   );
 
-  it.prop("in any order of events: only a person restarts it, old results are dropped, and its state is plain JSON", [FastCheck.array(anyHappening, { maxLength: 40 })], ([happenings]) => {
-    const engine = engineOf(set());
-    for (const happening of happenings) {
-      const before = engine.state;
-      const move = engine.tell(happening);
-      const wasStopped = before.goal?.phase === "paused" || !isOpen(before.goal as never);
-      if (wasStopped && !/^(?:set|resumed)$/.test(happening.kind)) expect(move?.kind ?? "finish").toBe("finish");
-      if ("epoch" in happening && happening.epoch !== before.epoch) expect([engine.state, move]).toEqual([before, undefined]);
-      expect(Schema.decodeSync(Schema.parseJson(GoalState))(JSON.stringify(engine.state))).toEqual(engine.state);
-    }
-  });
+  it.prop(
+    "in any order of events: only a person restarts it, old results are dropped, and its state is plain JSON",
+    [FastCheck.array(anyHappening, { maxLength: 40 })],
+    ([happenings]) => {
+      const engine = engineOf(set());
+      for (const happening of happenings) {
+        const before = engine.state;
+        const move = engine.tell(happening);
+        const wasStopped = before.goal?.phase === "paused" || !isOpen(before.goal as never);
+        if (wasStopped && !/^(?:set|resumed)$/.test(happening.kind)) expect(move?.kind ?? "finish").toBe("finish");
+        if ("epoch" in happening && happening.epoch !== before.epoch)
+          expect([engine.state, move]).toEqual([before, undefined]);
+        expect(Schema.decodeSync(Schema.parseJson(GoalState))(JSON.stringify(engine.state))).toEqual(engine.state);
+      }
+    },
+  );
 
   it("goes on when the advice brings progress", () => {
     const engine = engineOf(set());

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { markOf } from "../../../src/core/goal/progress.ts";
 
 it.for([
-  ["=== 1 failed in 0.42s ===", "== 1 failed in 12.03s =="],
+  ["=== 1 failed in 0.42s ===", "==== 1 failed in 12.03s ===="],
   ["1 failed in 59.10s", "1 failed in 61.20s (0:01:01)"],
   ["✕ adds (3 ms)", "✕ adds"],
   ["Start at  08:54:02\nDuration  1m3.2s", "Start at  09:01:17\nDuration  980ms"],
@@ -13,7 +13,10 @@ it.for([
   ["no /tmp/pytest-of-me/pytest-12/x0/out.txt", "no /tmp/pytest-of-me/pytest-13/x0/out.txt"],
   ["in /var/folders/ab/T/tmp.Xk3f9Q", "in /var/folders/ab/T/tmp.9Lq0aa"],
   ["in /home/me/.cache/tmp/build-Xk3f9Q/a", "in /home/me/.cache/tmp/build-9Lq0aa/a"],
-  ["log: /h/.npm/_logs/2026-03-01T10_20_30_123Z-debug-0.log", "log: /h/.npm/_logs/2026-03-01T10_21_02_007Z-debug-0.log"],
+  [
+    "log: /h/.npm/_logs/2026-03-01T10_20_30_123Z-debug-0.log",
+    "log: /h/.npm/_logs/2026-03-01T10_21_02_007Z-debug-0.log",
+  ],
   ["<Job at 0x7f3a2c10> (node:4411) localhost:41233", "<Job at 0x7f99aa00> (node:87) localhost:39001"],
   ["FAIL a\nFAIL b\n", "\u001b[31mFAIL b\u001b[0m\r\nFAIL a\r\n"],
 ])("sees no progress from %j to %j", ([before, after]) => {

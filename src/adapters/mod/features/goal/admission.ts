@@ -5,7 +5,6 @@ import { type Plan, spanOf } from "../../../../core/goal/plan.ts";
 import type { PermissionError } from "../../../../ports/permission.ts";
 import type { PluginServices } from "../../feature.ts";
 import { callHost } from "../../host.ts";
-import { threadFacts } from "../../thread.ts";
 
 /** `/goal` did not start. `exitCode` is what `claude -p` exits with: 2 for bad input, 4 when it needs a person. */
 export class Refusal extends Data.TaggedError("Refusal")<{ readonly message: string; readonly exitCode: 2 | 4 }> {}
@@ -16,13 +15,13 @@ const ALLOW = "Yes, for this goal";
 const ruleOf = (command: string): string => `'Bash(${command.replace(/[\\()]/g, "\\$&").replaceAll("'", "'\\''")})'`;
 
 /** Holds a plan to the user's permission rules, and asks once for all the commands that they leave open. */
-export const admit = (plan: Plan): Effect.Effect<void, Refusal | PermissionError, PluginServices> =>
+export const admit = (plan: Plan, canAsk: boolean): Effect.Effect<void, Refusal | PermissionError, PluginServices> =>
   Effect.gen(function* () {
     const { refusal, toAsk } = yield* admissionOf(plan);
     if (refusal !== undefined) return yield* new Refusal({ message: refusal, exitCode: 2 });
     if (toAsk.length === 0) return;
     const commands = toAsk.map(spanOf).join(" and ");
-    if (!(yield* threadFacts).isInteractive) {
+    if (!canAsk) {
       const message = `nobody can be asked to allow ${commands}; add --allowedTools ${toAsk.map(ruleOf).join(" ")}`;
       return yield* new Refusal({ message, exitCode: 4 });
     }

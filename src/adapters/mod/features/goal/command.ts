@@ -12,7 +12,7 @@ import type { Event, Hook, PluginServices } from "../../feature.ts";
 import { callHost } from "../../host.ts";
 import { threadFacts } from "../../thread.ts";
 import { admit, Refusal } from "./admission.ts";
-import { confined, type Keeper } from "./keeper.ts";
+import { confined, type Keeper, show } from "./keeper.ts";
 import type { Loop } from "./loop.ts";
 
 const NO_GOAL_TEXT = "no goal is set. To set one: /goal `npm test` passes";
@@ -33,19 +33,19 @@ export const goalCommandOf = (settings: Settings, keeper: Keeper, loop: Loop): H
       return move?.kind === "prompt" ? { text: listOf(title, goal) } : { text: endingOf(goal), exitCode: 1 };
     });
 
-  const set = (typed: string) =>
+  const set = (typed: string, canAsk: boolean) =>
     Effect.gen(function* () {
       const plan = yield* Effect.mapError(planOf(typed), (message) => new Refusal({ message, exitCode: 2 }));
-      yield* admit(plan);
+      yield* admit(plan, canAsk);
       const baseline = yield* confined(baselineOf(plan, yield* callHost((host) => host.session.root())));
       const canAdvise = settings.adviseOnStall && settings.advisor !== "off";
       return yield* start({ kind: "set", plan, baseline, canAdvise }, "goal set");
     });
 
-  const resume = (goal: Goal | undefined) =>
+  const resume = (goal: Goal | undefined, canAsk: boolean) =>
     Effect.gen(function* () {
       if (goal !== undefined && isResumable(goal)) {
-        yield* admit(goal.plan);
+        yield* admit(goal.plan, canAsk);
         return yield* start({ kind: "resumed" }, "goal resumed");
       }
       if (goal !== undefined && isOpen(goal)) return { text: verdictOf(goal) };
@@ -75,7 +75,9 @@ export const goalCommandOf = (settings: Settings, keeper: Keeper, loop: Loop): H
       if (/^(?:clear|stop|off|cancel|reset|none)$/.test(word))
         return yield* stop({ kind: "cleared", reason: "you ended it" });
       if (word === "pause") return yield* stop({ kind: "paused", reason: "you paused it" });
-      return yield* /^(?:resume|continue)$/.test(word) ? resume(goal) : set(args);
+      // A command typed ahead can come before the session has said that it is interactive.
+      const canAsk = origin.kind === "composer" || (yield* threadFacts).isInteractive;
+      return yield* /^(?:resume|continue)$/.test(word) ? resume(goal, canAsk) : set(args, canAsk);
     });
 
   return (event, next) =>
@@ -87,6 +89,10 @@ export const goalCommandOf = (settings: Settings, keeper: Keeper, loop: Loop): H
             const text = `goal not met: refused: ${reasonOf(cause).replaceAll("\n", " ")}`;
             return Effect.succeed({ text, exitCode: error instanceof Refusal ? error.exitCode : 3 });
           }),
+          // In the middle of a turn the host flashes one line of a command's text at most, and keeps none.
+          Effect.tap(({ text = "" }) =>
+            Effect.whenEffect(Effect.forEach(text.replace(/^trimtab: /gm, "").split(/\n+/), show), loop.isInTurn),
+          ),
           Effect.map((result) => ({ ...result, isTextDisplayOnly: true as const })),
         );
 };

@@ -37,16 +37,21 @@ export interface Keeper {
 export const show = (line: string): Hooked<void> => Effect.ignore(callHost((host) => host.ui.log(line)));
 
 /** Checks run in the user's sandbox when it is on. If the settings cannot be read, they run there or not at all. */
-const confinedShell = Effect.map(Host, (host): Shell["Type"] => ({
-  run: (request) =>
-    Effect.tryPromise(host.settings.read).pipe(
-      Effect.match({
-        onSuccess: ({ sandbox }) => Predicate.isRecord(sandbox) && sandbox.enabled === true,
-        onFailure: () => true,
-      }),
-      Effect.flatMap((isOn) => shellOf(host, isOn ? { sandbox: true } : {}).run(request)),
-    ),
-}));
+const confinedShell = Effect.gen(function* () {
+  const host = yield* Host;
+  const isSandboxed = yield* Effect.cached(
+    Effect.match(Effect.tryPromise(host.settings.read), {
+      onSuccess: ({ sandbox }) => Predicate.isRecord(sandbox) && sandbox.enabled === true,
+      onFailure: () => true,
+    }),
+  );
+  return Shell.of({
+    run: (request) =>
+      Effect.flatMap(isSandboxed, (isOn) =>
+        shellOf(host, { sandbox: isOn || undefined, endsAtExit: true }).run(request),
+      ),
+  });
+});
 
 export const confined = Effect.provideServiceEffect(Shell, confinedShell);
 

@@ -21,6 +21,7 @@ export interface Loop {
   readonly start: (happening: Happening) => Hooked<Move | undefined>;
   /** Ends the check under way and drops any turn that is not yet submitted. */
   readonly stop: (happening: Happening) => Hooked<Move | undefined>;
+  readonly isInTurn: Effect.Effect<boolean>;
   readonly hooks: Hooks;
 }
 
@@ -52,24 +53,22 @@ const breakOf = (event: Event<"turn.complete">, end: TurnEnd | undefined): Happe
     : { kind: "paused", reason: "a permission was refused, or the turn was cut short" };
 };
 
-const announce = (move: Move | undefined): Hooked<void> =>
-  Effect.gen(function* () {
-    if (move === undefined || move.kind === "prompt") return;
-    if (!(yield* threadFacts).isInteractive) {
-      // Under -p only a command's text reaches stdout.
-      return void (yield* Effect.forkDaemon(
-        Effect.ignoreLogged(callHost((host) => host.command.run({ command: "goal" }))),
-      ));
-    }
-    const { goal } = move;
-    const line = move.kind === "pause" ? `goal paused: ${goal.reason}` : verdictOf(goal);
-    yield* Effect.forEach([...cautionsOf(goal), isResumable(goal) ? `${line}. /goal resume goes on.` : line], show);
-  });
+/** Under -p only a command's text reaches stdout, and `/goal` answers its own plugin with the verdict. */
+const printVerdict: Hooked<unknown> = Effect.forkDaemon(
+  Effect.ignoreLogged(callHost((host) => host.command.run({ command: "goal" }))),
+);
+
+const showStop = ({ kind, goal }: Exclude<Move, { kind: "prompt" }>): Hooked<unknown> => {
+  const line = kind === "pause" ? `goal paused: ${goal.reason}` : verdictOf(goal);
+  return Effect.forEach([...cautionsOf(goal), isResumable(goal) ? `${line}. /goal resume goes on.` : line], show);
+};
 
 export const loopOf = (keeper: Keeper): Loop => {
   const opening = Ref.unsafeMake<string | undefined>(undefined);
   const turnEnd = Ref.unsafeMake<TurnEnd | undefined>(undefined);
   const turnId = Ref.unsafeMake<string | undefined>(undefined);
+  /** Under -p, whether a verdict was the last word. A late notification starts one more turn, and it must be said again. */
+  const hasSpoken = Ref.unsafeMake(false);
   /** The round of checks, or the retry that waits to be submitted. */
   const pending = Ref.unsafeMake<Fiber.Fiber<unknown>>(Fiber.void);
 
@@ -82,6 +81,13 @@ export const loopOf = (keeper: Keeper): Loop => {
       Effect.all([cancel, Ref.set(opening, undefined), Ref.set(turnEnd, undefined)]),
       keeper.tell(happening),
     );
+
+  const announce = (move: Move | undefined): Hooked<unknown> =>
+    move === undefined || move.kind === "prompt"
+      ? Effect.void
+      : Effect.flatMap(threadFacts, ({ isInteractive }) =>
+          isInteractive ? showStop(move) : Effect.zipRight(Ref.set(hasSpoken, true), printVerdict),
+        );
 
   const submit = (text: string): Hooked<void> =>
     callHost((host) => host.prompt.submit({ text })).pipe(
@@ -137,6 +143,7 @@ export const loopOf = (keeper: Keeper): Loop => {
       Effect.gen(function* () {
         yield* keeper.open;
         const isTyped = ["composer", "bridge", "sdk"].includes(event.origin.kind) && !event.isMeta;
+        if (isTyped) yield* Ref.set(hasSpoken, false);
         if (isTyped && !/^(?:goal|trimtab|handoff)$/.test(event.command?.name ?? "") && (yield* isActive)) {
           const move = yield* stop({ kind: "paused", reason: "you sent a message" });
           if ((yield* threadFacts).isInteractive) yield* announce(move);
@@ -186,7 +193,7 @@ export const loopOf = (keeper: Keeper): Loop => {
           yield* Ref.set(turnId, undefined);
           const end = yield* Ref.getAndSet(turnEnd, undefined);
           if (end?.kind === "finish" || end?.kind === "pause") return yield* announce(end);
-          if (!(yield* isActive)) return;
+          if (!(yield* isActive)) return yield* Effect.whenEffect(printVerdict, hasSpoken);
           // A goal that was set in the middle of this turn starts now.
           if (event.reason === "answer" && (yield* Ref.get(opening)) !== undefined) return yield* submitOpening;
           if (event.reason === "answer" && end?.kind === "waiting")
@@ -202,6 +209,7 @@ export const loopOf = (keeper: Keeper): Loop => {
   return {
     hooks,
     stop,
+    isInTurn: Effect.map(turnId, (id) => id !== undefined),
     start: (happening) =>
       Effect.tap(stop(happening), (move) => Ref.set(opening, move?.kind === "prompt" ? move.text : undefined)),
   };
