@@ -122,13 +122,15 @@ const byStandingAlone = (text: string, spans: List): Reading | undefined => {
   return isItem && !hasClaim(before.replace(ITEM, "")) && areAtLeast("sure", spans) ? reading : undefined;
 };
 
-const byLikeness = (text: string, spans: List, earlier: Reading | undefined): Reading | undefined =>
-  earlier &&
-  Phrase.LIKEWISE.test(text.slice(earlier.end, firstAt(spans))) &&
-  Phrase.CLAUSE_END.test(from(text, endOf(spans))) &&
-  areAtLeast("likely", spans)
-    ? { start: earlier.end, end: endOf(spans), spans }
-    : undefined;
+/** "`a` passes, and so does `b`". */
+const byLikeness = (text: string, spans: List, earlier: Reading | undefined): Reading | undefined => {
+  if (earlier === undefined || !areAtLeast("likely", spans)) return undefined;
+  const between = text.slice(earlier.end, firstAt(spans));
+  const asWell = Phrase.AS_WELL.exec(from(text, endOf(spans)))?.[0] ?? "";
+  const end = endOf(spans) + asWell.length;
+  const isAlike = Phrase.LIKEWISE.test(between) || (asWell !== "" && !hasClaim(between));
+  return isAlike && Phrase.CLAUSE_END.test(from(text, end)) ? { start: earlier.end, end, spans } : undefined;
+};
 
 /** A list may end in an item that is a sentence of its own: "- `a`\n- `README.md` is up to date". */
 const readingsOf = (text: string, list: List, earlier: Reading | undefined): ReadonlyArray<Reading> => {

@@ -28,11 +28,11 @@ const PASSES = anyOf(`
   pass(?:es|ed|ing)?, succeed(?:s|ed|ing)?, green, successful, clean, error-free,
   (?:runs?|running|completes?|finish(?:es)?|builds?|compiles?|type-?checks?|works?) (?:clean(?:ly)?|successfully|green|fine|ok|${WITHOUT_TROUBLE}),
   (?:(?:reports?|shows?|gives?|finds?|produces?|returns?) )?${NO_TROUBLE},
-  (?:no longer|not|never|doesn't|don't|stops?) (?:fail(?:s|ing)?|error(?:s|ing)?)`);
+  (?:no longer|not|never|doesn't|don't|isn't|aren't|stops?) (?:fail(?:s|ing)?|error(?:s|ing)?)`);
 
 /** Said of features and functions as often as of commands. */
 const WORKS = anyOf(
-  `works?, working, returns? (?:${ZERO}|success), ok(?:ay)?, happy, completes?, builds?, compiles?, fixed`,
+  `works?, working, true, returns? (?:${ZERO}|success), ok(?:ay)?, happy, completes?, builds?, compiles?, fixed`,
 );
 
 /** A warning leaves the exit code at 0, so the command is run and the judge reads what it printed. */
@@ -57,7 +57,7 @@ const TRAILER = upTo(
 );
 
 /** What people call a check in words. */
-const CHECK_NAME = `${upTo(4, "all, of, the, our, full, whole, unit, integration, e2e, type, test, lint")}${anyOf(
+const CHECK_NAME = `${upTo(4, "all, every, of, the, our, full, whole, unit, integration, e2e, type, test, lint")}${anyOf(
   "tests?, suite, specs, lint(?:er|ing)?, build, type-?check(?:er|s|ing)?, checks?, formatter, script, command",
 )}`;
 
@@ -65,18 +65,18 @@ const CHECK_NAME = `${upTo(4, "all, of, the, our, full, whole, unit, integration
 export const GLOSS = pattern(`${WORD_START}${CHECK_NAME} \\((?:via |run with )?\\uE000\\)`, "g");
 
 const ENSURE = "(?:make|making) (?:sure|certain), ensur(?:e|ing), verify, confirm, check";
-const UNTIL = "until, till?, so(?: that)?, such that";
+const UNTIL = "until, '?till?, so(?: that)?, such that";
 
 /** "… until it passes", after "run `x`". */
-const THEN_IT = `,? ?(?:(?:and )?(?:fix|keep|iterate)[a-z ]{0,40}? )?${anyOf(`${UNTIL}, and(?: then)?`)} ${upTo(
+const THEN_IT = `(?:[.;:] |,? ?(?:(?:and )?(?:fix|keep|iterate)[a-z ]{0,40}? )?${anyOf(`${UNTIL}, and(?: then)?`)} )${upTo(
   2,
   `${ENSURE}, get, make, that`,
-)}(?:it|they|everything|${CHECK_NAME})(?:['’](?:s|re))? `;
+)}(?:it|they|both|everything|${CHECK_NAME})(?:['’](?:s|re))? `;
 const THEN_FIX = `,? ?(?:and|then) fix ${upTo(3, "any, all, the, every")}${anyOf(`${TROUBLE}, what(?:ever)? (?:fails|breaks)`)}`;
 
 /** What is said of the spans before it. A noun after a span makes the span a name, unless it is surely a command. */
 export const VERDICT = pattern(
-  `^(?:${THEN_FIX}|(?<pronoun>${THEN_IT})?\\s?(?:[:=→-]>? ?)?(?<noun>(?:${CHECK_NAME}|step|run|target) )??${AUXILIARY}` +
+  `^(?:${THEN_FIX}|(?<pronoun>${THEN_IT})?\\s?(?:[:=→-]>? ?)?(?:\\((?:all|the) [\\w ]{1,30}\\) )?(?<noun>(?:${CHECK_NAME}|step|run|target) )??${AUXILIARY}` +
     `(?:(?<warnings>${WARNS_NOT})|(?<exits>${EXITS})|(?<passes>${PASSES})|${WORKS})) ?${TRAILER}(?:\\((?:${EXITS}|${PASSES})\\))?`,
 );
 
@@ -111,6 +111,7 @@ export const LEAD_IN = pattern(
   `${WORD_START}(?:(?:${INSIST} |${MEND})?${anyOf(`${UNTIL}, to (?:make|get)`)} )?${upTo(
     7,
     `please, pls, just, also, now, first, next, last(?:ly)?, finally, afterwards?, eventually, (?:in|at) the end,
+    after (?:that|this|(?:the|your) (?:changes?|fix|work)), when (?:you're |you are )?(?:done|finished),
     (?:can|could|would) you, (?:i|we)(?: want| need| expect|'d like)(?: you to| to)?, (?:you )?(?:must|should|need to|have to),
     try to, let's, help me, (?:the |your |my )?(?:goal|task|job) is(?: to| for)?, ${DONE_WHEN}, ${ENSURE}, see, that,
     both, all(?: of)?, each(?: of)?, get(?:ting)?, mak(?:e|ing), keep(?:ing)?, have, turn, (?:re-?)?run(?:ning)?, fix`,
@@ -129,6 +130,9 @@ export const CLAUSE_START = pattern(
 /** "`a` passes, and so does `b`". */
 export const LIKEWISE = pattern(`^,? ?(?:and so|as) ${anyOf("does, do, is, are, must, should")} $`);
 
+/** "`a` passes, and `b` too". */
+export const AS_WELL = /^ (?:too|as well)\b/i;
+
 /** Earlier in its clause, one of these makes a verdict forbidden or merely reported. */
 export const DISOWNS = pattern(
   `n['’]t\\b|\\b${anyOf(`
@@ -142,7 +146,7 @@ export const SUBORDINATES = /\b(?:(?:says?|states?|claims?|explains?|mentions?) 
 
 /** A verdict that comes first: "these must pass:", "the tests pass with", "verify with". */
 export const HEADING = pattern(
-  `${WORD_START}(?:${upTo(6, `both, each, of, these, those, following, this, every, two, three, commands, everything, ci, ${CHECK_NAME}, all, the`)}` +
+  `${WORD_START}(?:${upTo(6, `a, both, each, of, these, those, following, this, every, two, three, commands, everything, ci, ${CHECK_NAME}, all, the`)}` +
     `${AUXILIARY}(?:${EXITS}|${PASSES}) ?${TRAILER}(?:,? ?${anyOf("with, via, using, under, on, from, in, according to, (?:when |by )?running, (?:all of )?(?:the following|these)")})?` +
     `|fix ${upTo(3, "all, the, any")}${TROUBLE} ${anyOf("from, in, reported by")}` +
     `|${anyOf(`(?:as )?(?:verif(?:y|ied)|check(?:ed)?|confirm(?:ed)?|validated?|measured)(?: it| this)? (?:with|by|via|using)(?: running)?, (?:checks?|verify|done when)(?= ?:)`)})` +
@@ -151,14 +155,14 @@ export const HEADING = pattern(
 
 /** What stands between two spans of one list. */
 export const JOINT = pattern(
-  `^[ ,;]{0,3}(?:(?:and|and then|and also|then|plus|as well as|&&?|\\+|/) ?)?(?:\\n(?:${BULLET})?)?$`,
+  `^(?:[ ,]{0,3}|;(?=\\n))(?:(?:and|and then|and also|then|plus|as well as|&&?|\\+|/) ?)?(?:\\n(?:${BULLET})?)?$`,
 );
 
 /** Words that claim nothing when they are all that is left. */
 export const CONNECTIVE = pattern(
   `${WORD_START}(?:${INSIST}|${anyOf(`
     and, then, also, plus, but, while, with, as well as, both, all, each, please, pls, thanks, thank you, ${ENSURE}, that,
-    until, goal, ${DONE_WHEN}, done, the following, these, of, hold, are true, requirements, (?:acceptance |success )?criteria,
+    until, goal, ${DONE_WHEN}, (?:when )?done, the following, these, of, hold, are true, requirements, (?:acceptance |success )?criteria,
     conditions?, \\d+(?=[.)]), x(?=\\])`)})`,
   "g",
 );
