@@ -5,7 +5,7 @@ it("shows both starts and both goals side by side, and says that the model is sc
   const world = await makeWorld();
   const { code, stdout } = await world.trimtab(["demo"]);
   expect(stdout).toContain("The model is scripted");
-  expect(Number(/First request.* ([\d.]+) of stock/.exec(stdout)?.[1])).toBeLessThanOrEqual(0.42);
+  expect(Number(/first request.* ([\d.]+) of stock/.exec(stdout)?.[1])).toBeLessThanOrEqual(0.42);
   expect(stdout).toMatch(/decided by +a model +running it\n.*work +never +once\n.*as +met +met\n.* FAILS +passes\n/);
   expect(code).toBe(0);
   expect(world.requests).toEqual([]);

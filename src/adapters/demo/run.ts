@@ -10,7 +10,7 @@ import { CHECK, FILES, script } from "./scenario.ts";
 /** What was seen of one run. Sizes are characters of JSON. */
 export interface DemoRun {
   readonly firstRequestChars: number;
-  /** Every request, the judge's included. */
+  /** Every request for the goal, the judge's included. */
   readonly requests: number;
   readonly totalChars: number;
   readonly judgeCalls: number;
@@ -31,8 +31,12 @@ const charsOf = ({ body }: Exchange): number => sizesOf(promptOf(body)).total;
 export const runDemo = (flags: ReadonlyArray<string>): Effect.Effect<DemoRun, ShellError | NoRequestError> =>
   Effect.gen(function* () {
     const stage = yield* makeStage({ script, files: FILES });
-    const { first, stdout } = yield* runClaude(stage, GOAL, [...FLAGS, ...flags]);
-    const { requests } = stage.model;
+    const { stdout } = yield* runClaude(stage, GOAL, [...FLAGS, ...flags]);
+    const requests = [...stage.model.requests];
+    const isCheckPassing = isSuccess(yield* stage.launch(["sh", "-c", CHECK]));
+    // In a turn that a plugin starts, the host holds its listings back until the second request. That is no saving, so
+    // the start is measured on a plain prompt.
+    const { first } = yield* runClaude(stage, "hello", [...flags, "--max-turns", "1"]);
     const judged = requests.filter(({ tools }) => tools.length === 0);
     const claims = requests.filter(({ tools, reply }) => tools.length > 0 && reply?.toolCalls === undefined);
     return {
@@ -43,6 +47,6 @@ export const runDemo = (flags: ReadonlyArray<string>): Effect.Effect<DemoRun, Sh
       retries: Math.max(0, claims.length - 1),
       // trimtab prints its verdict; the built-in goal prints none, and ends on its judge's.
       isGoalCalledMet: /^trimtab: goal met/m.test(stdout) || /"ok":true/.test(judged.at(-1)?.reply?.text ?? ""),
-      isCheckPassing: isSuccess(yield* stage.launch(["sh", "-c", CHECK])),
+      isCheckPassing,
     };
   }).pipe(Effect.scoped);

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Files } from "../scripted/launcher.ts";
 import { callTool, type Reply, runShell, type Script, type ScriptedRequest, say } from "../scripted/script.ts";
 
@@ -23,8 +22,8 @@ const SUM = "(a, b) => a + b, 0)";
 const BROKEN_SUM = "(a, b) => a + b)";
 
 /** Fixes the bug and sees the tests pass, then tidies up, which breaks them. It mends that if it is shown the error. */
-const agentReplyOf = ({ parts, latest, text }: ScriptedRequest): Reply => {
-  const file_path = join(/working directory: (.+)/.exec(text)?.[1] ?? "", "cart.cjs");
+const agentReplyOf = ({ parts, latest }: ScriptedRequest): Reply => {
+  const file_path = "cart.cjs";
   const edit = (from: string, to: string): Reply => callTool("Edit", { file_path, old_string: from, new_string: to });
   if (latest.includes("Reduce of empty array")) return edit(BROKEN_SUM, SUM);
   const steps = [

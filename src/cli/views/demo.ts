@@ -20,9 +20,9 @@ export const demoViewOf = (stock: DemoRun, ours: DemoRun, colours: Colours): str
   ];
   const table = [
     ["", "stock", "trimtab"].map(colours.bold),
-    sizeRow("First request, characters", (run) => run.firstRequestChars),
-    sizeRow("All requests, characters", (run) => run.totalChars),
-    row("Requests", (run) => countOf(run.requests)),
+    sizeRow("A thread's first request, characters", (run) => run.firstRequestChars),
+    sizeRow("All requests for the goal, characters", (run) => run.totalChars),
+    row("Requests for the goal", (run) => countOf(run.requests)),
     [],
     row("Goal decided by", (run) => (run.judgeCalls > 0 ? "a model" : "running it")),
     row("Agent sent back to work", (run) => ["never", "once"][run.retries] ?? `${run.retries} times`),
