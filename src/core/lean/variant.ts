@@ -4,6 +4,7 @@ import haikuNotes from "./text/variants/haiku-notes.md";
 import haikuSubagent from "./text/variants/haiku-subagent.md";
 import opusNotes from "./text/variants/opus-notes.md";
 import opusSubagent from "./text/variants/opus-subagent.md";
+import report from "./text/variants/report.md";
 import sonnetSubagent from "./text/variants/sonnet-subagent.md";
 
 /** What is said to one model family only. */
@@ -15,10 +16,10 @@ export interface Variant {
 }
 
 const VARIANTS: ReadonlyArray<readonly [RegExp, Variant]> = [
-  [/fable|mythos/i, { name: "Fable", subagent: fableSubagent }],
-  [/opus/i, { name: "Opus", notes: opusNotes, subagent: opusSubagent }],
+  [/fable|mythos/i, { name: "Fable", subagent: report + fableSubagent }],
+  [/opus/i, { name: "Opus", notes: opusNotes, subagent: opusSubagent + report }],
   // A subagent gets none of our sections, so the line that matters most is repeated.
-  [/sonnet/i, { name: "Sonnet", subagent: sonnetSubagent + verification }],
+  [/sonnet/i, { name: "Sonnet", subagent: sonnetSubagent + report + verification }],
   [/haiku/i, { name: "Haiku", notes: haikuNotes, subagent: haikuSubagent + verification }],
 ];
 
