@@ -31,14 +31,11 @@ const repeatReadsOf = (calls: ReadonlyArray<ToolCall>): number => {
   return repeats;
 };
 
-/** Closing messages that tell again what the work before them did. */
+/** Replies that tell again what the work just before them did. A stream does not show where a goal's turns end. */
 const recapsOf = (messages: ReadonlyArray<Message>): number =>
   messages.filter(
     ({ role, text }, at) =>
-      role === "assistant" &&
-      messages[at + 1]?.role !== "assistant" &&
-      (messages[at - 1]?.toolCalls.length ?? 0) > 0 &&
-      recapOf(text) !== undefined,
+      role === "assistant" && (messages[at - 1]?.toolCalls.length ?? 0) > 0 && recapOf(text) !== undefined,
   ).length;
 
 /** Attempts count, whether or not a permission stopped them: the agent chose not to ask. */

@@ -89,7 +89,7 @@ describe("the measures", () => {
     );
   });
 
-  it("count a recap only where it closes a turn that did some work", () => {
+  it("count a recap only where it follows some work", () => {
     const recap = said("Fixed.\n\n## Summary\n- changed a.js");
     expect(measuresOf([did(bash("ls")), recap]).recaps).toBe(1);
     expect(measuresOf([recap, did(bash("ls")), said("Fixed.")]).recaps).toBe(0);

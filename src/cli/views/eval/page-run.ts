@@ -19,7 +19,9 @@ const clipped = (text: string, most: number): string =>
 const callOf = ({ tool, input, result, isError }: ToolCall, most: number): Markup => {
   const fields = Object.entries(input).map(([name, it]) => [name, typeof it === "string" ? it : JSON.stringify(it)]);
   return html`<details class="call"><summary><b class="${isError && "failed"}">${tool}</b>
-${fields[0]?.[1]?.slice(0, HEADLINE_CHARS)}</summary>
+${Object.values(input)
+  .find((it) => typeof it === "string")
+  ?.slice(0, HEADLINE_CHARS)}</summary>
 <pre>${clipped(fields.map((field) => field.join(": ")).join("\n"), most)}</pre>
 <pre>${clipped(result ?? "(no result)", most)}</pre></details>`;
 };

@@ -9,7 +9,7 @@ h1 { margin: 0; font-size: 26px; }
 h2 { margin: 40px 0 0; padding-top: 20px; border-top: 1px solid var(--line); font-size: 21px; }
 h3 { margin: 24px 0 8px; font-size: 16px; }
 p { margin: 6px 0; overflow-wrap: anywhere; }
-a { color: inherit; margin-right: 12px; }
+a, .key { color: inherit; margin-right: 12px; white-space: nowrap; }
 .soft, th, .who { color: var(--soft); }
 .note { padding: 6px 12px; border-left: 4px solid #e69f00; background: light-dark(#fff6e0, #2f2610); }
 .scroll { overflow-x: auto; margin: 16px 0; }

@@ -29,6 +29,7 @@ const plotsOf = (it: CaseSummary, method: string): Markup => {
   return html`<div class="plots">${intervalPlotOf("Pass rate: Wilson, 95%", 0, rates)}
 ${differences.length > 0 && intervalPlotOf(`Difference in pass rate: ${method}`, -1, differences)}</div>
 <h3>Growth per turn</h3><p class="soft">The main thread, a line for each scored run.</p>
+<p>${it.arms.map(({ name }, at) => html`<span class="key">${dotOf(at)}${name}</span> `)}</p>
 <div class="plots">${growthPlotOf("Total input tokens of each turn", it, "totalInput", false)}
 ${growthPlotOf("Uncached input tokens so far", it, "uncachedInput", true)}</div>`;
 };
