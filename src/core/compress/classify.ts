@@ -26,9 +26,12 @@ import { vitest } from "./formats/vitest.ts";
 import type { Intent } from "./intent.ts";
 import type { Line } from "./line.ts";
 
-/** In order of claim. Formats that quote other text come first, so that a diff of a test log is read as a diff. */
+/** These quote other text, and come first so that a diff of a test log is read as a diff. */
+const QUOTING: readonly Format[] = [diff, gitLog, search];
+
+/** In order of claim. */
 const FORMATS: readonly Format[] = [
-  ...[diff, gitLog, search],
+  ...QUOTING,
   ...[eslint, rustc, diagnostics, end],
   ...[pytest, unittest, jest, vitest, tap, nodeTest, goTest, cargo],
   ...[gitStatus, npm, pip, apt, build, linker],
@@ -45,9 +48,14 @@ const savedBy = (lines: readonly Line[]): number => {
 export const classify = (lines: readonly Line[], intent: Intent): string[] => {
   let saved = savedBy(lines);
   const shares = [{ name: "progress", share: lines.some((line) => line.fate === "cut") ? saved : 0 }];
-  for (const { name, signature, read } of intent.onlySearches ? [search] : FORMATS) {
-    if (signature && !lines.some((line) => line.fate !== "fixed" && signature.test(line.text))) continue;
+  let unclaimed: string | undefined;
+  for (const format of intent.onlySearches ? [search] : FORMATS) {
+    const { name, signature, read } = format;
+    // One search of the whole text is far cheaper than one for each line.
+    unclaimed ??= lines.map((line) => (line.fate === "fixed" ? "" : line.text)).join("\n");
+    if (signature && !new RegExp(signature.source, "m").test(unclaimed)) continue;
     read(lines, intent);
+    if (QUOTING.includes(format)) unclaimed = undefined;
     const share = savedBy(lines) - saved;
     shares.push({ name, share });
     saved += share;

@@ -1,3 +1,4 @@
+import stripAnsi from "strip-ansi";
 import { classify } from "./classify.ts";
 import { factsOf } from "./facts.ts";
 import { missingFrom } from "./guard.ts";
@@ -127,15 +128,16 @@ export const compress = (input: CommandOutput & CompressOptions): Compression =>
   const verbatim = verbatimOf(output, intent, input.wholeCommands ?? []);
   if (verbatim) return unchanged(output, verbatim);
 
-  const lines = linesOf(output);
+  const plain = stripAnsi(output);
+  const lines = linesOf(plain);
   const formats = classify(lines, intent);
-  const format = formats[0] ?? (output.includes("\u001b[") ? "colour" : undefined);
+  const format = formats[0] ?? (plain !== output ? "colour" : undefined);
   if (format === undefined) return unchanged(output, "no-gain");
   restoreWanted(lines, input.keepLines ?? []);
 
   if (bodyOf(lines).length > output.length * MAX_RATIO) return unchanged(output, "no-gain", formats);
 
-  const guard = guarded(lines, output);
+  const guard = guarded(lines, plain);
   if (guard.verdict === "rejected") return unchanged(output, "guard", formats, guard);
 
   const leftOut = leftOutOf(lines);

@@ -8,7 +8,7 @@ export type Facts = ReadonlyMap<string, string>;
 const VERDICT =
   /^[\s[(>#-]*(?:(?:ERROR|FAIL|FAILED|FATAL|PANIC|CRITICAL|WARN|WARNING)\b|(?:[Ee]rror|[Ww]arning|[Ff]atal|panic)[:[]|not ok\b|[✗✘✕✖×] |● (?!Console$)|[\w.]{0,80}(?:Error|Exception)(?::| \[))/;
 const TROUBLE =
-  /(?:^|[\s[(|=:"])(?<!\b0 )(?:error|failed|failure|fatal|panic|panicked|critical|warn|warning|exception|denied|refused|cannot|unable to|not found|no such file|timed out|killed|aborted|segmentation fault|out of memory|undefined reference)(?!: (?:0|null|none|false)\b)(?:$|[\s\]):,!|"]|\.$)/i;
+  /(?:^|[\t[(|=:"]|(?:^|[^0]|\w0) )(?:error|failed|failure|fatal|panic|panicked|critical|warn|warning|exception|denied|refused|cannot|unable to|not found|no such file|timed out|killed|aborted|segmentation fault|out of memory|undefined reference)(?!: (?:0|null|none|false)\b)(?:$|[\s\]):,!|"]|\.$)/i;
 const SUCCESS =
   /^\s*(?:[✓✔√↓▶] |ok \d|--- PASS|=== [A-Z]+ |# Subtest:|PASS(?:ED)? |\[gw\d+\].{0,9} PASSED )|(?: PASSED(?: +\[[ \d%/]+\])?|\.\.\. ok)$/;
 const TOTAL = /\b[1-9]\d* (?:passed|failed|passing|failing|errors?|problems?|newly installed)\b|^[#ℹ] (?:pass|fail) \d/;
@@ -20,6 +20,7 @@ const NOT_THE_PROJECT =
   /node_modules|node:|\(internal|-packages|lib\/python|<frozen|^\/usr\/|[\s("]\/usr\/|rustc\/|rustlib|\.cargo|pkg\/mod|src\/(?:runtime|testing|reflect)\/|_testmain|at (?:java|jdk|sun|org)\./i;
 const SEVERITY = /^\s*(?:fatal )?(?:error|warning)\b/;
 const FILE_CHANGE = /^(?:diff --git |rename (?:from|to) |(?:old|new|new file|deleted file) mode |Binary files )/;
+const OTHER = /^commit |^\s+Test(?:s| Files) +\d/;
 const GENERATED = /lock|shrinkwrap|\.sum\b|\.min\.|\.map\b|generated|\.pb\.|_pb2/i;
 // Times, request ids, offsets and a linker's name: two lines that differ only in these report the same thing.
 const INCIDENTAL =
@@ -28,7 +29,27 @@ const INCIDENTAL =
 /** Beyond this a search match is a minified file's one line, of which only the place is a fact. */
 const MAX_MATCH_CHARS = 500;
 
-const wordsOf = (text: string): string => (text.match(/[^\s=_⎯!-]+/g) ?? []).join(" ");
+// One call dismisses the many lines that none of the patterns above could match.
+const ANY_FACT = new RegExp(
+  [VERDICT, TROUBLE, TOTAL, COMPARISON, FRAME, PLACED, FILE_CHANGE, OTHER].map(({ source }) => source).join("|"),
+  "i",
+);
+
+const PADDING = " \t=_⎯!-";
+
+/** A text without its padding and the rules drawn at its ends. */
+const wordsOf = (text: string): string => {
+  let [from, to] = [0, text.length];
+  while (from < to && PADDING.includes(text.charAt(from))) from++;
+  while (to > from && PADDING.includes(text.charAt(to - 1))) to--;
+  const words = text.slice(from, to);
+  return words.includes("  ")
+    ? words
+        .split(" ")
+        .filter((word) => word !== "")
+        .join(" ")
+    : words;
+};
 
 const troubleOf = (text: string): string => {
   const statement = text.replace(INCIDENTAL, "");
@@ -47,7 +68,8 @@ const placedFactsOf = (text: string): string[] | undefined => {
 };
 
 const lineFactsOf = (text: string): string[] => {
-  if (SUCCESS.test(text) && !VERDICT.test(text)) return [];
+  if (!ANY_FACT.test(text) || (SUCCESS.test(text) && !VERDICT.test(text))) return [];
+  if (FILE_CHANGE.test(text)) return [text];
   const test =
     /^(?:(?:\[gw\d+\].{0,9} )?(?:FAILED|ERROR) ([^\s:]+::.+?)(?:$| - (.*))|([^\s:]+::.+) (?:FAILED|ERROR)\b)/.exec(
       text,
@@ -71,33 +93,36 @@ const lineFactsOf = (text: string): string[] => {
 /** What a reader of this output must still be able to learn after any cut. */
 export const factsOf = (output: string): Facts => {
   const facts = new Map<string, string>();
-  const failed = new Set(output.match(/(?<=--- FAIL: )\S+/g));
+  const failed = new Set(Array.from(output.matchAll(/--- FAIL: (\S+)/g), ([, name]) => name));
   let test = "";
   let file = "";
   let isInHunk = false;
   let isComparing = false;
   let end: Row | undefined;
+  const add = (fact: string, line: string): void => {
+    if (!facts.has(fact)) facts.set(fact, line);
+  };
   for (const row of unfold(output)) {
     const { source, text } = row;
-    const add = (fact: string): void => {
-      if (!facts.has(fact)) facts.set(fact, source);
-    };
     end = undefined;
     if (text.startsWith("diff ")) file = text;
-    test = /^ *(?:--- [A-Z]+:|=== [A-Z]+) +(\S+)/.exec(text)?.[1] ?? test;
-    isComparing = /^\s*[-+] (?:expected|received|actual)\b/i.test(text) || (isComparing && !/:\d+:\d+\)?$/.test(text));
+    if (failed.size > 0) test = /^ *(?:--- [A-Z]+:|=== [A-Z]+) +(\S+)/.exec(text)?.[1] ?? test;
+    const isSigned = source.startsWith("+ ") || source.startsWith("- ");
+    isComparing = isComparing
+      ? !/:\d+:\d+\)?$/.test(text)
+      : isSigned && /^. (?:expected|received|actual)\b/i.test(source);
     isInHunk = text.startsWith("@@ -") || (isInHunk && /^[-+ \\[]/.test(text));
     if (isInHunk && !text.startsWith("[") && (file !== "" || !text.startsWith(" "))) {
-      if (/^[-+]/.test(text) && !GENERATED.test(file)) add(`${file} ${text}`);
-    } else if (FILE_CHANGE.test(text)) add(text);
-    else if (failed.has(test) && /^ +\S+\.go:\d+: /.test(text)) add(source);
-    else if (isComparing && /^\s*[-+] /.test(text)) add(`differs ${text.trim()}`);
+      if (/^[-+]/.test(text) && !GENERATED.test(file)) add(`${file} ${text}`, source);
+    } else if (failed.has(test) && /^ +\S+\.go:\d+: /.test(text)) add(source, source);
+    else if (isComparing && isSigned) add(`differs ${source}`, source);
     else {
       const stated = lineFactsOf(text);
-      for (const fact of stated) add(fact);
-      if (stated.length === 0 && /^\S/.test(text) && !/^\[[a-z+…]/.test(text)) end = row;
+      for (const fact of stated) add(fact, source);
+      if (stated.length === 0) end = row;
     }
   }
-  if (end && !placedFactsOf(end.text)) facts.set(`end ${wordsOf(end.text)}`, end.source);
+  if (end && /^(?!\[[a-z+…])\S/.test(end.text) && !placedFactsOf(end.text))
+    facts.set(`end ${wordsOf(end.text)}`, end.source);
   return facts;
 };

@@ -7,7 +7,7 @@ import { cut, type Line } from "./line.ts";
  */
 export interface Format {
   readonly name: string;
-  /** Matches a line that only this tool prints. Without such a line the format does not run. */
+  /** Matches a line that only this tool prints. Without one the format does not run. It must not run over a line end. */
   readonly signature?: RegExp;
   readonly read: (lines: readonly Line[], intent: Intent) => void;
 }

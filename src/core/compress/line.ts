@@ -16,20 +16,23 @@ export interface Line {
   after: string | undefined;
 }
 
+// In the plugin runtime each regex call is slow, and `replace`, `split` and `match` with a regex are ten times slower
+// still. Code that runs for every line of every output uses string methods and few calls.
+
 // npm error …, BuildKit's "#8 1.23 …", Compose's "web-1  | …", Turborepo's "web:test: …"
 const WRAPPER =
   /^(?:npm (?:error|ERR!|verbose stack)(?: |$)|#\d{1,3} \d+\.\d+ |[a-z][\w.-]{0,60}[-_]\d+ +\| |[@\w/-]{1,60}:(?:test|build|lint|typecheck): )/;
 
 const lineOf = (raw: string): Line => {
   const shown = raw.trimEnd();
-  return { raw, text: shown.replace(WRAPPER, ""), fate: "open", shown, cutAs: "", after: undefined };
+  return { raw, text: shown.slice(WRAPPER.exec(shown)?.[0].length), fate: "open", shown, cutAs: "", after: undefined };
 };
 
 /** Splits an output as a terminal would show it. A counter that a carriage return drew over is already cut. */
 export const linesOf = (output: string): Line[] => {
-  const plain = stripAnsi(output).replace(/^\uFEFF/, "");
+  const plain = stripAnsi(output.startsWith("\uFEFF") ? output.slice(1) : output);
   // Where only some lines end in CR, it is content: a diff may change nothing else.
-  const rows = plain.split(/(?<!\r)\n/.test(plain) ? "\n" : "\r\n");
+  const rows = plain.split(/(?:^|[^\r])\n/.test(plain) ? "\n" : "\r\n");
   if (rows.at(-1) === "") rows.pop();
   const lines: Line[] = [];
   for (const row of rows) {

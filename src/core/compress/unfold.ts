@@ -10,11 +10,11 @@ export interface Row {
 
 const PREFIX =
   /^(?:npm (?:error|ERR!|verbose stack) ?|#\d+ [\d.]+ |[a-z][\w.-]*\d +\| |[@\w/-]+:(?:test|build|lint|typecheck): )/;
-const FILE_NAME = /^(?:[A-Z]:)?[^\s:[][^:]{0,300}$/;
+const FILE_NAME = /^(?:[A-Z]:)?(?:[^ :]{1,300}|[^:]{1,300}\.\w{1,8})$/;
 
 /** path:12:5: message, path(12,5): message, path:12:5 - message, path:12:text */
 export const PLACED =
-  /^(?=[^:]*(?::\d|\d\):|:[\\/]))((?:[A-Z]:)?[^\s:(][^:]{0,300}?)(?::(\d+)(?::\d+(?=:| -))?(?::| -)|\((\d+),\d+\):)(.*)$/s;
+  /^(?![^:]*\d\d:\d\d:\d\d)(?=[^:]*(?::\d|\d\):|:[\\/]))((?:[A-Z]:)?[^\s:(][^:]{0,300}?)(?::(\d+)(?::\d+(?=:| -))?(?::| -)|\((\d+),\d+\):)(.*)$/s;
 
 /** `a.c:3:1, b.ts(4,2), c.js 5:1 6:1` */
 const placesOf = (list: string): string[] =>
@@ -40,21 +40,23 @@ const underHeading = (heading: string, text: string): string[] | undefined => {
 /** Spells a text out, one statement a row: matches under a file's name, and places listed after a shared message. */
 export function* unfold(output: string): Generator<Row> {
   let heading: string | undefined;
-  let message = "";
-  for (const row of stripAnsi(output).split(/[\r\n]|^\uFEFF/)) {
+  let shown = "";
+  for (const row of stripAnsi(output).replace("\uFEFF", "").replaceAll("\r", "\n").split("\n")) {
     const source = row.trim();
-    const text = row.trimEnd().replace(PREFIX, "");
+    const text = row.trimEnd().slice(PREFIX.exec(row)?.[0].length);
     if (text === "") continue;
     if (text.startsWith("[same at ")) {
+      const message = PLACED.exec(shown)?.[4] ?? "";
       for (const place of placesOf(text.slice("[same at ".length, -1))) yield { source, text: `${place}:${message}` };
       continue;
     }
     const spelled = heading === undefined ? undefined : underHeading(heading, text);
     for (const statement of spelled ?? [text]) {
-      message = PLACED.exec(statement)?.[4] ?? message;
+      shown = statement.includes(":") && PLACED.test(statement) ? statement : shown;
       yield { source, text: statement };
     }
-    if (spelled || text === "--" || /^[\s[]/.test(text) || (heading && text.startsWith(`${heading}:`))) continue;
-    heading = FILE_NAME.test(text) && (!text.includes(" ") || /\.\w{1,8}$/.test(text)) ? text : undefined;
+    if (spelled || text === "--" || " \t[".includes(text.charAt(0)) || (heading && text.startsWith(`${heading}:`)))
+      continue;
+    heading = FILE_NAME.test(text) ? text : undefined;
   }
 }

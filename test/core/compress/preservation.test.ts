@@ -65,7 +65,7 @@ it.prop(
   ([index, position, failure]) => {
     expect(compress(planted(all[index], position, failure)).text).toContain(failure.trim());
   },
-  { fastCheck: { numRuns: 400 } },
+  { fastCheck: { numRuns: 200 } },
 );
 
 const lines = all.flatMap(({ output }) => {

@@ -7,6 +7,7 @@ const TEST = /^_+ (?!_ )(.*\S) _+$/;
 const CAPTURED = /^-{3,} Captured .+ -{3,}$/;
 const FRAME_BREAK = /^(?:_ ){5,}_?$/;
 const PLACE = /^[^\s:]{1,300}:\d+:(?: in \S+| \w+)?$/;
+const XDIST_RESULT = /^\[gw\d+\] \[[ \d%]+\] [A-Z]+ (.+)/;
 const VERBOSE_FAILURE =
   /^(?:(\S+::.+) (?:FAILED|ERROR)(?: +\[[ \d%/]+\])?|\[gw\d+\] \[[ \d%]+\] (?:FAILED|ERROR) (.+))$/;
 
@@ -95,9 +96,10 @@ export const pytest: Format = {
   name: "pytest",
   signature:
     /^=+ (?:test session starts|FAILURES|ERRORS|short test summary info|warnings summary) =+$|^\S+::\S+ PASSED|^[.sxFE]+ +\[ *\d+%\]$/,
-  read: (lines) => {
-    cutNoise(lines, NOISE);
-    const finished = new Set(lines.map((line) => /^\[gw\d+\] \[[ \d%]+\] [A-Z]+ (.+)/.exec(line.text)?.[1]));
+  read: (all) => {
+    const finished = new Set(all.map(({ text }) => text.startsWith("[gw") && XDIST_RESULT.exec(text)?.[1]));
+    cutNoise(all, NOISE);
+    const lines = all.filter((line) => line.fate !== "cut");
     const hasTracebacks = lines.some((line) => TEST.test(line.text));
     const summarised = new Set(lines.map((line) => /^(?:FAILED|ERROR) (\S+::.*?)(?: - |$)/.exec(line.text)?.[1]));
     for (const [index, line] of lines.entries()) {

@@ -16,7 +16,9 @@ export const repeats: Format = {
   name: "repeats",
   read: (all) => {
     const lines = all.filter((line) => line.fate !== "cut" && line.text !== "");
-    const texts = lines.map((line) => line.text.trim().replace(/^goroutine \d+/, "goroutine"));
+    const texts = lines.map((line) =>
+      line.text.startsWith("goroutine ") ? line.text.replace(/\d+/, "") : line.text.trim(),
+    );
     const lastShown = new Map<string, number>();
     // No repeat reaches back past a cut, whose lines the reader has not seen in a row.
     let floor = 0;

@@ -28,8 +28,8 @@ interface Hit {
 
 /** A context line is `path-12-text`, and a path may hold hyphens itself: only a path that has a match counts. */
 const contextPathOf = (text: string, paths: ReadonlySet<string>): string | undefined => {
-  for (const { index } of text.slice(0, 300).matchAll(/-(?=\d+-)/g)) {
-    if (paths.has(text.slice(0, index))) return text.slice(0, index);
+  for (let at = text.indexOf("-"); at > 0 && at < 300; at = text.indexOf("-", at + 1)) {
+    if (paths.has(text.slice(0, at)) && /^-\d+-/.test(text.slice(at))) return text.slice(0, at);
   }
   return undefined;
 };
@@ -38,14 +38,15 @@ const contextPathOf = (text: string, paths: ReadonlySet<string>): string | undef
 const filesOf = (lines: readonly Line[], intent: Intent): Hit[][] => {
   const isOpen = (line: Line): boolean =>
     line.fate === "open" && line.text === line.shown && !DIAGNOSTIC.test(line.text);
-  const open = lines.filter(isOpen);
-  const matches = open.filter((line) => (intent.searches ? NUMBERED : CERTAIN_MATCH).test(line.text));
-  const isNumbered = matches.length > open.length / 20 || !intent.onlySearches;
+
+  const pattern = intent.searches ? NUMBERED : CERTAIN_MATCH;
+  const matches = lines.filter((line) => pattern.test(line.text) && isOpen(line));
+  const isNumbered = matches.length > lines.length / 20 || !intent.onlySearches;
   if (!intent.searches && matches.length < MIN_UNHINTED_MATCHES) return [];
   const pathOf = (line: Line): string => (isNumbered ? NUMBERED : UNNUMBERED).exec(line.text)?.[1] ?? "";
   const isFile = (path: string): boolean =>
     (isNumbered ? LOOKS_LIKE_A_FILE.test(path) : /[./]/.test(path)) && !/\dT\d\d$/.test(path);
-  const paths = new Set((isNumbered ? matches : open).map(pathOf).filter(isFile));
+  const paths = new Set([...new Set((isNumbered ? matches : lines).map(pathOf))].filter(isFile));
 
   const files: Hit[][] = [];
   let current: Hit[] = [];
@@ -99,7 +100,8 @@ export const search: Format = {
           else fix(hit.line, hit.path);
         } else {
           // Indentation says something only beside the lines around it.
-          const rest = hasContext ? hit.rest : hit.rest.replace(/^(:(?:\d+:)?)\s{2,}/, "$1 ");
+          const [indented = "", lead = ""] = (!hasContext && /^(:(?:\d+:)?)\s{2,}/.exec(hit.rest)) || [];
+          const rest = indented === "" ? hit.rest : `${lead} ${hit.rest.slice(indented.length)}`;
           fix(hit.line, heading + (number === "" ? rest : rest.slice(1)));
         }
         if (!isRepeat) clip(hit, intent.words.slice(1));

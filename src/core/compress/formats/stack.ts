@@ -1,6 +1,6 @@
 import { isLibrary, opensWithAlarm } from "../alarm.ts";
 import type { Format } from "../format.ts";
-import { cut, endOf, keep, type Line } from "../line.ts";
+import { cut, endOf, indentOf, keep, type Line } from "../line.ts";
 
 // JavaScript, the JVM, Vitest, and the second line of a Rust frame
 const AT = /^\s+(?:at |❯ )\S/;
@@ -33,7 +33,7 @@ export const stack: Format = {
   name: "stack",
   read: (lines) => {
     for (const [index, line] of lines.entries()) {
-      if (line.fate !== "open") continue;
+      if (line.fate !== "open" || indentOf(line) === 0) continue;
       const frame = frameAt(lines, index);
       if (frame.length === 0) continue;
       const { text } = line;
