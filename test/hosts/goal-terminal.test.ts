@@ -96,9 +96,10 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
     expect(await terminal.screen()).toContain("Work until this goal holds");
   });
 
-  it("pauses on a refused permission, and ends at /clear", async () => {
+  it("pauses on a refused permission, with a message or without, and ends at /clear", async () => {
+    const touch = callTool("Bash", { command: "touch made" });
     const { world, terminal, runs, converse, retries } = await open(
-      inOrder([callTool("Bash", { command: "touch made" })], answers),
+      inOrder([touch, say("Heard ping 1"), touch], answers),
     );
     await terminal.type(`/goal ${CHECK}`);
     await terminal.waitFor("Do you want to proceed?");
@@ -107,6 +108,14 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
     await terminal.press("Enter");
     await terminal.waitFor("goal paused: a permission was refused");
     await converse("ping 1");
+
+    await terminal.type("/goal resume");
+    await terminal.waitFor("Do you want to proceed?");
+    await terminal.press("Up");
+    await terminal.waitFor(/❯ \d\. No/);
+    await terminal.press("Tab");
+    await terminal.type("not that way");
+    await terminal.waitFor(/goal paused: a permission[\s\S]*goal paused: a permission/);
 
     await terminal.type("/clear");
     await until(() => world.ledger().some(({ outcome }) => outcome === "cleared"));

@@ -19,7 +19,7 @@ import { shellOf } from "../../ports/shell.ts";
 import { noteThread, threadFacts } from "../../thread.ts";
 import { inWholeThread } from "../thread-memory.ts";
 
-type Hooked<A> = Effect.Effect<A, never, PluginServices>;
+export type Hooked<A> = Effect.Effect<A, never, PluginServices>;
 
 /** Holds the thread's goal, and keeps its saved copy, the thread's facts and the screen in step with it. */
 export interface Keeper {

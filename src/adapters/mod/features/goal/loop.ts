@@ -6,12 +6,11 @@ import type { Move } from "../../../../core/goal/advance.ts";
 import type { Happening } from "../../../../core/goal/machine.ts";
 import { isResumable, isRunning, timeLeftMsOf } from "../../../../core/goal/state.ts";
 import { cautionsOf, verdictOf } from "../../../../core/goal/wording.ts";
-import type { Event, Hooks, PluginServices } from "../../feature.ts";
-import { callHost, Host } from "../../host.ts";
+import type { Hooks } from "../../feature.ts";
+import { callHost } from "../../host.ts";
 import { threadFacts } from "../../thread.ts";
-import { type Keeper, show } from "./keeper.ts";
-
-type Hooked<A> = Effect.Effect<A, never, PluginServices>;
+import { type Hooked, type Keeper, show } from "./keeper.ts";
+import { aborted, breakOf, isAgentAtWork, isRefusal, type TurnEnd } from "./turn-signs.ts";
 
 /**
  * Drives the goal from the host's own loop. The first turn is submitted once `/goal`'s output is in the thread, the
@@ -25,33 +24,8 @@ export interface Loop {
   readonly hooks: Hooks;
 }
 
-/** What the running turn has come to, if anything: a move for when it is complete, or work that it left running. */
-type TurnEnd = Move | { readonly kind: "waiting" } | { readonly kind: "api-error"; readonly reason: string };
-
 /** Lets a message that the person typed ahead start its turn first. */
 const RETRY_DELAY = "300 millis";
-
-const isAgentAtWork = ({ background_tasks: tasks = [] }: Event<"classic.Stop">): boolean =>
-  tasks.some(({ type, status }) => /agent|workflow/.test(type) && /running|pending/.test(status));
-
-const aborted = Effect.flatMap(Host, ({ signal }) =>
-  Effect.async<undefined>((resume) => {
-    const onAbort = (): void => resume(Effect.succeed(undefined));
-    if (signal.aborted) onAbort();
-    signal.addEventListener("abort", onAbort);
-    return Effect.sync(() => signal.removeEventListener("abort", onAbort));
-  }),
-);
-
-/** Why a turn that reached no verdict stops the goal. Stop is not raised after Esc, an API error or a refused permission. */
-const breakOf = (event: Event<"turn.complete">, end: TurnEnd | undefined): Happening => {
-  if (event.reason === "aborted") return { kind: "paused", reason: "you interrupted it" };
-  if (event.reason === "refusal") return { kind: "turn-failed", reason: "the model refused" };
-  if (end?.kind === "api-error") return { kind: "turn-failed", reason: end.reason };
-  return event.reason === "error"
-    ? { kind: "turn-failed", reason: "the turn ended in an error" }
-    : { kind: "paused", reason: "a permission was refused, or the turn was cut short" };
-};
 
 /** Under -p only a command's text reaches stdout, and `/goal` answers its own plugin with the verdict. */
 const printVerdict: Hooked<unknown> = Effect.forkDaemon(
@@ -214,12 +188,3 @@ export const loopOf = (keeper: Keeper): Loop => {
       Effect.tap(stop(happening), (move) => Ref.set(opening, move?.kind === "prompt" ? move.text : undefined)),
   };
 };
-
-/** A refusal that comes with a message does not end the turn, so it is known by the host's words for it. */
-const isRefusal = ({ message }: Event<"session.append">): boolean =>
-  message.content.some(
-    (block) =>
-      block.type === "tool_result" &&
-      block.is_error === true &&
-      /^\W*(?:type\W+text\W+text\W+)?The user doesn't want to proceed/.test(JSON.stringify(block.content)),
-  );
