@@ -54,6 +54,14 @@ it("carries a rule, an exact value and a failing check into one fresh thread, wi
   expect(lastSent(world)).not.toContain("4250");
 });
 
+it("carries the failing check of a goal that ended in another process", async () => {
+  const world = await makeWorld({ files });
+  await world.claude("/goal `./check.sh` passes --max-turns 1", { allow });
+  const { stdout } = await world.trimtab(["handoff"]);
+  expect(stdout).toMatch(/## Goal\n`.\/check.sh` passes[\s\S]*\$ .\/check.sh[\s\S]*expected 3 rows, got 2/);
+  expect(stdout).not.toContain("swordfish");
+});
+
 it("writes a note near the limit only with the option on, and one of two fresh threads picks it up", async () => {
   const full = { usage: { fresh: 900_000 } };
   const plugin = { handoff: true };

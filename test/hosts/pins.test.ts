@@ -37,10 +37,25 @@ it("restates a rule after a compaction in the middle of a turn, and takes none f
   expect(timesSent(world, RULE)).toBe(1);
 });
 
-it("gives the pins to a subagent, and none to another thread", async () => {
+it("has the active goal stand once after a compaction", async () => {
+  const script = inOrder([
+    callTool("Bash", { command: "true" }),
+    { ...callTool("Bash", { command: "touch built" }), usage: { fresh: 990_000 } },
+  ]);
+  const world = await makeWorld({ script });
+  await world.claude("/goal `test -e built` passes", { allow: ["Bash"] });
+  expect(timesSent(world, "Active goal: ")).toBe(1);
+  expect(timesSent(world, "`test -e built` passes")).toBe(1);
+});
+
+it("gives the pins to a subagent, again after its own compaction, and none to another thread", async () => {
   const spawn = callTool("Agent", { description: "Look", prompt: "Audit the lexer.", run_in_background: false });
-  const world = await makeWorld({ script: inOrder([spawn]) });
-  await world.claude(`Fix the importer. ${RULE}.`, { allow: ["Agent"] });
+  const work = callTool("Bash", { command: "true" });
+  const world = await makeWorld({ script: inOrder([spawn, work, { ...work, usage: { fresh: 990_000 } }]) });
+  await world.claude(`Fix the importer. ${RULE}.`, { allow: ["Agent", "Bash"] });
+  const compacted = world.mainRequests().find(({ text }) => text.includes("being continued"));
+  expect(compacted?.text.split(RULE)).toHaveLength(2);
+  expect(compacted?.text).not.toContain("Fix the importer");
   expect(world.mainRequests()[1].text).toMatch(new RegExp(`Audit the lexer[^]*1\\. ${RULE}`));
   expect((await world.claude("/trimtab")).stdout).toContain("**pins**: on, none yet");
 });
@@ -63,14 +78,14 @@ it("adds, lists and drops pins by command, and only those that are left outlive 
   expect(stdout).not.toContain(RULE);
 });
 
-it("finds the pins in the thread itself when the record is damaged, or the state folder cannot be made", async () => {
+it("finds the pins in the thread itself when its record is damaged, or it is a fork with no state folder", async () => {
   const world = await makeWorld();
   await world.claude(`Fix the importer. ${RULE}.`);
   const threads = join(world.state, "threads");
   writeFileSync(join(threads, readdirSync(threads)[0]), '{"version":1,"pi');
   await world.claude("/compact", resumed);
   const broken = { ...resumed, env: { TRIMTAB_HOME: join(world.project, "README.md", "state") } };
-  await world.claude("/compact", broken);
+  await world.claude("/compact", { ...broken, args: ["-c", "--fork-session"] });
   await world.claude("carry on", broken);
   expect(timesSent(world, RULE)).toBe(1);
 });

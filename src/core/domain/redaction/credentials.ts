@@ -1,6 +1,5 @@
 import { type Form, isRandom, type Span, spansOf } from "./secret.ts";
 
-const isNoWord = (value: string): boolean => !/^[A-Za-z][a-z_-]*\.?$|^[A-Z_]+$/.test(value);
 const hasDigitOrSign = (value: string): boolean => /[A-Za-z]/.test(value) && /[\d!@#$%^&*]/.test(value);
 
 const FORMS: ReadonlyArray<Form> = [
@@ -19,7 +18,7 @@ const FORMS: ReadonlyArray<Form> = [
     when: (value) => !/^(?:token|header|scheme|auth\w{0,12}|credentials)\.?$/i.test(value),
   },
   // Bearer 8f3a…, but not "Bearer authentication"
-  { pattern: /\b[Bb]earer +([\w.~+/=|-]{12,})/g, when: (value) => /\d/.test(value) || isRandom(value) },
+  { pattern: /\b[Bb]earer +([\w.~+/=|-]{12,})/g, when: (value) => /\d|.{20}/.test(value) || isRandom(value) },
   { pattern: /\bBasic +([A-Za-z\d+/]{12,}={0,2})/g, when: (value) => value.endsWith("=") || isRandom(value) },
   // Cookie: session=8f3a…; theme=dark
   { pattern: /\b(?:set-)?cookie\\?["']?: ?\\?["']?([\w.-]{1,80}=[^\s"'\\;]+(?:; ?[\w.-]{1,80}=[^\s"'\\;]*)*)/gi },
@@ -38,7 +37,8 @@ const FORMS: ReadonlyArray<Form> = [
   {
     pattern:
       /\b(?:password|passphrase|api key|token|secret)(?: for [\w.@-]{1,40})? is:? ["'`]?([^\s"'`]{5,200}[^\s"'`.,;)])/gi,
-    when: (value) => hasDigitOrSign(value) && isNoWord(value) && !/^(?:base|sha|utf|rs|hs|\d+-)/i.test(value),
+    when: (value) =>
+      (hasDigitOrSign(value) || /^[a-z]{20}/i.test(value)) && !/^(?:base|sha|utf|rs|hs|\d+-)/i.test(value),
   },
   // A password's hash, as in /etc/shadow or .htpasswd, can be cracked.
   { pattern: /\$(?:2[aby]|apr1|argon2id?|[156y])\$([\w./$=,+]{20,})/g },

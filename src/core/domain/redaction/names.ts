@@ -1,11 +1,11 @@
-/** What a name says of its value: any text is the secret, most text is, or only text that looks generated is. */
-export type Secrecy = "password" | "key" | "maybe";
+/** How sure a name makes it that its value is a secret, surest first. The less sure, the more the value must show. */
+export type Secrecy = "password" | "key" | "token" | "generated" | "random";
 
 const PASSWORD = /(?:password|passwd|passphrase|passcode)$/;
 const KEY = /secret$|^credentials?$|^creds$|(?:api|secret|access|private)key$|(?:auth|access|api)token$/;
 const KEY_KIND =
   /^(?:api|access|secret|private|priv|signing|encryption|crypto|hmac|jwt|aes|master|license|account|auth|client|app|application|shared|service|role|subscription|deploy|ssh|admin|webhook)$/;
-const MAYBE = /^(?:auth|authorization|sig|signature|salt|pepper|session|sessionid|sid|pat|psk|jwt|bearer)$/;
+const MAYBE = /^(?:sig|signature|salt|pepper|session|sessionid|sid|pat|psk|jwt|bearer)$/;
 
 /** Before `key` or `token`, these make it an ordinary one. */
 const ORDINARY_KIND =
@@ -32,11 +32,12 @@ const secrecyOfWord = (word: string, previous: string | undefined, isVariable: b
   if (PASSWORD.test(word)) return "password";
   // Alone, PASS is a test's verdict and PWD a folder.
   if (/^(?:pass|pwd|pw)$/.test(word))
-    return previous === undefined && (isVariable || word === "pass") ? "maybe" : "key";
+    return previous === undefined && (isVariable || word === "pass") ? "generated" : "key";
   if (KEY.test(word)) return "key";
-  if (word === "token") return previous !== undefined || isVariable ? "key" : "maybe";
-  if (word === "key") return KEY_KIND.test(previous ?? "") ? "key" : isVariable ? "maybe" : undefined;
-  return MAYBE.test(word) ? "maybe" : undefined;
+  if (word === "token") return previous !== undefined || isVariable ? "key" : "token";
+  if (word === "auth" || word === "authorization") return "token";
+  if (word === "key") return KEY_KIND.test(previous ?? "") ? "key" : isVariable ? "generated" : "random";
+  return MAYBE.test(word) ? "generated" : undefined;
 };
 
 export const secrecyOf = (name: string): Secrecy | undefined => {

@@ -13,7 +13,7 @@ const UNMISTAKABLE = anyOf(
   /gl(?:pat|ptt|dt|rt|cbt|oas|ft|imt|agent|soat)-[\w.-]{12,}/, // GitLab
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{12,}/, // AWS
   /AIza[\w-]{16,}|ya29\.[\w.-]{16,}|GOCSPX-[\w-]{12,}|1\/\/0[\w-]{30,}/, // Google
-  /(?:xox[a-z](?:\.xox[a-z])?|xapp)-\d[\w-]{8,}/, // Slack
+  /(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{10,}/, // Slack
   /[sr]k_(?:live|test|prod)_[A-Za-z\d]{8,}|whsec_[A-Za-z\d+/=]{16,}/, // Stripe
   /SG\.[\w-]{16,}(?:\.[\w-]+)?|xkeysib-[\w-]{20,}/, // SendGrid, Brevo
   /pypi-Ag[\w-]{16,}|rubygems_[\da-f]{30,}|dckr_(?:pat|oat)_[\w-]{12,}|AKCp[A-Za-z\d]{30,}/, // package registries
@@ -34,8 +34,7 @@ const AMBIGUOUS = anyOf(
 );
 
 const hasRandomPart = (token: string): boolean =>
-  token.split(/[_-]/).some((part) => isRandom(part) || (part.length >= 20 && !/^[a-z]+$/.test(part))) ||
-  isRandom(token.replace(/^[a-z_-]+/, ""));
+  token.split(/[_-]/).some((part) => isRandom(part) || part.length >= 20) || isRandom(token.replace(/^[a-z_-]+/, ""));
 
 /** Ids of requests and objects, and hashes, have the shape of a key and are none. */
 const ID_PREFIX =
@@ -48,6 +47,8 @@ const FORMS: ReadonlyArray<Form> = [
   { pattern: AMBIGUOUS, when: hasRandomPart },
   // A JWT or a JWE. Without a dot it is only JSON in base 64, as a source map is.
   { pattern: anyOf(/eyJ[\w-]{6,}(?:\.{1,2}[\w-]+){0,4}/), when: (token) => /^eyJhbGci|\.[\w-]{6}/.test(token) },
+  // PuTTY's private key file has no armour.
+  { pattern: /Private-Lines: \d{1,3}\r?\n((?:[A-Za-z\d+/=]{4,64}\r?\n){0,99}[A-Za-z\d+/=]{4,64})(?![\w-])/g },
   // A provider that is not listed above.
   {
     pattern: anyOf(/[a-z][a-z\d]{1,11}_[A-Za-z\d]{30,}/),
