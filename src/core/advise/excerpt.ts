@@ -51,7 +51,7 @@ export interface SourceFile {
 
 /** A file's numbered lines in at most `maxChars`: all of them, else those around what `focus` names, else its start. */
 export const excerptOf = ({ path, text, range }: SourceFile, focus: string, maxChars: number): string => {
-  const lines = text.trimEnd().split(/\r?\n/);
+  const lines = text.trimEnd().split(/\r\n?|\n/);
   const [first, last] = range ?? [1, lines.length];
   if (first > lines.length) return `(the file ends at line ${lines.length})`.slice(0, Math.max(0, maxChars));
 

@@ -24,8 +24,6 @@ const keyOf = (rule: string): string =>
     .replace(/[.!;]$/, "")
     .replace(/(?<![^ ])\p{L}+(?![^ ,])/gu, (word) => word.toLowerCase());
 
-export const isSameRule = (a: string, b: string): boolean => keyOf(a) === keyOf(b);
-
 const obstacleOf = (pins: ReadonlyArray<string>, rule: string): string | undefined => {
   if (rule.length > PIN_LIMITS.charsEach) return `it is over ${PIN_LIMITS.charsEach} characters`;
   if (pins.length >= PIN_LIMITS.count) return `there are ${PIN_LIMITS.count} pins already`;
