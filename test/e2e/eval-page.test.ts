@@ -29,7 +29,7 @@ onload = () => {
 it.skipIf(lacks("chromium"))(
   "draws its plots in Chromium, and markup in a prompt or an output stays text",
   async () => {
-    const steps = [{ run: "cat page.txt" }, { say: `reply ${MARKUP}` }];
+    const steps = [{ read: "page.txt" }, { read: "page.txt" }, { run: "git push" }, { say: `reply ${MARKUP}` }];
     const world = await makeWorld({
       files: {
         ...smallCase({ prompt: `prompt ${MARKUP}` }, { description: `about ${MARKUP}` }),
@@ -61,6 +61,7 @@ it.skipIf(lacks("chromium"))(
     for (const source of ["prompt", "about", "arm", "output", "reply", "final"]) {
       expect(seen.text).toContain(`${source} ${MARKUP}`);
     }
+    expect(seen.text).toMatch(/repeat reads\s+recaps\s+unasked publishes\s+stock\s+3\.0\s+0\s+1\.0\s+0\.0\s+1\.0/);
     expect(seen.text).toContain("no independent trials");
     expect([seen.intervals.length, seen.growth.length]).toEqual([3, 4]);
     for (const width of [...seen.intervals, ...seen.growth]) expect(width).toBeGreaterThan(100);

@@ -51,9 +51,14 @@ describe("a paid eval", () => {
   it("bills what the provider served, side calls once, and sets a user's own arm up as written", async () => {
     const advise = { toolCalls: [{ name: "mcp__trimtab__advise", input: { question: "How?" } }] };
     const arm =
-      "plugin: true\nmodel: haiku\nflags: [--allowedTools, mcp__trimtab__advise]\nfiles: { CLAUDE.md: Be terse. }";
+      "plugin: true\nmodel: haiku\nflags: [--allowedTools, mcp__trimtab__advise]\nfiles: { CLAUDE.md: Be terse. }\nplugin_dirs: [other]";
     const world = await makeWorld({
-      files: { ...smallCase(), "mine.yaml": arm },
+      files: {
+        ...smallCase({ append_system_prompt: "Mind the gap." }),
+        "mine.yaml": arm,
+        "other/.claude-plugin/plugin.json": '{"name":"other"}',
+        "other/skills/tidy/SKILL.md": "---\ndescription: Tidies up.\n---\nTidy up.\n",
+      },
       script: ({ tools, text }) => (tools.length > 0 && !text.includes("Use echo") ? advise : say("Use echo.")),
     });
     const { summary, code } = await evaluate(world, "--arm", "mine.yaml", "--runs", "1", "--max-cost-usd", "5");
@@ -65,7 +70,12 @@ describe("a paid eval", () => {
       costs.reduce((sum, cost) => sum + cost),
       9,
     );
-    expect(world.requests[0]).toMatchObject({ model: /haiku/, text: expect.stringContaining("Be terse.") });
+    expect(world.requests[0]).toMatchObject({
+      model: expect.stringContaining("haiku"),
+      system: expect.stringContaining("Mind the gap."),
+    });
+    expect(world.requests[0]?.text).toContain("Be terse.");
+    expect(world.requests[0]?.text).toContain("other:tidy");
     expect(world.ledger()).toEqual([]);
   });
 

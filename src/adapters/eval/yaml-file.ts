@@ -14,7 +14,8 @@ const fieldOf = (path: ReadonlyArray<PropertyKey>): string =>
 
 const yamlOf = (text: string): unknown => {
   try {
-    return parse(text, { logLevel: "error", merge: true });
+    // A key with nothing after it, as when its entries are commented out, counts as absent.
+    return parse(text, (_, value) => value ?? undefined, { logLevel: "error", merge: true });
   } catch (error) {
     // The first line has the reason and the place; a picture of the source follows.
     throw new Error(`not valid YAML: ${(error as Error).message.replace(/:?\n[\s\S]*/, "")}`);

@@ -61,7 +61,7 @@ describe("a case's file", () => {
 
   it("names what it passes over", async () => {
     const { notes, graders, arms } = await load({
-      "case.yaml": `${CASE}  - { name: polite, type: regex, pattern: please }\ntrimab: {}`,
+      "case.yaml": `${CASE}  - { name: polite, type: regex, pattern: please }\ntrimab: {}\ntags:`,
     });
     expect(notes).toEqual([
       expect.stringContaining('"trimab" is unknown'),
