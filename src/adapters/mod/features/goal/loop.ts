@@ -27,9 +27,12 @@ export interface Loop {
 /** Lets a message that the person typed ahead start its turn first. */
 const RETRY_DELAY = "300 millis";
 
-/** Under -p only a command's text reaches stdout, and `/goal` answers its own plugin with the verdict. */
-const printVerdict: Hooked<unknown> = Effect.forkDaemon(
-  Effect.ignoreLogged(callHost((host) => host.command.run({ command: "goal" }))),
+/**
+ * Under -p only a command's text reaches stdout, and `/goal` answers its own plugin with the verdict. The call is not
+ * awaited, but must be made before the hook returns: made later, it skips this plugin and the built-in answers.
+ */
+const printVerdict: Hooked<unknown> = Effect.ignoreLogged(
+  callHost((host) => void host.command.run({ command: "goal" }).catch(() => {})),
 );
 
 const showStop = ({ kind, goal }: Exclude<Move, { kind: "prompt" }>): Hooked<unknown> => {
@@ -63,21 +66,28 @@ export const loopOf = (keeper: Keeper): Loop => {
           isInteractive ? showStop(move) : Effect.zipRight(Ref.set(hasSpoken, true), printVerdict),
         );
 
-  const submit = (text: string): Hooked<void> =>
-    callHost((host) => host.prompt.submit({ text })).pipe(
-      Effect.match({ onSuccess: ({ drop }) => drop, onFailure: ({ message }) => message }),
-      Effect.flatMap((cause) =>
-        cause === undefined
-          ? Effect.void
-          : Effect.flatMap(
-              keeper.tell({ kind: "turn-failed", reason: `the next turn was refused: ${cause}` }),
-              announce,
+  const refused = (cause: string | undefined): Hooked<unknown> =>
+    cause === undefined
+      ? Effect.void
+      : Effect.flatMap(keeper.tell({ kind: "turn-failed", reason: `the next turn was refused: ${cause}` }), announce);
+
+  /** Makes the call at once, for the same reason, and hears its answer in the background. */
+  const submit = (text: string): Hooked<unknown> =>
+    callHost((host) => ({ cause: host.prompt.submit({ text }).then(({ drop }) => drop, String) })).pipe(
+      Effect.matchEffect({
+        onSuccess: ({ cause }) =>
+          Effect.forkDaemon(
+            Effect.flatMap(
+              Effect.promise(() => cause),
+              refused,
             ),
-      ),
+          ),
+        onFailure: ({ message }) => refused(message),
+      }),
     );
 
   const submitOpening = Effect.flatMap(Ref.getAndSet(opening, undefined), (text) =>
-    text === undefined ? Effect.void : Effect.asVoid(schedule(submit(text))),
+    text === undefined ? Effect.void : Effect.asVoid(submit(text)),
   );
 
   /** A limit that is passed in the middle of a turn ends the turn too. */
@@ -175,7 +185,7 @@ export const loopOf = (keeper: Keeper): Loop => {
           if (event.reason !== "answer" || end?.kind !== "prompt")
             return yield* Effect.flatMap(stop(breakOf(event, end)), announce);
           const { isInteractive } = yield* threadFacts;
-          yield* schedule(isInteractive ? Effect.delay(submit(end.text), RETRY_DELAY) : submit(end.text));
+          yield* isInteractive ? schedule(Effect.delay(submit(end.text), RETRY_DELAY)) : submit(end.text);
         }),
       ),
   };
