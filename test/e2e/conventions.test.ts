@@ -1,0 +1,87 @@
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
+import { loadCommands } from "../../src/cli/catalogue.ts";
+import { coloursOf } from "../../src/cli/output.ts";
+import { openWorld, type World } from "../support/open-world.ts";
+import { lacks } from "../support/programs.ts";
+
+const commands = await loadCommands();
+let world: World;
+beforeAll(async () => {
+  world = await openWorld();
+});
+afterAll(() => world.close());
+
+describe.each(commands.map(({ name }) => name))("trimtab %s", (name) => {
+  it("has plain help with an example", async () => {
+    const { code, stdout, stderr } = await world.trimtab([name, "--help"], { env: { CI: "true", FORCE_COLOR: "1" } });
+    expect([code, stderr]).toEqual([0, ""]);
+    expect(stdout).toMatch(new RegExp(`^Examples?:\\n.*trimtab ${name}`, "m"));
+    expect(stdout).not.toContain("\u001b");
+  });
+
+  it("rejects an unknown flag with exit 2, and prints nothing on stdout", async () => {
+    const { code, stdout, stderr } = await world.trimtab([name, "--no-such-flag"]);
+    expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining("--no-such-flag")]);
+  });
+});
+
+it.each([
+  [["brief", "--JSON", "x"], "no flag --JSON"],
+  [["run", "--model", "--json", "x"], "--model needs a value"],
+  [["measure", "--bound", "many"], "--bound takes a whole number"],
+  [["stats", "--json=no"], "takes no value"],
+  [["doctor", "now"], "takes flags alone"],
+  [["stat"], "no command stat"],
+])("refuses %j", async (args, message) => {
+  expect(await world.trimtab(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
+
+it("gives an error a version and an outcome under --json", async () => {
+  const { stdout } = await world.trimtab(["stats", "--json", "--nope"]);
+  expect(JSON.parse(stdout)).toEqual({ version: 1, outcome: "bad-input", error: expect.stringContaining("--nope") });
+});
+
+it("leaves the words after -- alone, and a switch eats no word", async () => {
+  expect((await world.trimtab(["compress", "--", "echo", "--version", "-h"])).stdout).toBe("--version -h\n");
+  expect(JSON.parse((await world.trimtab(["brief", "--json", "no", "tabs", "in", "a.ts"])).stdout).brief).toContain(
+    "no tabs",
+  );
+});
+
+it("names the file and the cause when config.json is bad, and reads one saved on Windows", async () => {
+  const briefWith = async (text: string) => {
+    await world.write({ "config.json": text }, `${world.home}/other`);
+    return world.trimtab(["brief", "--", "Add a flag"], { env: { TRIMTAB_HOME: `${world.home}/other` } });
+  };
+  expect((await briefWith('{\n"pins": yes }')).stderr).toMatch(/config\.json: line 2/);
+  expect((await briefWith('{ "pins": "yes", "pinz": true }')).stderr).toMatch(
+    /takes true or false; pinz is not a setting/,
+  );
+  expect((await briefWith('\uFEFF{\r\n// mine\r\n"pins": true,\r\n}')).code).toBe(0);
+});
+
+it("is quiet when its reader leaves early", async () => {
+  const { stderr } = await world.run(["sh", "-c", `node "${CLI_FILE}" completions zsh | head -c 1`]);
+  expect(stderr).toBe("");
+});
+
+it.skipIf(lacks("bash", "zsh", "fish"))("completes commands and flags in bash, zsh and fish", async () => {
+  const script = (shell: string) => `node "${CLI_FILE}" completions ${shell}`;
+  const bash = `source <(${script("bash")}); f=$(complete -p trimtab | sed 's/.*-F \\([^ ]*\\).*/\\1/')
+    COMP_WORDS=(trimtab run --unt); COMP_CWORD=2; $f trimtab --unt run; echo "\${COMPREPLY[@]}"`;
+  expect((await world.run(["bash", "-c", bash])).stdout).toContain("--until");
+  expect((await world.run(["fish", "-c", `${script("fish")} | source; complete -C "trimtab doc"`])).stdout).toContain(
+    "doctor",
+  );
+  expect(await world.run(["sh", "-c", `${script("zsh")} | zsh -n`])).toMatchObject({ code: 0, stderr: "" });
+});
+
+it("colours a terminal alone, and not under NO_COLOR", () => {
+  const redOn = (isTTY: boolean) => coloursOf({ isTTY } as any).red("x");
+  vi.stubEnv("TERM", "xterm").stubEnv("NO_COLOR", "");
+  expect([redOn(true), redOn(false)]).toEqual(["\u001b[31mx\u001b[39m", "x"]);
+  vi.stubEnv("NO_COLOR", "1");
+  expect(redOn(true)).toBe("x");
+  vi.unstubAllEnvs();
+});
