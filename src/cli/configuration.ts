@@ -2,10 +2,11 @@ import * as Effect from "effect/Effect";
 import { parseJsonObject } from "../adapters/node/json-file.ts";
 import { failOpen } from "../core/domain/fail-open.ts";
 import { type Settings, settingsOf } from "../core/domain/settings.ts";
+import { STATE } from "../core/domain/state-folder.ts";
 import { Store } from "../ports/store.ts";
 import { badInput, type Failure } from "./failure.ts";
 
-const FILE = "config.json";
+const FILE = STATE.config;
 
 /** The CLI's settings: `config.json` in the state folder over the defaults. A bad file is refused, never half used. */
 export const loadSettings: Effect.Effect<Settings, Failure, Store> = Effect.gen(function* () {

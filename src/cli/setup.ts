@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
-import * as Predicate from "effect/Predicate";
 import { claudeFolderOf } from "../adapters/node/host-folders.ts";
+import { objectOf } from "../adapters/node/json-file.ts";
 import * as NodeUserFiles from "../adapters/node/user-files.ts";
 import { type ClaudeTarget, PLUGIN_ID, settingsFileOf } from "../core/install/claude-steps.ts";
 import { readDocument } from "../core/install/settings-steps.ts";
@@ -34,7 +34,6 @@ export const versionOfHost = (host: "claude" | "codex"): Effect.Effect<string | 
 
 /** The options that the user gave the installed plugin, undecoded. */
 export const installedOptionsOf = (folder: string): InstallEffect<Record<string, unknown>> =>
-  Effect.map(readDocument(settingsFileOf(folder)), (document) => {
-    const options = document.at(["pluginConfigs", PLUGIN_ID, "options"]);
-    return Predicate.isRecord(options) ? options : {};
-  });
+  Effect.map(readDocument(settingsFileOf(folder)), (document) =>
+    objectOf(document.at(["pluginConfigs", PLUGIN_ID, "options"])),
+  );

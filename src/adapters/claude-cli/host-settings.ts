@@ -1,16 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import * as Predicate from "effect/Predicate";
 import type { Settings } from "../../core/domain/settings.ts";
 import type { AgentOptions } from "../agent-cli/drive.ts";
 import { claudeFolderOf } from "../node/host-folders.ts";
-import { parseJsonObject } from "../node/json-file.ts";
+import { type Json, objectOf, parseJsonObject } from "../node/json-file.ts";
 import { pluginFlagsOf } from "./plugin-flags.ts";
 
-type Json = Readonly<Record<string, unknown>>;
-
-const objectOf = (value: unknown): Json => (Predicate.isRecord(value) ? value : {});
 const isOurs = (plugin: string): boolean => /^trimtab(?:@|$)/.test(plugin);
 
 const readSettings = (path: string): Effect.Effect<Json, string> =>

@@ -3,10 +3,11 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import { hashOf } from "../../core/domain/hash.ts";
+import { STATE } from "../../core/domain/state-folder.ts";
 import { Store, type StoreError } from "../../ports/store.ts";
 
-const SCRIPTED = "evals/scripted";
-const PAID = "evals/paid";
+const SCRIPTED = `${STATE.evals}/scripted`;
+const PAID = `${STATE.evals}/paid`;
 /** Scripted results cost nothing to make again. Paid ones are never removed. */
 const SCRIPTED_KEPT_MS = 7 * 24 * 3_600_000;
 

@@ -11,9 +11,6 @@ const MAX_ENTRIES = 50_000;
 const INSTRUCTIONS = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md"];
 const LISTED = ["skills", "agents", "commands", "output-styles"];
 
-export const foldersDownTo = (folder: string): ReadonlyArray<string> =>
-  folder === dirname(folder) ? [folder] : [...foldersDownTo(dirname(folder)), folder];
-
 /** Gathers the text files from which Claude Code builds a prompt. It only reads, and takes nothing that can run. */
 export class PromptFiles {
   /** By absolute path. */

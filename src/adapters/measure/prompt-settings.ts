@@ -1,13 +1,8 @@
 import { readFile } from "node:fs/promises";
 import * as Either from "effect/Either";
-import * as Predicate from "effect/Predicate";
 import * as Struct from "effect/Struct";
-import { parseJsonObject } from "../node/json-file.ts";
+import { type Json, objectOf, parseJsonObject } from "../node/json-file.ts";
 import { unlessMissing } from "../node/unless-missing.ts";
-
-export type Json = Readonly<Record<string, unknown>>;
-
-export const objectOf = (value: unknown): Json => (Predicate.isRecord(value) ? value : {});
 
 /** A JSON file of the host's. A missing one is empty, and a broken one is an error that names it. */
 export const readObject = async (path: string): Promise<Json> =>

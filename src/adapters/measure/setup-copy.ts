@@ -5,10 +5,11 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { type Settings, settingsOf } from "../../core/domain/settings.ts";
 import type { ShellError } from "../../ports/shell.ts";
-import { claudeFolderOf } from "../node/host-folders.ts";
+import { claudeFolderOf, foldersDownTo, MANAGED_SETTINGS } from "../node/host-folders.ts";
+import { type Json, objectOf } from "../node/json-file.ts";
 import { type LaunchOptions, type Stage, writeFiles } from "../scripted/launcher.ts";
-import { foldersDownTo, PromptFiles } from "./prompt-files.ts";
-import { type Json, objectOf, promptEnvOf, promptSettingsOf, readObject } from "./prompt-settings.ts";
+import { PromptFiles } from "./prompt-files.ts";
+import { promptEnvOf, promptSettingsOf, readObject } from "./prompt-settings.ts";
 
 export class SetupError extends Data.TaggedError("SetupError")<{ readonly message: string }> {}
 
@@ -25,13 +26,8 @@ export interface SetupCopy {
   readonly options: Partial<Settings>;
 }
 
-/** An administrator's settings hold in any HOME, and win over the stage's. */
-const MANAGED_FILES = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"].map((folder) =>
-  join(folder, "managed-settings.json"),
-);
-
 const refuseManagedRouting = async (): Promise<void> => {
-  for (const path of MANAGED_FILES) {
+  for (const path of MANAGED_SETTINGS) {
     const { env, hooks } = await readObject(path);
     if (env || hooks) throw new Error(`${path} sets env or hooks, which could take it elsewhere. Use trimtab capture.`);
   }

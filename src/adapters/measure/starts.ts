@@ -4,10 +4,10 @@ import { type Measurement, measurementOf } from "../../core/measure/measurement.
 import { partsOf } from "../../core/measure/parts.ts";
 import type { ShellError } from "../../ports/shell.ts";
 import { pluginFlagsOf } from "../claude-cli/plugin-flags.ts";
+import { foldersDownTo } from "../node/host-folders.ts";
 import { makeStage } from "../scripted/launcher.ts";
 import { say } from "../scripted/script.ts";
 import { firstRequestOf, type NoRequestError } from "./first-request.ts";
-import { foldersDownTo } from "./prompt-files.ts";
 import { copySetup, type SetupCopy, type SetupError, type User } from "./setup-copy.ts";
 
 export interface Starts {

@@ -11,23 +11,20 @@ type Calls<Noun extends keyof EngineInterface, Verb extends keyof EngineInterfac
 
 /** All that trimtab asks of Claude Code, as plain closures over one hook's `$`. */
 export interface HostCalls {
-  readonly pluginRoot: string;
   /** Aborts when the host gives this hook up, as it does on Esc. */
   readonly signal: AbortSignal;
   readonly ui: Calls<"ui", "log" | "ask" | "invalidate">;
   readonly model: Calls<"model", "complete">;
   readonly session: Calls<
     "session",
-    "messages" | "cwd" | "root" | "model" | "turns" | "id" | "usage" | "info" | "waitUntil" | "append" | "compact"
+    "messages" | "cwd" | "root" | "model" | "turns" | "id" | "usage" | "info" | "append"
   >;
   readonly turn: Calls<"turn", "abort">;
   readonly prompt: Calls<"prompt", "submit">;
   readonly tool: Calls<"tool", "check" | "register" | "list">;
-  readonly command: Calls<"command", "run" | "register" | "list">;
-  readonly agent: Calls<"agent", "list">;
-  readonly fs: Calls<"fs", "read" | "write" | "remove" | "rename" | "copy" | "list" | "exists" | "stat">;
+  readonly command: Calls<"command", "run" | "register">;
+  readonly fs: Calls<"fs", "read" | "write" | "remove" | "rename" | "list" | "exists" | "stat">;
   readonly process: Calls<"process", "run" | "spawn">;
-  readonly clock: Calls<"clock", "sleep">;
   readonly settings: { readonly read: () => Promise<Readonly<Record<string, unknown>>> };
   readonly readEnv: Readonly<Record<EnvName, () => Promise<string | undefined>>>;
   readonly setEnv: Readonly<
@@ -52,7 +49,6 @@ export const callHost = <A>(call: (host: HostCalls) => A | Promise<A>): Effect.E
 /** The host's loader follows `$` through the source, so each call is written out and this is a declaration. */
 export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
   return {
-    pluginRoot: $.plugin.root,
     signal,
     ui: {
       log: (text, options) => $.ui.log(text, options),
@@ -69,9 +65,7 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
       id: () => $.session.id(),
       usage: (args) => $.session.usage(args),
       info: () => $.session.info(),
-      waitUntil: (work, options) => $.session.waitUntil(work, options),
       append: (args) => $.session.append(args),
-      compact: (args) => $.session.compact(args),
     },
     turn: { abort: (input) => $.turn.abort(input) },
     prompt: { submit: (input) => $.prompt.submit(input) },
@@ -83,22 +77,18 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
     command: {
       run: (input) => $.command.run(input),
       register: (command) => $.command.register(command),
-      list: () => $.command.list(),
     },
-    agent: { list: () => $.agent.list() },
     fs: {
       read: ((path: string, options: FsReadOptions = { as: "text" }) =>
         $.fs.read(path, options)) as HostCalls["fs"]["read"],
       write: ((path: string, text: string) => $.fs.write(path, text)) as HostCalls["fs"]["write"],
       remove: ((path: string) => $.fs.remove(path)) as HostCalls["fs"]["remove"],
       rename: (from, to) => $.fs.rename(from, to),
-      copy: (from, to) => $.fs.copy(from, to),
       list: (path) => $.fs.list(path),
       exists: (path) => $.fs.exists(path),
       stat: (path, options) => $.fs.stat(path, options),
     },
     process: { run: (argv, init) => $.process.run(argv, init), spawn: (request) => $.process.spawn(request) },
-    clock: { sleep: (ms, options) => $.clock.sleep(ms, options) },
     settings: { read: () => $.settings.read() },
     readEnv: {
       HOME: () => $.env.get("HOME"),
@@ -106,7 +96,6 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
       TRIMTAB_HOME: () => $.env.get("TRIMTAB_HOME"),
       TRIMTAB_AUTONOMOUS: () => $.env.get("TRIMTAB_AUTONOMOUS"),
       DISABLE_COMPACT: () => $.env.get("DISABLE_COMPACT"),
-      SHELL: () => $.env.get("SHELL"),
     },
     setEnv: {
       CLAUDE_CODE_DISABLE_ADVISOR_TOOL: (value) => $.env.set("CLAUDE_CODE_DISABLE_ADVISOR_TOOL", value),

@@ -17,3 +17,8 @@ export const parseJsonObject = (saved: string): Either.Either<Record<string, unk
   }
   return Predicate.isRecord(value) ? Either.right(value) : Either.left("it must hold one JSON object");
 };
+
+export type Json = Readonly<Record<string, unknown>>;
+
+/** A part of a settings file, with anything but an object read as an empty one. */
+export const objectOf = (value: unknown): Json => (Predicate.isRecord(value) ? value : {});

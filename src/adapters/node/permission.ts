@@ -7,6 +7,7 @@ import * as Layer from "effect/Layer";
 import * as Schema from "effect/Schema";
 import { type DenyRule, denialOf } from "../../core/goal/deny-rules.ts";
 import { Permission, PermissionError } from "../../ports/permission.ts";
+import { foldersDownTo, MANAGED_SETTINGS } from "./host-folders.ts";
 import { parseJsonObject } from "./json-file.ts";
 
 const decodeRules = Schema.decodeUnknownEither(
@@ -14,8 +15,6 @@ const decodeRules = Schema.decodeUnknownEither(
     permissions: Schema.optional(Schema.Struct({ deny: Schema.optional(Schema.Array(Schema.String)) })),
   }),
 );
-
-const MANAGED = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
 
 const rulesIn = (file: string): Effect.Effect<ReadonlyArray<DenyRule>, PermissionError> =>
   Effect.tryPromise({
@@ -42,12 +41,10 @@ const rulesIn = (file: string): Effect.Effect<ReadonlyArray<DenyRule>, Permissio
  */
 export const make = (cwd: string, env: NodeJS.ProcessEnv): Permission["Type"] => {
   const home = env.HOME ?? homedir();
-  const foldersUpFrom = (folder: string): ReadonlyArray<string> =>
-    dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
   const files = new Set([
-    ...MANAGED.map((folder) => join(folder, "managed-settings.json")),
+    ...MANAGED_SETTINGS,
     join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "settings.json"),
-    ...foldersUpFrom(cwd).flatMap((folder) =>
+    ...foldersDownTo(cwd).flatMap((folder) =>
       ["settings.json", "settings.local.json"].map((name) => join(folder, ".claude", name)),
     ),
   ]);

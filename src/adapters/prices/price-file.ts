@@ -5,10 +5,11 @@ import * as ParseResult from "effect/ParseResult";
 import * as Schema from "effect/Schema";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import { modelKeyOf, type PriceOverrides } from "../../core/domain/prices.ts";
+import { STATE } from "../../core/domain/state-folder.ts";
 import { Store } from "../../ports/store.ts";
 import { parseJsonObject } from "../node/json-file.ts";
 
-export const PRICE_FILE = "prices.json";
+export const PRICE_FILE = STATE.prices;
 
 const message = (): string => "must be dollars per million tokens, as a number of 0 or more";
 const Rate = Schema.Number.annotations({ message }).pipe(Schema.between(0, Number.MAX_VALUE, { message }));

@@ -3,6 +3,7 @@ import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { startCapture } from "../../adapters/proxy/capture.ts";
 import { proxyEnvOf, runThrough } from "../../adapters/proxy/foreground.ts";
+import { STATE } from "../../core/domain/state-folder.ts";
 import type { CaptureRecord } from "../../core/measure/capture-record.ts";
 import { Store } from "../../ports/store.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
@@ -12,7 +13,7 @@ import { coloursOf, note, print } from "../output.ts";
 import { captureSummaryOf, requestLinesOf } from "../views/capture.ts";
 
 const DEFAULT_UPSTREAM = "https://api.anthropic.com";
-const FOLDER = "captures";
+const FOLDER = STATE.captures;
 /** Every request holds its whole thread, so a long capture runs to hundreds of megabytes. */
 const KEPT_CAPTURES = 10;
 

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { STATE_ENTRIES } from "../../core/domain/state-folder.ts";
+import { STATE } from "../../core/domain/state-folder.ts";
 import { uninstallPlan } from "../../core/install/plan.ts";
 import { carryOut, planFlags } from "../carry-out.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
@@ -19,7 +19,7 @@ export const command: CliCommand = defineCommand({
     Effect.gen(function* () {
       // Without the host there is nobody to tell, but its settings can still be put back.
       const targetOf = (yield* versionOfHost("claude")) === undefined ? () => undefined : claudeTargetOf;
-      const steps = yield* onThisMachine(uninstallPlan(targetOf, flags.purge ? STATE_ENTRIES : []));
+      const steps = yield* onThisMachine(uninstallPlan(targetOf, flags.purge ? Object.values(STATE) : []));
       // Whoever types uninstall has said what they want, so it does not ask.
       return yield* carryOut(
         steps,

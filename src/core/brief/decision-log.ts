@@ -5,12 +5,13 @@ import * as Random from "effect/Random";
 import * as Schema from "effect/Schema";
 import { Store, type StoreError } from "../../ports/store.ts";
 import { redact } from "../domain/redaction.ts";
+import { STATE } from "../domain/state-folder.ts";
 import { Usage } from "../domain/usage.ts";
 import type { Brief } from "./decide.ts";
 import { ROUTES } from "./route.ts";
 import type { BriefRequest } from "./spec.ts";
 
-const FOLDER = "decisions";
+const FOLDER = STATE.decisions;
 
 const Texts = Schema.Array(Schema.String);
 

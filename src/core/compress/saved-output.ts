@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect";
 import { Store, type StoreError } from "../../ports/store.ts";
+import { STATE } from "../domain/state-folder.ts";
 
-const FOLDER = "outputs";
+const FOLDER = STATE.outputs;
 
 /** Weeks of ordinary work. The count keeps a sweep, which lists every file, quick. */
 const MAX_TOTAL_BYTES = 100 * 1024 * 1024;

@@ -16,6 +16,19 @@ export const stateFolderOf = (env: StateFolderEnv): string | undefined => {
 
 export const NO_STATE_FOLDER = "there is no state folder: set TRIMTAB_HOME to an absolute path";
 
-/** All that trimtab keeps in the folder. A purge removes these alone, since TRIMTAB_HOME may name a shared folder. */
-export const STATE_ENTRIES: ReadonlyArray<string> =
-  "captures chains config.json decisions evals goals handoffs ledger outputs prices.json spool threads".split(" ");
+/** All the user's data in the folder. A purge removes these alone, since TRIMTAB_HOME may name a shared folder. */
+export const STATE = {
+  captures: "captures",
+  chains: "chains",
+  config: "config.json",
+  decisions: "decisions",
+  evals: "evals",
+  goals: "goals",
+  handoffs: "handoffs",
+  ledger: "ledger",
+  outputIndex: "output-index",
+  outputs: "outputs",
+  prices: "prices.json",
+  spool: "spool",
+  threads: "threads",
+} as const;

@@ -1,4 +1,3 @@
-/// <reference lib="es2024.string" />
 import type { Failure, Goal } from "./state.ts";
 import advised from "./text/advised.md";
 import conduct from "./text/conduct.md";

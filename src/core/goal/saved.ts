@@ -1,10 +1,12 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { Store, StoreError } from "../../ports/store.ts";
+import { sweep } from "../../ports/sweep.ts";
 import { hashOf } from "../domain/hash.ts";
+import { STATE } from "../domain/state-folder.ts";
 import { GoalState, isResumable, isRunning, NO_GOAL } from "./state.ts";
 
-const FOLDER = "goals";
+const FOLDER = STATE.goals;
 /** Threads whose goal can still be resumed. The oldest go first. */
 const MAX_SAVED = 200;
 
@@ -29,7 +31,5 @@ export const saveGoal = (threadId: string, state: GoalState): Effect.Effect<void
     const { goal } = state;
     if (goal === undefined || !(isRunning(goal) || isResumable(goal))) return yield* store.remove(keyOf(threadId));
     yield* store.put(keyOf(threadId), JSON.stringify(state));
-    if (goal.turns > 0) return;
-    const old = (yield* store.list(FOLDER)).toSorted((a, b) => b.modifiedMs - a.modifiedMs).slice(MAX_SAVED);
-    yield* Effect.forEach(old, ({ name }) => store.remove(`${FOLDER}/${name}`));
+    if (goal.turns === 0) yield* sweep(FOLDER, { kept: MAX_SAVED });
   });

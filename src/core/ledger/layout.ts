@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect";
 import type { Store, StoreError } from "../../ports/store.ts";
+import { STATE } from "../domain/state-folder.ts";
 
-export const LEDGER_FOLDER = "ledger";
+export const LEDGER_FOLDER = STATE.ledger;
 export const LEDGER_SUFFIX = ".jsonl";
 
 /** The folder of a moment's month, in UTC. A file holds records of its folder's month alone. */

@@ -1,14 +1,15 @@
-import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { Store } from "../../ports/store.ts";
+import { sweep } from "../../ports/sweep.ts";
 import { failOpen } from "../domain/fail-open.ts";
 import { hashOf } from "../domain/hash.ts";
 import { jsonOfLine } from "../domain/json-line.ts";
+import { STATE } from "../domain/state-folder.ts";
 import { Chain, NEW_CHAIN } from "./chain.ts";
 
-const FOLDER = "chains";
+const FOLDER = STATE.chains;
 
 /** A name is any text, so it is hashed and never becomes a path. */
 export const chainKeyOf = (project: string, name: string): string =>
@@ -42,10 +43,4 @@ export const saveChain = (key: string, chain: Chain): Effect.Effect<void, never,
 const KEPT_MS = 183 * 24 * 3_600_000;
 
 /** Removes the chains that nobody has used for a long time. */
-export const sweepChains: Effect.Effect<void, never, Store> = Effect.gen(function* () {
-  const store = yield* Store;
-  const oldestMs = (yield* Clock.currentTimeMillis) - KEPT_MS;
-  for (const { name, isFolder, modifiedMs } of yield* store.list(FOLDER)) {
-    if (!isFolder && modifiedMs < oldestMs) yield* store.remove(`${FOLDER}/${name}`);
-  }
-}).pipe(Effect.ignore);
+export const sweepChains: Effect.Effect<void, never, Store> = sweep(FOLDER, { maxAgeMs: KEPT_MS });

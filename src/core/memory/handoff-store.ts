@@ -4,11 +4,12 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import type { SessionIdentity } from "../../ports/session.ts";
 import { Store, type StoreError } from "../../ports/store.ts";
+import { sweep } from "../../ports/sweep.ts";
 import { hashOf } from "../domain/hash.ts";
+import { STATE } from "../domain/state-folder.ts";
 import intro from "./handoff-intro.md";
-import { sweep } from "./sweep.ts";
 
-const FOLDER = "handoffs";
+const FOLDER = STATE.handoffs;
 /** A project has at most two files: the note that waits, and the last one that was picked up. */
 const KEPT_FILES = 200;
 /** Long enough for a weekend. An older note describes a tree that has moved on. */
@@ -52,7 +53,7 @@ export const saveHandoff = (handoff: Handoff): Effect.Effect<string, StoreError,
     const store = yield* Store;
     const key = keyOf(handoff.project, "waiting");
     yield* store.put(key, `${JSON.stringify(handoff)}\n`);
-    yield* sweep(FOLDER, KEPT_FILES);
+    yield* sweep(FOLDER, { kept: KEPT_FILES });
     return yield* store.pathOf(key);
   });
 

@@ -2,14 +2,15 @@ import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { Store, type StoreError } from "../../ports/store.ts";
+import { sweep } from "../../ports/sweep.ts";
 import { clip } from "../domain/clip.ts";
 import { hashOf } from "../domain/hash.ts";
 import { tasksOf } from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
 import { redact } from "../domain/redaction.ts";
-import { sweep } from "./sweep.ts";
+import { STATE } from "../domain/state-folder.ts";
 
-const FOLDER = "threads";
+const FOLDER = STATE.threads;
 /** A host forgets a thread after 30 days; few people start this many in that time. */
 const KEPT_THREADS = 1_000;
 
@@ -53,7 +54,7 @@ export const saveThreadRecord = (threadId: string, record: ThreadRecord): Effect
     const store = yield* Store;
     const isNew = (yield* store.get(keyOf(threadId))) === undefined;
     yield* store.put(keyOf(threadId), `${JSON.stringify(record)}\n`);
-    if (isNew) yield* sweep(FOLDER, KEPT_THREADS);
+    if (isNew) yield* sweep(FOLDER, { kept: KEPT_THREADS });
   });
 
 /** As much as an advisor or a note can use. */

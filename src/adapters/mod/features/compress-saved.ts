@@ -3,11 +3,12 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { overBudget, savedNameOf, savedPathOf, saveOutput } from "../../../core/compress/saved-output.ts";
 import { hashOf } from "../../../core/domain/hash.ts";
+import { STATE } from "../../../core/domain/state-folder.ts";
 import { Store, type StoreError } from "../../../ports/store.ts";
 import { callHost, type Host, type HostError } from "../host.ts";
 
 // Outputs lie in many threads' folders. One record each, named BYTES-NAME.json, lets one budget cover them all.
-const INDEX = "output-index";
+const INDEX = STATE.outputIndex;
 
 const IndexRecord = Schema.parseJson(
   Schema.Struct({

@@ -1,11 +1,12 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import { STATE } from "../../../core/domain/state-folder.ts";
 import { Store, StoreError } from "../../../ports/store.ts";
 import { attempt, callHost, Host, type HostError } from "../host.ts";
 import { storeOf } from "../ports/store.ts";
 
 // assets/hooks/spool-output.sh writes OWNER.RANDOM.output here, and beside it OWNER.RANDOM, the shell's own text.
-const FOLDER = "spool";
+const FOLDER = STATE.spool;
 
 /** The most that the host reads or writes in one call. */
 export const MAX_BYTES = 4 * 1024 * 1024;

@@ -23,8 +23,6 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
     on("prompt.submit", ($, e, next) => run("prompt.submit", hostOf($, next.signal), e, next));
   if (wants("prompt.compose"))
     on("prompt.compose", ($, e, next) => run("prompt.compose", hostOf($, next.signal), e, next));
-  if (wants("prompt.context"))
-    on("prompt.context", ($, e, next) => run("prompt.context", hostOf($, next.signal), e, next));
   if (wants("prompt.attachment"))
     on(
       "prompt.attachment",
