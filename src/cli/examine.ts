@@ -10,7 +10,7 @@ import { type Finding, findingOf, trialFindingsOf } from "../core/install/diagno
 import { loadReceipt } from "../core/install/receipt.ts";
 import { readDocument } from "../core/install/settings-steps.ts";
 import { EXPECTED_IDS, KNOWN_IDS } from "../core/lean/known-ids.ts";
-import { Store } from "../ports/store.ts";
+import { Store, writableFolder } from "../ports/store.ts";
 import { loadSettings } from "./configuration.ts";
 import type { CliServices } from "./layers.ts";
 import { claudeTargetOf, installedOptionsOf, onThisMachine, versionOfHost } from "./setup.ts";
@@ -21,13 +21,9 @@ type Examination = Effect.Effect<ReadonlyArray<Finding>, never, CliServices>;
 const examining = (check: string, work: Effect.Effect<ReadonlyArray<Finding>, Error, CliServices>): Examination =>
   Effect.catchAll(work, ({ message }) => Effect.succeed([findingOf(check, "failed", message)]));
 
-const state = Effect.gen(function* () {
-  const store = yield* Store;
-  const key = `doctor-${crypto.randomUUID()}`;
-  yield* Effect.zipRight(store.put(key, ""), store.remove(key));
-  yield* loadSettings;
-  return [findingOf("state folder", "ok", yield* store.pathOf("."))];
-});
+const state = Effect.map(Effect.zipLeft(writableFolder, loadSettings), (folder) => [
+  findingOf("state folder", "ok", folder),
+]);
 
 /** How the user's own Claude Code stands, and the plugin folder that it would load. */
 const installation = Effect.gen(function* () {

@@ -1,6 +1,6 @@
 import * as Context from "effect/Context";
 import * as Data from "effect/Data";
-import type * as Effect from "effect/Effect";
+import * as Effect from "effect/Effect";
 
 export interface StoreEntry {
   readonly name: string;
@@ -32,3 +32,11 @@ export class Store extends Context.Tag("trimtab/Store")<
     readonly pathOf: (key: string) => Effect.Effect<string, StoreError>;
   }
 >() {}
+
+/** The state folder's path, once a file has been written there and removed again. */
+export const writableFolder: Effect.Effect<string, StoreError, Store> = Effect.gen(function* () {
+  const store = yield* Store;
+  const key = `probe${DRAFT_MARK}${crypto.randomUUID()}`;
+  yield* Effect.zipRight(store.put(key, "probe"), store.remove(key));
+  return (yield* store.pathOf(key)).slice(0, -key.length - 1);
+});

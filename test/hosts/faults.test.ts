@@ -63,7 +63,7 @@ it("works in paths with spaces, quotes and accents, from a state folder that is 
   const world = await makeWorld({ files: NOISY_PROJECT, script: mainJob(), projectName: "Work - Açme's $1" });
   const env = { TRIMTAB_HOME: join(world.home, "l'état du jour/trimtab") };
   expectMainJobDone(world, await world.claude(GOAL, { allow, env }));
-  expect(world.mainRequests()[1].latest).toContain("état du jour");
+  expect(world.mainRequests()[1].latest).toContain("[trimtab");
   expect(world.mainRequests()[1].latest).not.toContain("test_100 PASSED");
 });
 
@@ -118,6 +118,6 @@ it("when the provider hangs on side calls, the agent works on and the judge's ch
   const result = await world.claude("/goal the README reads well", {
     env: { API_TIMEOUT_MS: "3000", CLAUDE_CODE_MAX_RETRIES: "0" },
   });
-  expect(world.mainRequests()[1].latest).toMatch(/No advice: .*(?:time|no reply)/i);
+  expect(world.mainRequests()[1].latest).toMatch(/^No advice: no response came/);
   expect(lastLineOf(result)).toMatch(/^trimtab: goal not met: blocked: the judge gave no verdict/);
 });

@@ -23,6 +23,9 @@ export const TOOL_PASSAGES: ReadonlyMap<string, string> = new Map([
 const [HEADING = "", ...ROWS] = deferredText.trim().split("\n");
 const toolOf = (row: string): string => row.slice("- ".length, row.indexOf(":"));
 
+/** The tools that may be shortened or deferred. */
+export const CUT_TOOLS: ReadonlySet<string> = new Set([...TOOL_PASSAGES.keys(), ...ROWS.map(toolOf)]);
+
 /** Which of the offered tools wait behind ToolSearch. None do without it, and never one that the user keeps. */
 export const toolsToDefer = (offered: ReadonlyArray<string>, kept: ReadonlyArray<string>): ReadonlyArray<string> => {
   const isKept = (tool: string): boolean => kept.some((name) => name.trim().toLowerCase() === tool.toLowerCase());

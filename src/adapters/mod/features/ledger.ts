@@ -6,6 +6,7 @@ import { Store } from "../../../ports/store.ts";
 import { loadPriceOverrides, PRICE_FILE } from "../../prices/price-file.ts";
 import { usageOfAnthropic } from "../../wire/anthropic-usage.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
+import { callHost } from "../host.ts";
 import { RECORDER } from "../ports/ledger.ts";
 import { threadFacts } from "../thread.ts";
 import { makeCompactionMeter } from "./ledger-compaction.ts";
@@ -50,10 +51,15 @@ const statusOf = (isOn: boolean) =>
 /** Its hooks stay when recording is off, because a goal's cost cap needs the counts. */
 export const ledgerFeature: FeatureOf = (settings) => {
   const compactions = makeCompactionMeter();
-  const settle = Effect.zipRight(
-    failOpen("a compaction may be undercounted", Effect.void)(compactions.settle),
-    Effect.flatMap(Store, RECORDER.flush),
-  );
+  let hasWarned = false;
+  const settle = Effect.gen(function* () {
+    yield* failOpen("a compaction may be undercounted", Effect.void)(compactions.settle);
+    yield* Effect.flatMap(Store, RECORDER.flush);
+    const problem = yield* RECORDER.problem;
+    if (problem === undefined || hasWarned) return;
+    hasWarned = true;
+    yield* callHost((host) => host.ui.log(`The work goes on, but nothing is saved: ${problem}`));
+  });
   return {
     name: "ledger",
     status: statusOf(settings.ledger),

@@ -1,14 +1,23 @@
 import * as Effect from "effect/Effect";
 import { reasonOf } from "../../../core/domain/fail-open.ts";
+import { writableFolder } from "../../../ports/store.ts";
 import type { Feature, PluginServices } from "../feature.ts";
 import { callHost } from "../host.ts";
 import { noteThread } from "../thread.ts";
 
-const linesOf = ({ name, status }: Feature): Effect.Effect<string, never, PluginServices> =>
+const linesOf = ({ name, status }: Pick<Feature, "name" | "status">): Effect.Effect<string, never, PluginServices> =>
   status.pipe(
     Effect.catchAllCause((cause) => Effect.succeed([`unknown: ${reasonOf(cause)}`])),
     Effect.map(([first, ...rest]) => [`- **${name}**: ${first}`, ...rest.map((line) => `  - ${line}`)].join("\n")),
   );
+
+const STATE_FOLDER = {
+  name: "state folder",
+  status: Effect.match(writableFolder, {
+    onSuccess: (folder) => [`\`${folder}\``],
+    onFailure: ({ message }) => [`nothing is saved or shortened: ${message}`],
+  }),
+};
 
 /** `/trimtab`: what is on, and how each feature stands. A feature answers its own words, such as `pin`, beneath. */
 export const statusFeature = (features: ReadonlyArray<Feature>, problems: ReadonlyArray<string>): Feature => {
@@ -34,7 +43,7 @@ export const statusFeature = (features: ReadonlyArray<Feature>, problems: Readon
       "command.run": (event, next) =>
         event.command !== "trimtab" || /^\s*(?:un)?pin\b/i.test(event.args)
           ? next(event)
-          : Effect.map(Effect.forEach(features, linesOf), (lines) => ({
+          : Effect.map(Effect.forEach([...features, STATE_FOLDER], linesOf), (lines) => ({
               text: ["status", lines.join("\n"), ...refused].join("\n\n"),
               isTextDisplayOnly: true as const,
             })),

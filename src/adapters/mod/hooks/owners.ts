@@ -1,10 +1,12 @@
 import type { EventName, On } from "claude-code";
+import { ATTACHMENT_PASSAGES, DROPPED_AGENTS } from "../../../core/lean/listings.ts";
+import { CUT_TOOLS } from "../../../core/lean/tool-answer.ts";
 import type { Feature } from "../feature.ts";
 import { hostOf } from "../host.ts";
 import type { Dispatch } from "./dispatch.ts";
 
 /**
- * The one registration for each host event. The host's loader reads names and matchers from the source, so they are
+ * The one registration for each host event. The host's loader reads the names from the source, so they are
  * written out. An event that no feature wants is not hooked, and costs nothing.
  */
 export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatch): void {
@@ -24,31 +26,12 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
   if (wants("prompt.compose"))
     on("prompt.compose", ($, e, next) => run("prompt.compose", hostOf($, next.signal), e, next));
   if (wants("prompt.attachment"))
-    on(
-      "prompt.attachment",
-      { type: /^(?:agent_listing|deferred_tools|remote_session|session_context|skill_listing)/ },
-      ($, e, next) => run("prompt.attachment", hostOf($, next.signal), e, next),
+    on("prompt.attachment", { type: [...ATTACHMENT_PASSAGES.keys()] }, ($, e, next) =>
+      run("prompt.attachment", hostOf($, next.signal), e, next),
     );
   if (wants("tool.describe"))
-    on(
-      "tool.describe",
-      {
-        tool: [
-          "Agent",
-          "AskUserQuestion",
-          "Bash",
-          "Edit",
-          "ListAgents",
-          "Read",
-          "ReportFindings",
-          "ScheduleWakeup",
-          "Skill",
-          "ToolSearch",
-          "Workflow",
-          "Write",
-        ],
-      },
-      ($, e, next) => run("tool.describe", hostOf($, next.signal), e, next),
+    on("tool.describe", { tool: [...CUT_TOOLS] }, ($, e, next) =>
+      run("tool.describe", hostOf($, next.signal), e, next),
     );
   if (wants("tool.call"))
     on("tool.call", { tool: ["Bash", "mcp__trimtab__advise"] }, ($, e, next) =>
@@ -57,9 +40,7 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
   if (wants("tool.check"))
     on("tool.check", { tool: "Bash" }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
   if (wants("agent.offer"))
-    on("agent.offer", { agent: ["claude-code-guide", "statusline-setup"] }, ($, e, next) =>
-      run("agent.offer", hostOf($, next.signal), e, next),
-    );
+    on("agent.offer", { agent: DROPPED_AGENTS }, ($, e, next) => run("agent.offer", hostOf($, next.signal), e, next));
   if (wants("agent.spawn")) on("agent.spawn", ($, e, next) => run("agent.spawn", hostOf($, next.signal), e, next));
   if (wants("command.run"))
     on("command.run", { command: ["goal", "trimtab", "handoff"] }, ($, e, next) =>

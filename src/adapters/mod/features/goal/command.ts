@@ -49,7 +49,10 @@ export const goalCommandOf = (settings: Settings, keeper: Keeper, loop: Loop): H
         return yield* start({ kind: "resumed" }, "goal resumed");
       }
       if (goal !== undefined && isOpen(goal)) return { text: verdictOf(goal) };
-      return yield* new Refusal({ message: "this thread has no goal to resume", exitCode: 2 });
+      return yield* new Refusal({
+        message: (yield* keeper.unreadable) ?? "this thread has no goal to resume",
+        exitCode: 2,
+      });
     });
 
   const ending = Effect.map(keeper.goal, (goal) => ({ text: goal ? endingOf(goal) : NO_GOAL_TEXT }));

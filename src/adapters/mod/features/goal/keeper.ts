@@ -29,6 +29,8 @@ export interface Keeper {
   readonly tell: (happening: Happening) => Hooked<Move | undefined>;
   /** Takes up the thread's saved goal, paused, unless this thread is already held. */
   readonly open: Hooked<void>;
+  /** Why the saved goal could not be taken up, if it could not. */
+  readonly unreadable: Effect.Effect<string | undefined>;
   /** Lets the thread go. Module state outlives it. */
   readonly close: Hooked<void>;
 }
@@ -66,6 +68,7 @@ export const keeperOf = (settings: Settings): Keeper => {
   const state = Ref.unsafeMake(NO_GOAL);
   const check = Ref.unsafeMake<Check | undefined>(undefined);
   const threadId = Ref.unsafeMake<string | undefined>(undefined);
+  const unreadable = Ref.unsafeMake<string | undefined>(undefined);
   const goal = Effect.map(Ref.get(state), (it) => it.goal);
   const redraw = Effect.ignore(callHost((host) => host.ui.invalidate("ui.render")));
 
@@ -120,9 +123,13 @@ export const keeperOf = (settings: Settings): Keeper => {
         if (before !== (yield* Ref.get(state))) yield* Effect.zipRight(publish, save);
         return move;
       }),
-    open: Effect.catchAll(load, ({ message }) => Effect.logWarning(`no saved goal was taken up: ${message}`)),
+    open: Effect.catchAll(load, ({ message }) =>
+      Effect.zipRight(Ref.set(unreadable, message), Effect.logWarning(`no saved goal was taken up: ${message}`)),
+    ),
+    unreadable: Ref.get(unreadable),
     close: Effect.all([
       Ref.set(threadId, undefined),
+      Ref.set(unreadable, undefined),
       Ref.update(state, ({ epoch }) => ({ ...NO_GOAL, epoch: epoch + 1 })),
       publish,
     ]),
