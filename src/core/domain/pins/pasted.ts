@@ -37,8 +37,11 @@ function withoutElements(text: string): string {
   return kept + (open === undefined ? rest : cover(rest));
 }
 
-/** A fence that is never closed runs to the end, as in Markdown. */
-const FENCE = /(`{3,10}|(?<=^|\n)(?:~{3}(?=\w*\r?\n)|"""))[\s\S]*?(?:\1`*|$)/g;
+/** A fence that is never closed runs to the end, as in Markdown. One inside a pasted comment opens nothing. */
+const FENCE = /((?<!`|(?:^|\n)[ \t]{0,40}(?:\*|\/\/[/!]?) )`{3,10}|(?<=^|\n)~{3}(?=\w*\r?\n))[\s\S]*?(?:\1`*|$)/g;
+
+/** A paste often holds half of a docstring, so an open one ends nowhere, and claims none of the user's words after it. */
+const DOCSTRING = /(?<=(?:^|\n)[ \t]{0,40})r?"""[\s\S]*?"""/g;
 
 const isCodeSpan = (fence: string): boolean => /^```[^\n]{1,400}```$/.test(fence);
 
@@ -61,7 +64,6 @@ function withoutMachineLines(text: string): string {
 
 /** The text at its own length, with white space in place of everything that was pasted and not typed. */
 export function withoutPasted(text: string): string {
-  return withoutMachineLines(
-    withoutElements(text.replace(FENCE, (block) => (isCodeSpan(block) ? block : cover(block)))),
-  ).replaceAll(COVER, "\n");
+  const unfenced = text.replace(FENCE, (block) => (isCodeSpan(block) ? block : cover(block))).replace(DOCSTRING, cover);
+  return withoutMachineLines(withoutElements(unfenced)).replaceAll(COVER, "\n");
 }

@@ -20,9 +20,11 @@ const MACHINE_LINES: ReadonlyArray<RegExp> = [
   /^(?:diff --git|@@ -\d|\+\+\+ |--- [ab/]|={5,}|_{5,})/, // @@ -1,4 +1,5 @@
   /^(?:\w+=(?:"[^"]{0,300}"|\S{1,300}) ){2}/, // level=info ts=1 msg="…"
   /^(?:\/\/|\/\*|#!|#include|<!--|[{}\]]|"[\w-]{1,60}":)/, // a comment, or JSON
-  /(?:[{]|\);|=>)$/, // a line of code
+  /^(?!(?:never|always|do not|don.?t) ).*(?:[{]|\);|=>)$/is, // a line of code
+  /^(?:(?:async )?def \w+\(|class \w+(?:\(.*\))?:$|from [\w.]+ import )/, // def load(path):
+  /^(?:\*\/|\* @\w|\* ```|#$|(?:fi|esac)$)|; (?:then|do)$/, // * @param path, or if [ -f a ]; then
   /^(?:[\w./-]{1,60}: ){1,3}(?:command not found|No such file|Permission denied|cannot |not found)/, // bash: x: command not found
-  /^(?:\w{2,20} )?(?:Fatal error|Parse error|FATAL ERROR|Error(?: \w{1,20}){1,4}): |^\w{2,80}(?:Error|Exception) \(/, // PHP Fatal error: …
+  /^(?:\w{2,20} )?(?:Fatal error|Parse error|FATAL ERROR|Error(?! handling:| messages?:)(?: \w{1,20}){1,4}): |^\w{2,80}(?:Error|Exception) \(/, // PHP Fatal error: …
   /^(?:#\d+ +\S*[({x]|\S{1,300}:\d+:in |Stack trace:|stack backtrace:|\.\.\. \d+ more)/, // #0 /app/send.php(7): mail()
   /^(?:[a-z_]\w{0,40}\.){1,8}[A-Z]\w{1,80}: /, // psycopg2.errors.UndefinedColumn: …
   /^[a-z][\w.-]{0,30}: (?:\(\d+\) |error: |fatal: |Failed |Could not |Unable )/, // curl: (7) Failed to connect
@@ -43,6 +45,17 @@ const LINE_END_CHARS = 400;
 function isMachineLine(line: string): boolean {
   const ends = line.length > 2 * LINE_END_CHARS ? line.slice(0, LINE_END_CHARS) + line.slice(-LINE_END_CHARS) : line;
   return ends.includes("\u001B[") || MACHINE_LINES.some((pattern) => pattern.test(ends));
+}
+
+const HASHED = /^\s*# \S/;
+/** An assignment, a call or a test, each of which people also type, though not under a `#` line. */
+const STATEMENT = /^(?:(?:export )?[\w.]+ ?= ?\S|[\w.]+\(|\[|(?:if|for|while|with) .*:$)/;
+
+/** A `#` line is a heading or a note of the user's, unless code follows it, or more of the same sentence. */
+function isComment(lines: ReadonlyArray<string>, at: number): boolean {
+  if (!HASHED.test(lines[at] ?? "")) return false;
+  const next = (lines[at + 1] ?? "").trim();
+  return HASHED.test(next) || HASHED.test(lines[at - 1] ?? "") || STATEMENT.test(next) || isMachineLine(next);
 }
 
 /** What people type too, and so is output only when it follows output. */
@@ -67,7 +80,7 @@ function recognisedOf(lines: ReadonlyArray<string>): Array<Source> {
       sources.push(trimmed === "" ? "empty" : "typed");
       continue;
     }
-    const isMachine = isMachineLine(trimmed);
+    const isMachine = isMachineLine(trimmed) || isComment(lines, sources.length);
     if (block === "announced") block = isMachine || LIST_ITEM.test(trimmed) ? "none" : "open";
     if (OPENS_OUTPUT.test(trimmed)) block = "open";
     last = block === "open" || isMachine || (last === "printed" && CONTINUES_OUTPUT.test(line)) ? "printed" : "typed";
@@ -85,6 +98,9 @@ function recognisedOf(lines: ReadonlyArray<string>): Array<Source> {
 /** A request has a line or two that is mostly names and numbers. This many in a stretch were not typed. */
 const DUMP_LINES = 5;
 
+/** "## Limits" and "Timeout: 30s" have few words, and are how people lay out a request. */
+const HEADING = /^#{1,6}(?: \p{L}+){1,3}:?\s*$|^\p{L}+(?: \p{L}+)?: \S/u;
+
 /** `odd` is mostly not words. `neutral` could be anybody's: an indented sentence, a comment, a word or two. */
 function kindOf(line: string): "item" | "odd" | "prose" | "neutral" {
   const opening = line.slice(0, LINE_END_CHARS).trim();
@@ -95,7 +111,7 @@ function kindOf(line: string): "item" | "odd" | "prose" | "neutral" {
   const isTold =
     /^\S/.test(line) && first !== "test" && (isOrderVerb(first) || /^(?:never|always|keep|do|don.?t)$/.test(first));
   const words = tokens.filter((token) => /^[("“]?\p{L}[\p{L}'’，。、-]*[)"”]?[,.:;!?]*$/u.test(token));
-  if (!isTold && words.length < 0.6 * tokens.length) return "odd";
+  if (!isTold && words.length < 0.6 * tokens.length) return HEADING.test(opening) ? "neutral" : "odd";
   return isTold || (tokens.length > 2 && !/^\s|^# .*\.$/.test(line)) ? "prose" : "neutral";
 }
 
