@@ -1,6 +1,7 @@
 import { type Extent, extentsOf, trimmed } from "./extent.ts";
 import { isOrder } from "./orders.ts";
 import type { Reading, Sentence } from "./reading.ts";
+import { withoutPreamble } from "./words.ts";
 
 export interface Constraint {
   readonly text: string;
@@ -19,11 +20,25 @@ const FORBIDS_EDITS = [
 export const forbidsEdits = (rule: string): boolean =>
   FORBIDS_EDITS.some((pattern) => pattern.test(rule.replace(/\s+/g, " ")));
 
-function ownRulesOf({ plain, start: offset }: Sentence): ReadonlyArray<Extent> {
-  return extentsOf(plain).map(({ start, end, isStanding }) => {
+/** "Don't touch it", and nothing more. */
+const POINTS_BACK =
+  /^(?:do ?n'?o?t|never|leave|keep|avoid)(?: ever)?(?: \w+(?: or \w+)?)?(?: with)? (?:it|them|that|those)(?: alone| as[ -]is| by hand| directly| manually)?$/;
+/** A longer run-up is no longer the subject alone. */
+const SUBJECT_CHARS = 120;
+
+/** A rule that only points at its subject says nothing many turns later, so it starts where that is named. */
+function startOfSubject(own: Sentence, at: number): number {
+  const start = own.start + at;
+  const named = withoutPreamble(own.plain.slice(0, at)) === "" ? own.previous : own;
+  return named === undefined || start - named.start > SUBJECT_CHARS || isOrder(named.plain) ? start : named.start;
+}
+
+function ownRulesOf(sentence: Sentence): ReadonlyArray<Extent> {
+  const { plain, start: offset } = sentence;
+  return extentsOf(plain).map(({ start, end, isStanding }, nth) => {
     const rule = plain.slice(start, end);
     return {
-      start: offset + start,
+      start: nth === 0 && POINTS_BACK.test(rule) ? startOfSubject(sentence, start) : offset + start,
       end: offset + end,
       isStanding: isStanding && !FOR_NOW.test(rule) && !forbidsEdits(rule),
     };

@@ -10,6 +10,8 @@ export interface Sentence extends Span {
   /** Lower case, with straight apostrophes and with quotations filled in, at the length of its span. */
   readonly plain: string;
   readonly isListItem: boolean;
+  /** The sentence before it on its line. */
+  readonly previous: Sentence | undefined;
 }
 
 /** A request, taken apart once. Every span is a span of `typed`. */
@@ -80,7 +82,14 @@ function sentencesOf(plain: string, line: Span): ReadonlyArray<Sentence> {
     const piece = body.slice(from, to);
     const start = line.start + to - piece.trimStart().length;
     const trimmed = piece.trim();
-    if (trimmed !== "") sentences.push({ start, end: start + trimmed.length, plain: trimmed, isListItem: mark > 0 });
+    if (trimmed !== "")
+      sentences.push({
+        start,
+        end: start + trimmed.length,
+        plain: trimmed,
+        isListItem: mark > 0,
+        previous: sentences.at(-1),
+      });
     from = to;
   }
   return sentences;
