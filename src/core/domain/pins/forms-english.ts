@@ -102,7 +102,7 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /we (?:don'?t|do not|never|always|only) (?:use|allow|commit|push|want|write|support|edit|touch|merge|deploy)/,
       /we (?:can'?t|cannot) (?:change|break|touch|add|use|afford)|we use(?=.{1,60}\b(?:here|not|everywhere|in this)\b)/,
       /(?:you|u) (?:don'?t|do not|never|always|can'?t|cannot|may not|(?:can|may) only) (?:touch|edit|change|modify|use|break|add|delete|remove|commit|push|run)/,
-      /(?:let'?s|(?:can|could|would) (?:you|we)(?: please)?) (?:not|never)/,
+      /you(?:'?re| are) (?:not|never) (?:supposed )?to|(?:let'?s|(?:can|could|would) (?:you|we)(?: please)?) (?:not|never)/,
       /(?<=^|, )(?:can'?t|cannot) (?:touch|(?:use|add|change|break) any\w*)|(?:keep|bear) in mind|(?:the|one|my|our) (?:only )?rule is/,
       /i (?:don'?t|do not|never) want|i(?:'?d| would) (?:rather|prefer)|i prefer|(?:told|asked|asking) you (?:not|never) to/,
     ),
@@ -131,7 +131,9 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
   },
   {
     // Use pnpm, not npm.
-    marker: words(/use(?=(?: \S+){1,6}? (?:not|never|instead|rather than|over|everywhere|for (?:all|every\w*))\b)/),
+    marker: words(
+      /use(?=(?: \S+){1,6}? (?:not|never|instead|rather than|over|everywhere|throughout|(?:for|in) (?:all|every\w*))\b)/,
+    ),
     from: "marker",
     isStanding: true,
     holds: isOrderedOfAgent,

@@ -67,7 +67,9 @@ export function opensInstruction(place: Place): boolean {
  */
 export function isImperative(place: Place): boolean {
   const verb = firstWordOf(place.after.replace(/^[\s,*]*(?:ever|you dare|just)\b/, ""));
-  if (verb === "" || isInflected(verb) || /^(?:the|a|an|on|in|at|null|true|false|empty)$/.test(verb)) return false;
+  if (verb === "" || isInflected(verb) || /^(?:the|a|an|on|in|at|null|true|false|empty|we|i|they)$/.test(verb))
+    return false;
+  if (/^ (?:you|u) (?:think|agree|see|know|need|have|want|mean|remember)\b/.test(place.after)) return false;
   if (STATES_OF_MIND.has(verb) && !/^ (?:get rid|work (?:on|around|in))\b/.test(place.after)) return false;
   if (opensClause(place)) return opensInstruction(place) || HANDS_ON.has(verb) || verb === "use";
 

@@ -32,8 +32,9 @@ const QUOTE =
   /(?<![a-z]n)`[^`\n]{1,400}`|(?<=run)`[^`\n]{1,400}`|(?<!\d)"[^"\n]{1,400}"|[“„][^“”\n]{1,400}[”“]|«[^«»\n]{1,400}»|「[^「」\n]{1,400}」|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,200}['’](?![\p{L}\p{N}])/giu;
 
 const LIST_MARK = /^\s*(?:[-*+•–·]|\(?(?:\d{1,3}|[a-z])[.)])\s+(?:\[[ x]\]\s+)?/;
+/** A closing mark, or the space before the next item of a list on one line: "1) this 2) that". */
 const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|vs|etc|approx|incl|cf)|\s|\/\.\.)[.!?;](?=[\s*_)]|$)|\s[!?;](?=\s|$)|[。！？；]/g;
+  /(?<!\b(?:e\.g|i\.e|vs|etc|approx|incl|cf)|\s|\/\.\.)[.!?;](?=[\s*_)]|$)|\s[!?;](?=\s|$)|[。！？；]| (?=\(?\d\) \p{L})(?<!\([^)]{0,200})/gu;
 const DANGLING_END = /(?:,|\b(?:the|an?|of|to|in|under|and|or|with|without|for|from|any|not|never|that))$/;
 
 /** Editors wrap at 72 columns or more; a shorter line was ended on purpose. */
