@@ -35,6 +35,12 @@ it("pins the words that relax a rule after it, and no unrelated permission", () 
   expect(pinsAfter([RULE], "You can edit the README. Is it ok to edit db/seeds?").added).toEqual([]);
 });
 
+it("puts a rule that is typed again after the words that relaxed it, and moves no other", () => {
+  const [lifted, other] = ["You can edit db/seeds now.", "Never push to main"];
+  expect(pinsAfter([RULE, lifted, other], RULE)).toMatchObject({ pins: [lifted, other, RULE], added: [RULE] });
+  expect(pinsAfter([RULE, other], RULE)).toMatchObject({ pins: [RULE, other], added: [] });
+});
+
 it("finds a thread's pins in its last block and in what was typed, and nowhere else", () => {
   const messages = [
     typed(pinsBlockOf([RULE, "Use tabs\nin Makefiles"], "the tests pass") ?? ""),

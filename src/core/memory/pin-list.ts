@@ -16,7 +16,7 @@ export interface PinChange {
 }
 
 /** A rule typed again with other spacing, capitals, quotes or closing mark is the same rule. */
-const keyOf = (rule: string): string =>
+export const ruleKeyOf = (rule: string): string =>
   rule
     .replace(/[‘’“”"'`]/g, "")
     .replace(/\s+/g, " ")
@@ -34,10 +34,10 @@ const obstacleOf = (pins: ReadonlyArray<string>, rule: string): string | undefin
 /** Adds the rules that are new. A pin is never cut or pushed out: when the list is full, the newcomer is refused. */
 export const addPins = (pinned: ReadonlyArray<string>, rules: ReadonlyArray<string>): PinChange => {
   const pins = [...pinned];
-  const seen = new Set(["", ...pins.map(keyOf)]);
+  const seen = new Set(["", ...pins.map(ruleKeyOf)]);
   const refused: Array<Refusal> = [];
   for (const rule of rules.map((text) => text.trim())) {
-    const key = keyOf(rule);
+    const key = ruleKeyOf(rule);
     if (seen.has(key)) continue;
     seen.add(key);
     const reason = obstacleOf(pins, rule);

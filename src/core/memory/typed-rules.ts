@@ -2,7 +2,7 @@ import { requestsOf, typedTextOf } from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
 import { readingOf } from "../domain/pins/reading.ts";
 import { rulesOf } from "../domain/pins.ts";
-import { addPins, type PinChange } from "./pin-list.ts";
+import { addPins, type PinChange, ruleKeyOf } from "./pin-list.ts";
 import { isPinsBlock, pinsInBlock } from "./pins-block.ts";
 
 /** "You can edit db/seeds now", "forget the rule about tabs". */
@@ -31,12 +31,24 @@ const amendmentsOf = (text: string, pins: ReadonlyArray<string>): ReadonlyArray<
     .filter((sentence) => subjectsOf(sentence).some((word) => pinned.has(word)));
 };
 
+/** Of two pins that disagree the later holds, so one that is typed again must come after those that have since touched on it. */
+const withoutOvertaken = (pins: ReadonlyArray<string>, typed: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const keys = new Set(typed.map(ruleKeyOf));
+  const isTyped = (pin: string): boolean => keys.has(ruleKeyOf(pin));
+  return pins.filter((pin, at) => {
+    if (!isTyped(pin)) return true;
+    const since = new Set(pins.slice(at + 1).flatMap((later) => (isTyped(later) ? [] : subjectsOf(later))));
+    return !subjectsOf(pin).some((word) => since.has(word));
+  });
+};
+
 /** The list after one prompt: its standing rules, and what it says to relax earlier ones. */
 export const pinsAfter = (pins: ReadonlyArray<string>, prompt: string): PinChange => {
   const typed = typedTextOf(prompt);
   const amendments = amendmentsOf(typed, pins);
   const rules = rulesOf(typed).filter((rule) => !amendments.some((sentence) => sentence.includes(rule)));
-  return addPins(pins, [...amendments, ...rules]);
+  const stated = [...amendments, ...rules];
+  return addPins(withoutOvertaken(pins, stated), stated);
 };
 
 /** The pins of a thread that has no record, such as a fork: those of its last compaction, and those typed since. */
