@@ -6,6 +6,7 @@ import type { Shell } from "../../ports/shell.ts";
 import { reasonOf } from "../domain/fail-open.ts";
 import type { Shorten } from "../domain/history.ts";
 import type { ToolCall } from "../domain/message.ts";
+import { redact } from "../domain/redaction.ts";
 import { editedSince } from "./check-files.ts";
 import { evidenceOf } from "./evidence.ts";
 import { judge } from "./judge.ts";
@@ -104,7 +105,9 @@ export const roundOf = <R>(
     if (check === undefined) return { kind: "passed", editedFiles } satisfies Round;
     yield* tools.onCheck?.(check) ?? Effect.void;
     const toolCalls = yield* tools.toolCalls ?? Effect.succeed([]);
-    const passed = runs.map((run) => run.account(tools.shorten, Math.floor(PASSED_CHARS / runs.length)));
+    const shorten: Shorten = (outcome, maxChars) =>
+      tools.shorten({ ...outcome, output: redact(outcome.output) }, maxChars);
+    const passed = runs.map((run) => run.account(shorten, Math.floor(PASSED_CHARS / runs.length)));
     const evidence = yield* evidenceOf({ claim: check.claim, baseline, passed, answer, toolCalls });
     return yield* judge(plan, check.claim, evidence, tools.judgeModel).pipe(
       Effect.map(({ met, reason }): Round => {

@@ -1,7 +1,9 @@
 import * as Effect from "effect/Effect";
 import { Permission } from "../../ports/permission.ts";
 import type { Shell } from "../../ports/shell.ts";
+import { clip } from "../domain/clip.ts";
 import type { ToolCall } from "../domain/message.ts";
+import { redact } from "../domain/redaction.ts";
 import { changesSince, headOf, listed, printed } from "./project-files.ts";
 import type { Baseline, Failure } from "./state.ts";
 
@@ -20,23 +22,23 @@ const MAX_CHANGED = 8;
 const MAX_CALLS = 6;
 const READ_BYTES = 500_000;
 
-/** Both ends of a text. */
-const clipped = (text: string, maxChars: number): string =>
-  text.length <= maxChars ? text : `${text.slice(0, maxChars / 2)}\n[…]\n${text.slice(-maxChars / 2)}`.toWellFormed();
+/** Redacted first, as all that is cut here: half of a secret may no longer look like one. */
+const clipped = (text: string, maxChars: number): string => clip(redact(text), maxChars);
 
 /** A long text keeps the lines that hold the claim's own terms, then its ends. */
-const excerptOf = (text: string, terms: ReadonlyArray<string>, maxChars: number): string => {
-  if (text.includes("\0")) return "(binary)";
+const excerptOf = (whole: string, terms: ReadonlyArray<string>, maxChars: number): string => {
+  if (whole.includes("\0")) return "(binary)";
+  const text = redact(whole);
   if (text.length <= maxChars) return text;
   const lines = text.split("\n");
   const rarestFirst = terms
     .map((term) => lines.filter((line) => line.toLowerCase().includes(term)))
     .sort((a, b) => a.length - b.length);
   const matches = [...new Set(rarestFirst.flat())]
-    .map((line) => clipped(line, 300))
+    .map((line) => clip(line, 300))
     .join("\n")
     .slice(0, maxChars / 2);
-  return `${clipped(text, maxChars - matches.length)}\n[lines that hold words of the goal:]\n${matches.toWellFormed()}`;
+  return `${clip(text, maxChars - matches.length)}\n[lines that hold words of the goal:]\n${matches.toWellFormed()}`;
 };
 
 const termsOf = (claim: string): ReadonlyArray<string> =>

@@ -177,6 +177,14 @@ describe("the judge", () => {
       expect(prompts[0]).toContain(fact);
     expect(prompts[0].length).toBeLessThan(14_000);
   });
+
+  it("sees no part of a secret that a cut parts from its name", async () => {
+    const { prompts } = await check({
+      condition: "`cat app.env` passes and app.env is tidy",
+      work: `echo ${"A=1 ".repeat(700)}DB_PASSWORD=${"Zq7".repeat(1000)} > app.env`,
+    });
+    expect(prompts).toEqual([expect.not.stringContaining("Zq7")]);
+  });
 });
 
 describe("edited files", () => {
