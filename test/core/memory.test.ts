@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
 import * as FastCheck from "effect/FastCheck";
-import { type Chain, NEW_CHAIN, withoutFalseStart, withTurn } from "../../src/core/memory/chain.ts";
+import { type Chain, NEW_CHAIN, summaryOf, withoutFalseStart, withTurn } from "../../src/core/memory/chain.ts";
 import { loadChain } from "../../src/core/memory/chain-file.ts";
 import { choiceOf } from "../../src/core/memory/policy.ts";
 import { recordOf } from "../../src/core/memory/record.ts";
@@ -30,6 +30,11 @@ it("a record holds the task, old turns in a line, recent ones in detail, and eve
     expect(text).toContain(fact);
   }
   expect(lostPins).toBe(0);
+});
+
+it("a turn in one line holds no part of a secret", () => {
+  const text = `${"and so on ".repeat(20)}DB_PASSWORD=${"Zq7".repeat(30)}`;
+  expect(chainOf([text], text).turns.map(summaryOf)).toEqual([expect.not.stringContaining("Zq7")]);
 });
 
 it("a record and its chain stay bounded over 300 turns, and say what was left out", () => {

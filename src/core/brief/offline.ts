@@ -1,6 +1,7 @@
 import { clip } from "../domain/clip.ts";
 import { withoutPasted } from "../domain/pins/pasted.ts";
 import { pinsOf } from "../domain/pins.ts";
+import { redact } from "../domain/redaction.ts";
 import { likelyFilesOf, scopeOf } from "./files.ts";
 import type { Routing } from "./route.ts";
 import type { Spec } from "./spec.ts";
@@ -13,7 +14,7 @@ const GUESS_PINS = 100;
 
 export const DEFAULT_QUESTION = "What should change: which file, feature or error?";
 
-export const intentOf = (text: string): string => clip(text.trim().replace(/\s+/g, " "), INTENT_CHARS);
+export const intentOf = (text: string): string => clip(redact(text).trim().replace(/\s+/g, " "), INTENT_CHARS);
 
 /** The spec that follows from a route and the user's words alone. */
 export function specOf(prompt: string, { route, reason }: Routing, files: ReadonlyArray<string>): Spec {

@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema";
 import { clip } from "../domain/clip.ts";
 import { pinsOf } from "../domain/pins.ts";
+import { redact } from "../domain/redaction.ts";
 import { Usage } from "../domain/usage.ts";
 
 const Texts = Schema.Array(Schema.String);
@@ -64,7 +65,8 @@ export const NEW_CHAIN: Chain = { version: 1, rules: [], turns: [] };
 /** With these a chain's file stays small however long it runs, and three turns in detail fit a record. */
 const KEPT = { turns: 200, requestChars: 2000, answerChars: 1200, commands: 5, lineChars: 160, pinChars: 4000 };
 
-export const lineOf = (text: string): string => clip(text.replace(/\s+/g, " ").trim(), KEPT.lineChars);
+/** These lines go to the brief's small model too, and half of a secret may no longer look like one. */
+const lineOf = (text: string): string => clip(redact(text).replace(/\s+/g, " ").trim(), KEPT.lineChars);
 
 export interface Exchange {
   readonly prompt: string;
