@@ -33,15 +33,11 @@ function pinLinesOf(pins: ReadonlyArray<Pin>, scope: ReadonlyArray<string>): Rea
 }
 
 /** What is appended to the request. It is empty when there is nothing to add. */
-export function additionOf(spec: Spec, { pins = [], checks = [] }: BriefRequest): string {
+export function additionOf(spec: Spec, { checks = [] }: BriefRequest): string {
   if (spec.route === "passthrough" || spec.route === "clarify") return "";
   const lines = [
     ...(spec.route === "answer" ? [answerOnly.trim()] : []),
     ...pinLinesOf(spec.pins, spec.scope),
-    ...listOf(
-      "Rules from earlier turns",
-      pins.filter((pin) => !spec.prompt.includes(pin)),
-    ),
     ...lineOf("Scope (start here)", spec.scope),
     ...lineOf("Likely files (a guess from their names)", spec.likelyFiles),
     ...lineOf("Done when this passes", checks.map(codeOf)),

@@ -6,8 +6,6 @@ export interface BriefRequest {
   readonly prompt: string;
   /** The chain's earlier turns, oldest first, a line or two each. */
   readonly history?: ReadonlyArray<string> | undefined;
-  /** Standing rules from earlier turns that the brief should repeat. */
-  readonly pins?: ReadonlyArray<string> | undefined;
   /** Present when there is a goal: the commands that decide whether it is met, which may be none. */
   readonly checks?: ReadonlyArray<string> | undefined;
   /** Nobody is there to answer a question: `--autonomous`, a goal, or `claude -p`. */

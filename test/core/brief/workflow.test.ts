@@ -47,15 +47,13 @@ const briefOf = (prompt: string, { reply, env, store, asked = [], ...request }: 
 describe("the offline brief", () => {
   it("appends pins, scope, likely files and the check to the user's words", () => {
     const prompt = "Round the refund in src/payments to 2 decimals, dont touch legacy/";
-    expect(briefOf(prompt, { pins: ["Never log tokens"], checks: ["npm test"] }).text.split("\n")).toEqual([
+    expect(briefOf(prompt, { checks: ["npm test"] }).text.split("\n")).toEqual([
       prompt,
       "",
       "<trimtab-brief>",
       "Constraints:",
       "- dont touch legacy/",
       "Exact: `2 decimals`",
-      "Rules from earlier turns:",
-      "- Never log tokens",
       "Scope (start here): src/payments",
       "Likely files (a guess from their names): src/payments/refund.ts, test/refund.test.ts",
       "Done when this passes: `npm test`",
