@@ -84,6 +84,12 @@ const LABELLED = [
   "machine a.example login me password «swordfish»",
   "CREATE USER app WITH PASSWORD '«swordfish»';",
   "The staging password is «hunter2!x».",
+  `API key: «${HEX}»`,
+  "Secret Key = «abcd1234»",
+  "- **Password:** «hunter2»",
+  "**API key**: `«abcd1234»`",
+  "it fails with «sk-1234567890abcdef»",
+  "https://«0123456789abcdef0123456789abcdef»@a.example/1",
 ];
 
 const ORDINARY = [
@@ -117,6 +123,8 @@ const ORDINARY = [
   "--- PASS: TestParse2Rows/with_3_columns (0.00s)",
   "src/auth/token.ts:42:7: error: Unexpected token: expected a name",
   "tests/test_auth.py::test_password PASSED",
+  `Invalid API key: check your settings. The API key: required. Cache key: ${HEX}`,
+  "**Password:** the one that you chose",
   "src/secret:12:const a = 1",
   "Use Bearer authentication; the token is invalid; the password is required.",
   "  --password PASSWORD  the password to use\n  --token string",

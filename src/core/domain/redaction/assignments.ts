@@ -1,4 +1,4 @@
-import { secrecyOf } from "./names.ts";
+import { type Secrecy, secrecyOf } from "./names.ts";
 import type { Span } from "./secret.ts";
 import { isSecret } from "./values.ts";
 
@@ -9,6 +9,7 @@ const NAME = /(?<![\w.-])[\w.-]{2,100}(?![\w.-])/g;
 /** What may stand between a name and its value, each beside an example. */
 const JOINS: ReadonlyArray<RegExp> = [
   /\\?["']?,?\s{1,40}\\?["']?value\\?["']?[:=] ?(?:\\?(?=["']))?/, // name: DB_PASSWORD, and on the next line value:
+  /(?::\*\*|\*\*:) /, // **Password:** …
   /: [|>][+-]?\r?\n[ \t]{1,40}/, // a YAML block
   /\??: ?&?[A-Za-z][\w[\]]{1,20} = /, // apiKey: string = "…"
   /(?:\\?["'])?\]?[ \t]{0,40}(?::=|=>|\?=|\|\||\?\?|=(?![=~])|:(?![:/]|\d{1,7}:))[ \t]{0,40}/, // "token": "…", TOKEN=…
@@ -38,6 +39,14 @@ const bareOf = (before: string, name: string, join: string): RegExp => {
   return /passphrase$/i.test(name) ? BARE.phrase : BARE.word;
 };
 
+/** A bare `key` is told by what precedes it: a query string, or the first word of a label such as "API key". */
+const secrecyAt = (name: string, before: string): Secrecy | undefined => {
+  if (name.toLowerCase() !== "key") return secrecyOf(name);
+  if (/[?&]$/.test(before)) return "generated";
+  const isLabelled = secrecyOf(`${/\w+ $/.exec(before)?.[0] ?? ""}key`) === "key";
+  return isLabelled ? "token" : secrecyOf(name);
+};
+
 const matchAt = (pattern: RegExp, text: string, at: number): RegExpExecArray | null => {
   pattern.lastIndex = at;
   return pattern.exec(text);
@@ -52,7 +61,7 @@ export const assignedSecretsIn = (text: string): ReadonlyArray<Span> => {
     const before = text[index - 1] ?? "";
     // An escaped newline or a colour code leaves its last letter on the name.
     const name = word.replace(before === "\\" ? /^[nrt]/ : /^\d{1,3}m/, "");
-    const secrecy = name === "key" && /[?&]/.test(before) ? "generated" : secrecyOf(name);
+    const secrecy = secrecyAt(name, text.slice(Math.max(0, index - 16), index));
     const join = secrecy && matchAt(JOIN, text, index + word.length)?.[0];
     if (!secrecy || !join) continue;
 

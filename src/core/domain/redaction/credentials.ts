@@ -6,7 +6,10 @@ const FORMS: ReadonlyArray<Form> = [
   // postgres://app:pa@ss@db/app. A port with a path, as in localhost:4873/@scope/name, is no password.
   { pattern: /:\/\/[^\s:/"'[]{0,128}:(?!\d{1,5}[/?#"',])([^\s/"'<>]{1,256}|[^\s@"'<>]{1,256})(?=@[\w[$%{])/g },
   // https://TOKEN@github.com/a/b
-  { pattern: /https?:\/\/([\w-]{20,256})(?=(?::[\w-]{0,20})?@)/g, when: isRandom },
+  {
+    pattern: /https?:\/\/([\w-]{20,256})(?=(?::[\w-]{0,20})?@)/g,
+    when: (value) => isRandom(value) || /^[\da-f]+$/.test(value),
+  },
   // app:secret@tcp(db:3306)/app
   { pattern: /\w:([^\s:@"']{1,128})(?=@(?:tcp|unix)\()/g },
   // A webhook's address is its key.

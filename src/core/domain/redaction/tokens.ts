@@ -9,7 +9,7 @@ const anyOf = (...patterns: ReadonlyArray<RegExp>): RegExp =>
 /** Prefixes that nothing but a key has. The lengths are below the real ones, so that a key's first half is caught. */
 const UNMISTAKABLE = anyOf(
   /sk-(?:ant|proj|svcacct|admin|or-v1|live|test)-[\w-]{6,}/, // Anthropic, OpenAI, OpenRouter
-  /gh[pousr]_[A-Za-z\d]{10,}|github_pat_\w{12,}/, // GitHub
+  /gh[pousr]_[A-Za-z\d]{8,}|github_pat_\w{12,}/, // GitHub
   /gl(?:pat|ptt|dt|rt|cbt|oas|ft|imt|agent|soat)-[\w.-]{12,}/, // GitLab
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{12,}/, // AWS
   /AIza[\w-]{16,}|ya29\.[\w.-]{16,}|GOCSPX-[\w-]{12,}|1\/\/0[\w-]{30,}/, // Google
@@ -34,7 +34,8 @@ const AMBIGUOUS = anyOf(
 );
 
 const hasRandomPart = (token: string): boolean =>
-  token.split(/[_-]/).some((part) => isRandom(part) || part.length >= 20) || isRandom(token.replace(/^[a-z_-]+/, ""));
+  token.split(/[_-]/).some((part) => isRandom(part) || part.length >= (/\d{4}/.test(part) ? 16 : 20)) ||
+  isRandom(token.replace(/^[a-z_-]+/, ""));
 
 /** Ids of requests and objects, and hashes, have the shape of a key and are none. */
 const ID_PREFIX =
