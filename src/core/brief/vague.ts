@@ -16,7 +16,8 @@ const POINTS_AT_NOTHING = wordSet(`
   faster cleaner prettier simpler right properly look looks seems feel pop please pls plz just can could would you u i
   we need needs be and so now asap ok okay hey hi thanks ugh hmm somehow like before there here same usual way know
   broken broke wrong off work working works better best ugly messy weird bad worse great neat professional elegant
-  robust modern anymore case bit rest app project mess whole part what mean talked discussed about earlier yesterday from`);
+  robust modern anymore case bit rest app project mess whole part what mean talked discussed about earlier yesterday from
+  name value color colour bigger smaller`);
 
 const COMPLAINS =
   /\b(?:broken?|wrong|(?:is|looks|seems|feels|something'?s) (?:off|bad|weird)|(?:not|[a-z]+n'?t) work\w*)\b/;

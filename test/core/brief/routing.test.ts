@@ -25,6 +25,15 @@ it.each(FILES)("meets the offline targets on %s", async (name) => {
   expect(result.effort.sideCalls.calls).toBe(0);
 });
 
+it.each([
+  ["why'd you pick zod", "answer"],
+  ["Build times went up last week. Any idea why?", "answer"],
+  ["change the name", "clarify"],
+  ["change the name to Ada", "act"],
+])("routes %j to %s", (prompt, route) => {
+  expect(routeOf(prompt, false).route).toBe(route);
+});
+
 /** Pasted output has the case and the spacing that its program gave it, so only typed requests are retyped. */
 const TYPED = FILES.flatMap(casesOf)
   .filter(({ routes }) => !routes.includes("passthrough"))

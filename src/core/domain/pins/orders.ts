@@ -3,7 +3,7 @@ import { FUNCTION_WORDS, firstWordOf, isOrderVerb, withoutPreamble } from "./wor
 
 /** The first word is a noun after all: "build fails", "list view needs a spinner". */
 const STATES_SOMETHING =
-  /^\S+ (?:(?!what|which|who|how|why|if|it |that|this|me |every|any|all )\S+ )?(?:is|are|was|were|has|needs|should|must|fails|failed(?! \w+s\b)|keeps|seems|looks|crashes|takes|does(?:n'?t)?|isn'?t|won'?t)\b/;
+  /^\S+ (?:(?!what|which|who|how|why|if|it |that|this|me |every|any|all )\S+ )?(?:is|are|was|were|has|needs|should|must|fails|failed(?! \w+s\b)|went|keeps|seems|looks|crashes|takes|does(?:n'?t)?|isn'?t|won'?t)\b/;
 
 /** A word that we do not know, with the ending or the object of a verb: "vendor the deps", "containerize everything". */
 const UNKNOWN_VERB =
