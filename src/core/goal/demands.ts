@@ -92,7 +92,8 @@ const byVerdict = (text: string, list: List): Reading | undefined => {
     const start = startOf(text, firstAt(spans));
     if (start === undefined) continue;
     const isNamed =
-      (noun ?? pronoun) !== undefined || /\b(?:the|tests?|in|of|from) $/i.test(text.slice(start, firstAt(spans)));
+      (noun ?? pronoun) !== undefined ||
+      /\b(?:the|tests?|in|(?<!\b(?:all|both|each) )of|from) $/i.test(text.slice(start, firstAt(spans)));
     const isCalledCommand = /\bcommands?\b/i.test(text.slice(start, end));
     const least = exits || isCalledCommand ? "name" : passes && !isNamed ? "likely" : "sure";
     if (areAtLeast(least, spans)) return { start, end: warnings ? start : end, spans };

@@ -12,9 +12,9 @@ const WORD_START = "(?<![\\w'’])";
 export const BULLET = "(?:[-*•+]|\\d{1,3}[.)]) (?:\\[[ x]?\\] )?";
 
 const TROUBLE =
-  "(?:(?:type |lint |test |compile )?(?:errors?|failures?)|failing(?: tests)?|issues|problems|violations)";
+  "(?:(?:type |lint |test |compile )?(?:errors?|failures?)|fail(?:ing|ed)(?: tests)?|issues|problems|violations)";
 const NO_TROUBLE = `(?:no|zero|0) ${TROUBLE}`;
-const WITHOUT_TROUBLE = `(?:with ${NO_TROUBLE}|without (?:any )?${TROUBLE})`;
+const WITHOUT_TROUBLE = `(?:with ${NO_TROUBLE}|(?:without|w/o) (?:any )?${TROUBLE})`;
 const ZERO = "(?:0|zero)(?![.,]\\d)";
 
 /** Only a process exits. */
@@ -26,9 +26,9 @@ const EXITS = anyOf(`
 
 const PASSES = anyOf(`
   pass(?:es|ed|ing)?, succeed(?:s|ed|ing)?, green, successful, clean, error-free,
-  (?:runs?|running|completes?|finish(?:es)?|builds?|compiles?|type-?checks?|works?) (?:clean(?:ly)?|successfully|green|fine|ok|${WITHOUT_TROUBLE}),
+  (?:runs?|running|completes?|finish(?:es)?|terminates?|ends?|builds?|compiles?|type-?checks?|works?) (?:clean(?:ly)?|successfully|green|fine|ok|${WITHOUT_TROUBLE}),
   (?:(?:reports?|shows?|gives?|finds?|produces?|returns?) )?${NO_TROUBLE},
-  (?:no longer|not|never|doesn't|don't|isn't|aren't|stops?) (?:fail(?:s|ing)?|error(?:s|ing)?)`);
+  (?:no longer|not|never|(?:does|do|is|are)n'?t|stops?) (?:fail(?:s|ing)?|error(?:s|ing)?|complain(?:s|ing)?)`);
 
 /** Said of features and functions as often as of commands. */
 const WORKS = anyOf(
@@ -51,7 +51,7 @@ const AUXILIARY = upTo(
 /** Words after the verdict that add nothing to it. */
 const TRAILER = upTo(
   4,
-  `again, too, also, as well, now, locally, cleanly, successfully, fully, completely, in full, here, please, for me,
+  `again, too, also, as well, now, locally, cleanly, successfully, fully, completely, in full, 100%, for real, together, at the same time, here, please, for me,
   afterwards?, at the end, in this (?:repo(?:sitory)?|project), (?:before|when) you(?:'re| are)? (?:done|finish(?:ed)?|stop),
   all(?: the| its)? (?:tests|checks), ${WITHOUT_TROUBLE}, (?:and )?${EXITS}`,
 );
@@ -114,7 +114,7 @@ export const LEAD_IN = pattern(
     after (?:that|this|(?:the|your) (?:changes?|fix|work)), when (?:you're |you are )?(?:done|finished),
     (?:can|could|would) you, (?:i|we)(?: want| need| expect|'d like)(?: you to| to)?, (?:you )?(?:must|should|need to|have to),
     try to, let's, help me, (?:the |your |my )?(?:goal|task|job) is(?: to| for)?, ${DONE_WHEN}, ${ENSURE}, see, that,
-    both, all(?: of)?, each(?: of)?, get(?:ting)?, mak(?:e|ing), keep(?:ing)?, have, turn, (?:re-?)?run(?:ning)?, fix`,
+    both(?: of)?, all(?: of)?, each(?: of)?, get(?:ting)?, mak(?:e|ing), keep(?:ing)?, have, turn, (?:re-?)?run(?:ning)?, fix`,
   )}(?:(?:${CHECK_NAME}(?: in| of| from| run by)?|the|(?:the )?commands) )?$`,
 );
 /** A lead-in that opens a clause of its own, whatever stands before it. */
@@ -131,7 +131,7 @@ export const CLAUSE_START = pattern(
 export const LIKEWISE = pattern(`^,? ?(?:and so|as) ${anyOf("does, do, is, are, must, should")} $`);
 
 /** "`a` passes, and `b` too". */
-export const AS_WELL = /^ (?:too|as well)\b/i;
+export const AS_WELL = /^ (?:(?:does|is|must|should) )?(?:too|as well)\b/i;
 
 /** Earlier in its clause, one of these makes a verdict forbidden or merely reported. */
 export const DISOWNS = pattern(
@@ -146,7 +146,7 @@ export const SUBORDINATES = /\b(?:(?:says?|states?|claims?|explains?|mentions?) 
 
 /** A verdict that comes first: "these must pass:", "the tests pass with", "verify with". */
 export const HEADING = pattern(
-  `${WORD_START}(?:${upTo(6, `a, both, each, of, these, those, following, this, every, two, three, commands, everything, ci, ${CHECK_NAME}, all, the`)}` +
+  `${WORD_START}(?:${upTo(6, `a, both, each, of, these, those, following, this, every, two, three, commands, everything, ci, code(?:base)?, project, repo, ${CHECK_NAME}, all, the`)}` +
     `${AUXILIARY}(?:${EXITS}|${PASSES}) ?${TRAILER}(?:,? ?${anyOf("with, via, using, under, on, from, in, according to, (?:when |by )?running, (?:all of )?(?:the following|these)")})?` +
     `|fix ${upTo(3, "all, the, any")}${TROUBLE} ${anyOf("from, in, reported by")}` +
     `|${anyOf(`(?:as )?(?:verif(?:y|ied)|check(?:ed)?|confirm(?:ed)?|validated?|measured)(?: it| this)? (?:with|by|via|using)(?: running)?, (?:checks?|verify|done when)(?= ?:)`)})` +
