@@ -20,6 +20,7 @@ const BUDGET = { files: 4000, changes: 4000, names: 800, toolCalls: 1800, answer
 const MAX_NAMED = 4;
 const MAX_CHANGED = 8;
 const MAX_CALLS = 6;
+/** For the named files together, and for the changes together: a hook has ten seconds, and all of it is redacted. */
 const READ_BYTES = 500_000;
 
 /** Redacted first, as all that is cut here: half of a secret may no longer look like one. */
@@ -93,6 +94,7 @@ export const evidenceOf = ({
           Effect.filterOrFail(({ decision }) => decision === "allow"),
           Effect.zipRight(read(path)),
           Effect.orElseSucceed(() => "(the user's rules keep this file from being read)"),
+          Effect.map((text) => text.slice(0, READ_BYTES / paths.length)),
           Effect.map((text) => `=== ${path}\n${excerptOf(text, needles, Math.floor(maxChars / paths.length))}`),
         ),
       );
