@@ -10,13 +10,16 @@ const NEGATED_PIPE = /(?:^|[\s;&({])! (?:\([^()]{0,500}\)|>&|[^;&\n(|]){0,1000}\
 
 const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
 const COMPOUND = /[({`]|<<|\b(?:if|for|while|until|case)\b/;
+const QUOTED_OR_COMMENT = new RegExp(`${QUOTED.source}|((?:^|[ \\t]{1,80}|(?<=\\n))#[^\\n]*)`, "gs");
 const QUOTED_OR_SEPARATOR = new RegExp(`${QUOTED.source}|(?<=[^\\s;&|] {0,8})([;\\n])`, "gs");
 
 /** `set -e` lets `cd web && npm test` fail unnoticed when another line follows, so a plain sequence stops at each step. */
-const stepwise = (command: string): string =>
-  COMPOUND.test(command.replace(QUOTED, ""))
+const stepwise = (command: string): string => {
+  const steps = command.replace(QUOTED_OR_COMMENT, (found, comment) => (comment ? "" : found));
+  return COMPOUND.test(steps.replace(QUOTED, ""))
     ? command
-    : command.replace(QUOTED_OR_SEPARATOR, (found, separator) => (separator ? ` || exit${separator}` : found));
+    : steps.replace(QUOTED_OR_SEPARATOR, (found, separator) => (separator ? ` || exit${separator}` : found));
+};
 
 /**
  * How a check is run. A failure anywhere in a pipe or a sequence fails it: `npm test | tail` must not pass because

@@ -72,6 +72,8 @@ describe("a run check", () => {
     "false; echo done",
     "false\necho done",
     "false && true; echo done",
+    "false && true # the tests\necho done",
+    "# it's first (for now)\nfalse && true\necho 'done'",
     "kill -9 $$",
     "no-such-program",
     "no-such-program | cat",
@@ -95,6 +97,7 @@ describe("a run check", () => {
     "test 'a;b' = \"a;b\";",
     "true &&\n true \\\n x # note\ntrue",
     "for n in 1 2; do true; done",
+    "test 'a #b' = a\\ #b; test $# = 0 # none",
     "cat",
     "echo 'x: command not found' >&2",
   ])("does not fail by accident: %j", async (command) => {
