@@ -58,7 +58,8 @@ export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effec
     const ending = endingOf(end, timeoutMs) + (isMissing ? " (a program was not found)" : "");
     return {
       isPass: isSuccess(result) && !isMissing && !isNegatedFault(command, stderr),
-      mark: () => markOf(`${command} ${ending}\n${stdout}\n${stderr}`),
+      // A project may live in a temporary folder, and its own paths are no noise.
+      mark: () => markOf(`${command} ${ending}\n${stdout}\n${stderr}`.replaceAll(`${folder}/`, "./")),
       account: (shorten, maxChars) => ({
         command,
         ending,

@@ -14,11 +14,12 @@ import { baselineOf } from "../../../src/core/goal/check-files.ts";
 import { roundOf } from "../../../src/core/goal/checks.ts";
 import { step } from "../../../src/core/goal/machine.ts";
 import { planOf } from "../../../src/core/goal/plan.ts";
+import { runCheck } from "../../../src/core/goal/run-check.ts";
 import { type Goal, NO_GOAL } from "../../../src/core/goal/state.ts";
 import { ModelError } from "../../../src/ports/model.ts";
 import { Permission } from "../../../src/ports/permission.ts";
 import { Shell } from "../../../src/ports/shell.ts";
-import { fakeModel } from "../../support/fakes.ts";
+import { fakeModel, fakeShell } from "../../support/fakes.ts";
 
 interface Given {
   commands?: string[];
@@ -102,6 +103,15 @@ describe("a run check", () => {
     "echo 'x: command not found' >&2",
   ])("does not fail by accident: %j", async (command) => {
     expect((await check({ commands: [command] })).kind).toBe("passed");
+  });
+
+  it("tells the files of a project in a temporary folder apart", async () => {
+    const runOn = (name: string) =>
+      runCheck({ command: "check", folder: "/tmp/app", timeoutMs: 1 }).pipe(
+        Effect.provide(fakeShell(() => ({ stdout: `/tmp/app/src/${name}: bad` }))),
+        Effect.runSync,
+      );
+    expect(runOn("step1.ts").mark()).not.toBe(runOn("step2.ts").mark());
   });
 
   it.for([
