@@ -4,7 +4,7 @@ import type { Shell } from "../../ports/shell.ts";
 import { clip } from "../domain/clip.ts";
 import type { ToolCall } from "../domain/message.ts";
 import { redact } from "../domain/redaction.ts";
-import { changesSince, headOf, listed, printed } from "./project-files.ts";
+import { changesSince, headOf, listed, operandOf, printed } from "./project-files.ts";
 import type { Baseline, Failure } from "./state.ts";
 
 /** What the judge sees of the work. Each part is bounded, so its request does not grow with the thread. */
@@ -98,7 +98,11 @@ export const evidenceOf = ({
           Effect.map((text) => `=== ${path}\n${excerptOf(text, needles, Math.floor(maxChars / paths.length))}`),
         ),
       );
-    const whole = (path: string) => headOf(folder, path, READ_BYTES);
+    // A link is not followed: the rules were asked about its own name, and may withhold its target.
+    const whole = (path: string) =>
+      Effect.flatMap(printed(folder, "readlink", operandOf(path)), (target) =>
+        target === "" ? headOf(folder, path, READ_BYTES) : Effect.succeed(`(a link to ${target.trim()})`),
+      );
 
     const named = (yield* namedFilesOf(folder, terms)).slice(0, MAX_NAMED);
     const { tracked, untracked } = yield* changesSince(folder, baseline.commit);

@@ -160,6 +160,15 @@ describe("Claude Code's deny rules, in the CLI", () => {
     },
   );
 
+  it("keeps a file from the judge behind a link too", async () => {
+    const { prompts } = await check({
+      condition: "notes.txt is tidy",
+      files: { ...denying("Read(./keys/**)"), "keys/a.txt": "vault" },
+      work: "ln -s keys/a.txt notes.txt",
+    });
+    expect(prompts).toEqual([expect.not.stringContaining("vault")]);
+  });
+
   it("runs nothing when they cannot be read", async () => {
     const round = await check({ commands: ["true"], files: { ".claude/settings.json": "{" } });
     expect(round).toMatchObject({ kind: "undecided", reason: expect.stringContaining("settings.json: line 1") });
