@@ -23,8 +23,12 @@ const FAILS = "./show pytest.log 1";
 const BASH = { SHELL: "/bin/bash" };
 
 const bash = (command: string) => callTool("Bash", { command });
-const resultsOf = (world: World) =>
-  (world.mainRequests().at(-1)?.parts ?? []).flatMap((part) => (part.kind === "tool-result" ? [part.text] : []));
+/** In the order of the calls: the host sends parallel results as they finish. */
+const resultsOf = (world: World) => {
+  const parts = world.mainRequests().at(-1)?.parts ?? [];
+  const results = new Map(parts.flatMap((part) => (part.kind === "tool-result" ? [[part.id, part.text]] : [])));
+  return parts.flatMap((part) => (part.kind === "tool-call" ? (results.get(part.id) ?? []) : []));
+};
 const savedIn = (text: string) => /whole output: (.*)\]/.exec(text)?.[1] ?? "";
 
 const shown = async (commands: string[], options: any = {}, extraFiles = {}) => {

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { PLUGIN_FOLDER } from "../../src/adapters/node/package-paths.ts";
 import { callTool, inOrder } from "../../src/adapters/scripted/script.ts";
+import { hookLogOf } from "../../src/core/install/hook-log.ts";
 import { lacks } from "../support/programs.ts";
 import { openClaude } from "../support/terminal.ts";
 import { makeWorld } from "../support/world.ts";
@@ -17,7 +18,8 @@ it("runs a turn with a tool call, and no hook is skipped", async () => {
   const { stdout } = await world.claude("hello", { allow: ["Bash"] });
   expect(stdout.trim()).toBe("Done.");
   expect(world.mainRequests()[1].latest).toContain("42");
-  expect(world.debugLog()).not.toMatch(/trimtab.*(?:skipped|failed)/);
+  expect(hookLogOf(world.debugLog())).toMatchObject({ fired: expect.arrayContaining(["tool.call"]), skipped: [] });
+  expect(world.debugLog()).not.toMatch(/hooks module trimtab.*(?:skipped|failed)/);
 });
 
 it("shows what is on with /trimtab, and sends nothing to the model", async () => {

@@ -46,6 +46,10 @@ export const attempt = <A>(call: () => A | Promise<A>): Effect.Effect<A, HostErr
 export const callHost = <A>(call: (host: HostCalls) => A | Promise<A>): Effect.Effect<A, HostError, Host> =>
   Effect.flatMap(Host, (host) => attempt(() => call(host)));
 
+/** One line in the transcript, which the model does not read. */
+export const show = (line: string): Effect.Effect<void, never, Host> =>
+  Effect.ignore(callHost((host) => host.ui.log(line)));
+
 /** The host's loader follows `$` through the source, so each call is written out and this is a declaration. */
 export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
   return {

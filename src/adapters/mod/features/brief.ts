@@ -4,7 +4,7 @@ import type { Brief } from "../../../core/brief/decide.ts";
 import { briefPrompt } from "../../../core/brief/workflow.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import type { Event, FeatureOf, Hook } from "../feature.ts";
-import { callHost } from "../host.ts";
+import { callHost, show } from "../host.ts";
 import { isFromUser } from "../origin.ts";
 import { threadFacts } from "../thread.ts";
 
@@ -36,7 +36,7 @@ export const briefFeature: FeatureOf = (settings) => {
         { prompt, history, isAutonomous: !mayAsk || !isInteractive || goal !== undefined },
         { backend, cwd, timeoutMs: settings.briefTimeoutSeconds * 1000, isRecorded: settings.briefRecord },
       );
-      yield* Effect.forEach(brief.notes, (line) => callHost((host) => host.ui.log(`brief: ${line}`)));
+      yield* Effect.forEach(brief.notes, (line) => show(`brief: ${line}`));
       return brief;
     });
 

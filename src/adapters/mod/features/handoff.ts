@@ -18,12 +18,11 @@ import { earlierOf } from "../../../core/memory/thread-record.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
-import { callHost } from "../host.ts";
+import { callHost, show } from "../host.ts";
 import { threadFacts } from "../thread.ts";
 import { inWholeThread, keepPins, recall, remember } from "./thread-memory.ts";
 
 const identity = Effect.flatMap(Session, (session) => session.identity);
-const tell = (line: string) => callHost((host) => host.ui.log(line));
 
 const draft = (request: Pick<HandoffRequest, "isAutomatic" | "nextStep" | "improveWith">) =>
   Effect.gen(function* () {
@@ -112,14 +111,14 @@ export const handoffFeature: FeatureOf = (settings) => {
       const drafted = yield* draft({ isAutomatic: true });
       if (drafted === undefined) return;
       yield* saveHandoff(drafted.handoff);
-      if (!isOurs) yield* tell("This thread is near its limit. A handoff note is ready: /clear goes on from it.");
-    }).pipe(Effect.catchAll(({ message }) => tell(`No handoff note was written: ${message}`)));
+      if (!isOurs) yield* show("This thread is near its limit. A handoff note is ready: /clear goes on from it.");
+    }).pipe(Effect.catchAll(({ message }) => show(`No handoff note was written: ${message}`)));
 
   const takeOver = ({ pins, earlier }: Handoff) =>
     Effect.gen(function* () {
       const refusals = settings.pins ? yield* keepPins(addPins(pins, (yield* recall).pins)) : [];
       yield* remember(() => ({ earlier }));
-      yield* Effect.forEach(["Picked up the handoff note of an earlier thread.", ...refusals], tell);
+      yield* Effect.forEach(["Picked up the handoff note of an earlier thread.", ...refusals], show);
     });
 
   const onPrompt: Hook<"prompt.submit"> = (event, next) =>

@@ -6,7 +6,7 @@ import { Store } from "../../../ports/store.ts";
 import { loadPriceOverrides, PRICE_FILE } from "../../prices/price-file.ts";
 import { usageOfAnthropic } from "../../wire/anthropic-usage.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
-import { callHost } from "../host.ts";
+import { show } from "../host.ts";
 import { RECORDER } from "../ports/ledger.ts";
 import { threadFacts } from "../thread.ts";
 import { makeCompactionMeter } from "./ledger-compaction.ts";
@@ -58,7 +58,7 @@ export const ledgerFeature: FeatureOf = (settings) => {
     const problem = yield* RECORDER.problem;
     if (problem === undefined || hasWarned) return;
     hasWarned = true;
-    yield* callHost((host) => host.ui.log(`The work goes on, but nothing is saved: ${problem}`));
+    yield* show(`The work goes on, but nothing is saved: ${problem}`);
   });
   return {
     name: "ledger",

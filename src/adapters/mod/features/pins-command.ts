@@ -56,3 +56,6 @@ export const answerPinCommand = (args: string): Effect.Effect<PinAnswer, never, 
   if (verb === undefined || operand === undefined) return Effect.succeed({ lines: [USAGE], isRefused: true });
   return verb.toLowerCase() === "pin" ? pin(operand) : unpin(operand);
 };
+
+export const isPinCommand = (command: string, args: string): boolean =>
+  command === "trimtab" && /^\s*(?:un)?pin\b/i.test(args);

@@ -6,10 +6,10 @@ import { pinsAfter, pinsOfThread } from "../../../core/memory/typed-rules.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
-import { callHost } from "../host.ts";
+import { callHost, show } from "../host.ts";
 import { isFromUser } from "../origin.ts";
 import { noteThread, threadFacts } from "../thread.ts";
-import { answerPinCommand, pinLines } from "./pins-command.ts";
+import { answerPinCommand, isPinCommand, pinLines } from "./pins-command.ts";
 import { keepPins, recall, storedRecord } from "./thread-memory.ts";
 
 /** The bad-usage code of the CLI, for `claude -p "/trimtab unpin 9"`. */
@@ -24,7 +24,7 @@ const pinTyped = (text: string) =>
     if (change.added.length + change.refused.length === 0) return;
     const first = change.pins.length - change.added.length + 1;
     const pinned = change.added.map((pin, at) => `Pinned (${first + at}) ${pin.replace(/\s+/g, " ")}`);
-    for (const line of [...pinned, ...(yield* keepPins(change))]) yield* callHost((host) => host.ui.log(line));
+    for (const line of [...pinned, ...(yield* keepPins(change))]) yield* show(line);
   });
 
 /**
@@ -45,8 +45,6 @@ const standingFor = (agentId: string | undefined) =>
   Effect.map(threadFacts, ({ pins, goal }) => ({ pins, goal: agentId === undefined ? goal?.condition : undefined }));
 
 export const pinsFeature: FeatureOf = (settings) => {
-  const isPinCommand = (command: string, args: string): boolean =>
-    command === "trimtab" && /^\s*(?:un)?pin\b/i.test(args);
   if (!settings.pins) {
     const off = { text: "Pins are off: turn on the option `pins`.", isTextDisplayOnly: true as const };
     return {

@@ -4,6 +4,7 @@ import { writableFolder } from "../../../ports/store.ts";
 import type { Feature, PluginServices } from "../feature.ts";
 import { callHost } from "../host.ts";
 import { noteThread } from "../thread.ts";
+import { isPinCommand } from "./pins-command.ts";
 
 const linesOf = ({ name, status }: Pick<Feature, "name" | "status">): Effect.Effect<string, never, PluginServices> =>
   status.pipe(
@@ -41,7 +42,7 @@ export const statusFeature = (features: ReadonlyArray<Feature>, problems: Readon
           return yield* next(event);
         }),
       "command.run": (event, next) =>
-        event.command !== "trimtab" || /^\s*(?:un)?pin\b/i.test(event.args)
+        event.command !== "trimtab" || isPinCommand(event.command, event.args)
           ? next(event)
           : Effect.map(Effect.forEach([...features, STATE_FOLDER], linesOf), (lines) => ({
               text: ["status", lines.join("\n"), ...refused].join("\n\n"),

@@ -18,7 +18,11 @@ const linkOf =
           }),
         );
       const unhooked = Effect.suspend(() => beneath ?? next(event));
-      return failOpen(what, unhooked)(Effect.suspend(() => hook(event, watched)));
+      // A failure from beneath is not this feature's, and passes as it is.
+      return Effect.catchAllCause(
+        Effect.suspend(() => hook(event, watched)),
+        (cause) => (beneath?._tag === "Failure" ? beneath : failOpen(what, unhooked)(Effect.failCause(cause))),
+      );
     });
 
 /** Nests the features' hooks on one event around `last`, the first feature outermost. */

@@ -38,7 +38,7 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
       run("tool.call", hostOf($, next.signal), e, next),
     );
   if (wants("tool.check"))
-    on("tool.check", { tool: "Bash" }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
+    on("tool.check", { tool: ["Bash", "Monitor"] }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
   if (wants("agent.offer"))
     on("agent.offer", { agent: DROPPED_AGENTS }, ($, e, next) => run("agent.offer", hostOf($, next.signal), e, next));
   if (wants("agent.spawn")) on("agent.spawn", ($, e, next) => run("agent.spawn", hostOf($, next.signal), e, next));

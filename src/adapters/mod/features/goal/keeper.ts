@@ -14,7 +14,7 @@ import { type Goal, isOpen, NO_GOAL } from "../../../../core/goal/state.ts";
 import { Session } from "../../../../ports/session.ts";
 import { Shell } from "../../../../ports/shell.ts";
 import type { PluginServices } from "../../feature.ts";
-import { callHost, Host } from "../../host.ts";
+import { callHost, Host, show } from "../../host.ts";
 import { shellOf } from "../../ports/shell.ts";
 import { noteThread, threadFacts } from "../../thread.ts";
 import { inWholeThread } from "../thread-memory.ts";
@@ -34,9 +34,6 @@ export interface Keeper {
   /** Lets the thread go. Module state outlives it. */
   readonly close: Hooked<void>;
 }
-
-/** One line in the transcript, which the model does not read. */
-export const show = (line: string): Hooked<void> => Effect.ignore(callHost((host) => host.ui.log(line)));
 
 /** Checks run in the user's sandbox when it is on. If the settings cannot be read, they run there or not at all. */
 const confinedShell = Effect.gen(function* () {

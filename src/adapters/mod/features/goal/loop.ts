@@ -28,11 +28,19 @@ export interface Loop {
 const RETRY_DELAY = "300 millis";
 
 /**
- * Under -p only a command's text reaches stdout, and `/goal` answers its own plugin with the verdict. The call is not
- * awaited, but must be made before the hook returns: made later, it skips this plugin and the built-in answers.
+ * Starts a call that cannot be awaited, since it runs only once this hook has returned. The host must have taken it in by
+ * then, or it skips this plugin's hooks for it; answering a later call twice shows that it has.
  */
+const launch = <A>(call: (host: HostCalls) => Promise<A>) =>
+  callHost(async (host) => {
+    const started = { answer: call(host) };
+    await host.session.turns().then(() => host.session.turns());
+    return started;
+  });
+
+/** Under -p only a command's text reaches stdout, and `/goal` answers its own plugin with the verdict. */
 const printVerdict: Hooked<unknown> = Effect.ignoreLogged(
-  callHost((host) => void host.command.run({ command: "goal" }).catch(() => {})),
+  launch((host) => host.command.run({ command: "goal" }).catch(() => {})),
 );
 
 const showStop = ({ kind, goal }: Exclude<Move, { kind: "prompt" }>): Hooked<unknown> => {
@@ -71,14 +79,13 @@ export const loopOf = (keeper: Keeper): Loop => {
       ? Effect.void
       : Effect.flatMap(keeper.tell({ kind: "turn-failed", reason: `the next turn was refused: ${cause}` }), announce);
 
-  /** Makes the call at once, for the same reason, and hears its answer in the background. */
   const submit = (text: string): Hooked<unknown> =>
-    callHost((host) => ({ cause: host.prompt.submit({ text }).then(({ drop }) => drop, String) })).pipe(
+    launch((host) => host.prompt.submit({ text }).then(({ drop }) => drop, String)).pipe(
       Effect.matchEffect({
-        onSuccess: ({ cause }) =>
+        onSuccess: ({ answer }) =>
           Effect.forkDaemon(
             Effect.flatMap(
-              Effect.promise(() => cause),
+              Effect.promise(() => answer),
               refused,
             ),
           ),
@@ -126,7 +133,7 @@ export const loopOf = (keeper: Keeper): Loop => {
     "prompt.submit": (event, next) =>
       Effect.gen(function* () {
         yield* keeper.open;
-        const isTyped = ["composer", "bridge", "sdk"].includes(event.origin.kind) && !event.isMeta;
+        const isTyped = isFromUser(event.origin) && !event.isMeta;
         if (isTyped) yield* Ref.set(hasSpoken, false);
         if (isTyped && !/^(?:goal|trimtab|handoff)$/.test(event.command?.name ?? "") && (yield* isActive)) {
           const move = yield* stop({ kind: "paused", reason: "you sent a message" });
