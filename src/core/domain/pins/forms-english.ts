@@ -27,7 +27,7 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
   {
     // Avoid global state. Stay out of infra/. Make sure that the tests pass.
     marker: words(
-      /avoid|refrain from|under no circumstances?|on no account|whatever you do|(?:limit|restrict|confine) (?:\w+ )?(?:changes|edits|yourself|scope)|hands off|(?:stay|steer) (?:away|out|clear|within|inside|in|on|under|compatible)/,
+      /avoid|refrain from|under no circumstances?|on no account|at no (?:point|time)|whatever you do|(?:limit|restrict|confine) (?:\w+ )?(?:changes|edits|yourself|scope)|hands off|(?:stay|steer) (?:away|out|clear|within|inside|in|on|under|compatible)/,
       /(?:stop|quit) (?:\w+ing)|(?:try|be careful|careful|take care) not to|stick (?:to|with)|preserve|retain|maintain|prefer/,
       /(?:make|be) sure|ensure|remember to|(?:ask|check with|confirm with|tell|warn)(?: me)? (?:before|first)/,
       /keep(?! (?:going|on|it up|in mind|(?!(?:exist|nam|logg|format|spac|everyth|str)\w*ing)\w+ing)\b)/,

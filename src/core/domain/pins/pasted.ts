@@ -47,7 +47,7 @@ const isCodeSpan = (fence: string): boolean => /^```[^\n]{1,400}```$/.test(fence
 
 /** The user's own words at the end of a pasted line: "TypeError: x is undefined, fix it but keep the API". */
 const TYPED_TAIL =
-  /(?<=^|[\s,.])(?:(?:pl[sz] |please )?fix (?:it|this|that)\b|(?:can|could) (?:you|u) |any ideas?\b|wh(?:y|at) (?:is|does) (?:this|that|it)\b)/i;
+  /(?<=^|[\s,.])(?:(?:pl[sz]|please) fix\b|^fix |fix (?:it|this|that)\b|(?:can|could) (?:you|u) |any ideas?\b|wh(?:y|at) (?:is|does) (?:this|that|it)\b)/i;
 
 function withoutMachineLines(text: string): string {
   const lines = text.split("\n");

@@ -6,7 +6,7 @@ export const COVER = "\uFFFC";
 /** What a program prints, each beside a line that it matches. */
 const MACHINE_LINES: ReadonlyArray<RegExp> = [
   /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d/, // 2026-01-02T10:00:00Z starting
-  /^\[(?:trace|debug|info|notice|warn|warning|error|fatal|[\w.-]{1,30}\] \[?[A-Z]{4,5})\b/i, // [warn] slow query
+  /^\[(?:[\w.-]{1,30}\] \[?)?(?:trace|debug|info|notice|warn|warning|error|fatal)\b/i, // [warn] slow query
   /^(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL|FAIL|FAILED|PASS|PASSED|SEVERE)(?::|\s{2}|\s+[^A-Z\s]|\s+[A-Z][a-z])/, // FAIL a.test.ts
   /^(?:error|warning|fatal|panic|hint|remote|help)(?:\[\w+\]| [A-Z]+\d+)?: /, // error[E0382]: borrow of moved value
   /^(?:Uncaught |Unhandled |Caused by: )?[\w.$]{0,120}(?:Error|Exception|[a-z]Warning)(?: \[\w+\])?(?::|$)/, // KeyError: 'items'
