@@ -30,7 +30,8 @@ const PUBLISHERS: ReadonlyMap<string, ReadonlyArray<string>> = new Map(
     flit: ["publish"],
     gem: ["push", "yank"],
     dotnet: ["nuget push"],
-    mvn: ["deploy", "clean deploy"],
+    mvn: ["deploy"],
+    mvnw: ["deploy"],
     gradle: ["publish"],
     gradlew: ["publish"],
     goreleaser: ["release"],
@@ -42,19 +43,24 @@ const PUBLISHERS: ReadonlyMap<string, ReadonlyArray<string>> = new Map(
 
 /** Flags before a subcommand whose value is a word of its own, as in `git -C repo push`. */
 const TAKES_VALUE =
-  /^(?:-[CcRFHf]|-w|--(?:git-dir|work-tree|namespace|repo|prefix|workspace|filter|dir|cwd|registry|context|config|tag|access)|workspace)$/;
+  /^(?:-[CcRFHf]|-w|--(?:git-dir|work-tree|namespace|repo|prefix|workspace|filter|dir|cwd|registry|context|config|userconfig|loglevel|directory|project|tag|access)|workspace)$/;
 
-const subcommandOf = (args: Words): string =>
-  args
-    .filter((arg, at) => !/^[-+]/.test(arg) && !TAKES_VALUE.test(arg) && !TAKES_VALUE.test(args[at - 1] ?? ""))
-    .join(" ");
+/** Build tools that take a list of goals, as in `mvn clean verify deploy` and `gradle :lib:publish`. */
+const TAKES_GOALS = /^(?:mvn|gradle)w?$/;
+
+/** The ways to read a subcommand. A flag that takes a value in one program is a switch in another: `pnpm -w publish`. */
+const subcommandsOf = (program: string, args: Words): ReadonlyArray<string> => {
+  if (TAKES_GOALS.test(program)) return args.map((goal) => goal.slice(goal.lastIndexOf(":") + 1));
+  const withoutValues = args.filter((_, at) => !TAKES_VALUE.test(args[at - 1] ?? ""));
+  return [withoutValues, args].map((words) => words.filter((word) => !/^(?:[-+]|workspace$)/.test(word)).join(" "));
+};
 
 const publishingOf = ([first = "", ...args]: Words): string | undefined => {
   const program = programOf(first);
   if (args.some((arg) => arg === "--dry-run" || arg === "--help")) return undefined;
   if (/^(?:docker|podman)$/.test(program) && args.includes("--push")) return `${program} --push`;
-  const subcommand = `${subcommandOf(args)} `;
-  const verb = PUBLISHERS.get(program)?.find((it) => subcommand.startsWith(`${it} `));
+  const subcommands = subcommandsOf(program, args);
+  const verb = PUBLISHERS.get(program)?.find((it) => subcommands.some((words) => `${words} `.startsWith(`${it} `)));
   return verb && `${program} ${verb}`;
 };
 

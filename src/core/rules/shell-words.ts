@@ -4,6 +4,7 @@ export type Words = ReadonlyArray<string>;
 const MAX_DEPTH = 16;
 const HERE_DOCUMENT = /<<-?[ \t]*(['"\\]?)([\w.-]+)['"]?/y;
 const REDIRECT = /\d*(?:&?>[>|&]?|<<<|<&?)[ \t]*(?:"[^"]*"|'[^']*'|[^\s;&|()<>]*)/y;
+const ESCAPED = /[^'\\]+|\\(.)/sy;
 const SHELLS = /^(?:ba|z|da|k)?sh$/;
 
 /** One pass over a line, which expands nothing. shell-quote would miss newlines, here-documents and a quoted `$(…)`. */
@@ -68,6 +69,16 @@ class Scanner {
     if (readBy.some(isShell)) this.commands.push(["eval", lines.join("\n")]);
   }
 
+  /** The rest of a `$'…'`, in which a backslash can escape the quote. */
+  private escapedText(): string {
+    let text = "";
+    for (let piece = this.match(ESCAPED); piece; piece = this.match(ESCAPED)) {
+      text += piece[1] === "n" ? "\n" : (piece[1] ?? piece[0]);
+    }
+    this.at++;
+    return text;
+  }
+
   private word(closer: string | undefined, depth: number): string {
     let word = "";
     let isQuoted = false;
@@ -78,6 +89,7 @@ class Scanner {
       if (char === '"') isQuoted = !isQuoted;
       else if (char === "\\") word += this.text.charAt(this.at++).replace("\n", "");
       else if (char === "'" && !isQuoted) word += this.match(/([^']*)'?/y)?.[1];
+      else if (char === "$" && !isQuoted && this.match(/'/y)) word += this.escapedText();
       else if (depth < MAX_DEPTH && (char === "`" || (char === "$" && this.match(/\(/y)))) {
         this.list(char === "`" ? "`" : ")", depth + 1);
         word += "$()";

@@ -30,6 +30,16 @@ it.each([
   ["docker buildx build --push .", "docker --push"],
   ["git push --dry-run && git push", "git push"],
   [">log git push", "git push"],
+  ["pnpm -w publish", "pnpm publish"],
+  ["npm --loglevel silent publish", "npm publish"],
+  ["pnpm changeset publish", "changeset publish"],
+  ["yarn workspaces foreach -A npm publish", "npm publish"],
+  ["./mvnw -B clean verify deploy", "mvnw deploy"],
+  ["./gradlew build :lib:publish", "gradlew publish"],
+  ["git submodule foreach --recursive 'git push'", "git push"],
+  ["op run -- npm publish", "npm publish"],
+  ['if true; then eval "git push"; fi', "git push"],
+  ["git commit -m $'It\\'s done' && git push", "git push"],
 ])("%j publishes", (line, publisher) => expect(publisherIn(line)).toBe(publisher));
 
 it.each([
@@ -47,6 +57,10 @@ it.each([
   "gh release view v1",
   "git log --grep push",
   "constructor push",
+  "pnpm run build",
+  "mvn clean verify",
+  "./gradlew publishToMavenLocal",
+  "git submodule foreach git status",
 ])("%j does not publish", (line) => expect(publisherIn(line)).toBeUndefined());
 
 const line = fc
