@@ -20,6 +20,9 @@ const flagValueOf = (args: ReadonlyArray<string>, short: string, long: string): 
   args.find((arg) => arg.startsWith(`${long}=`))?.slice(long.length + 1) ??
   args.find((_, at) => args[at - 1] === short || args[at - 1] === long);
 
+/** `--body "$(cat notes.md)"` */
+const CAT = /\$\((?:cat |< ?)["']?([^\s"'<()]+)["']?\)/;
+
 /** The pull request that a shell line opens, if it opens one. */
 export const pullRequestIn = (line: string): PullRequest | undefined => {
   const args = commandsOf(line).find(
@@ -29,9 +32,11 @@ export const pullRequestIn = (line: string): PullRequest | undefined => {
   if (args === undefined) return undefined;
   const body = flagValueOf(args, "-b", "--body") ?? "";
   const file = flagValueOf(args, "-F", "--body-file");
-  // A body from a substitution, a variable or standard input is spelled out elsewhere in the line, if anywhere.
-  const isIndirect = body.includes("$") || file === "-";
-  return { text: isIndirect ? `${body}\n${line}` : body, bodyFile: file === "-" ? undefined : file };
+  const rest = line.slice(Math.max(0, line.search(/\bpr (?:create|new)\b/)));
+  // A substitution or a here-document follows the command, so a commit message before it is no part of the body.
+  if (body.includes("$()")) return { text: `${body}\n${rest}`, bodyFile: CAT.exec(rest)?.[1] };
+  if (file === "-") return { text: rest.includes("<<") ? rest : line, bodyFile: undefined };
+  return { text: /\$[{a-z_]/i.test(body) ? `${body}\n${line}` : body, bodyFile: file };
 };
 
 export const pullRequestNoteOf = (missing: ReadonlyArray<string>): string =>
