@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import { UserFiles } from "../../ports/user-files.ts";
+import { refused } from "./error.ts";
 import type { InstallEffect, Step } from "./step.ts";
 
 /** Where the copy lives in the state folder. The plugin runs from it, so it must outlast npx's cache and Node's versions. */
@@ -10,6 +11,16 @@ const MARKETPLACE = {
   owner: { name: "The trimtab authors" },
   plugins: [{ name: "trimtab", source: "./dist/plugin" }],
 };
+
+/** Written first, so it marks even half a copy as ours. */
+const MARKETPLACE_FILE = ".claude-plugin/marketplace.json";
+
+/** TRIMTAB_HOME may name a shared folder, where `install` can be somebody else's. */
+export const isForeign = (copy: string): InstallEffect<boolean> =>
+  Effect.map(
+    Effect.flatMap(UserFiles, (files) => files.below(copy)),
+    (names) => names.length > 0 && !names.includes(MARKETPLACE_FILE),
+  );
 
 /** The host writes its own declarations into a plugin's folder. */
 const isHosts = (name: string): boolean => /\.claude-plugin\/types\/|tsconfig\.json$/.test(name);
@@ -27,10 +38,15 @@ const textsBelow = (folder: string): InstallEffect<ReadonlyMap<string, string | 
 export const copySteps = (packageRoot: string, copy: string, version: string): InstallEffect<ReadonlyArray<Step>> =>
   Effect.gen(function* () {
     const files = yield* UserFiles;
+    if (yield* isForeign(copy)) {
+      return yield* refused(
+        `${copy} holds files that are not trimtab's: move them, or set TRIMTAB_HOME to another folder`,
+      );
+    }
     const wanted = new Map([
+      [MARKETPLACE_FILE, JSON.stringify(MARKETPLACE)],
       ...[...(yield* textsBelow(`${packageRoot}/dist`))].map(([name, text]) => [`dist/${name}`, text ?? ""] as const),
       ["package.json", JSON.stringify({ name: "trimtab", version, type: "module" })],
-      [".claude-plugin/marketplace.json", JSON.stringify(MARKETPLACE)],
     ]);
     const present = yield* textsBelow(copy);
     const changed = [...wanted].filter(([name, text]) => present.get(name) !== text);

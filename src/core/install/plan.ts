@@ -4,7 +4,7 @@ import { UserFiles } from "../../ports/user-files.ts";
 import { type ClaudeTarget, pluginEditsOf, pluginSteps, removePluginSteps, settingsFileOf } from "./claude-steps.ts";
 import { codexEditsOf } from "./codex-edits.ts";
 import { commitHookSteps, removeCommitHookSteps } from "./commit-hook-steps.ts";
-import { COPY_KEY, copySteps } from "./copy-steps.ts";
+import { COPY_KEY, copySteps, isForeign } from "./copy-steps.ts";
 import type { Edit } from "./edit.ts";
 import { loadReceipt, RECEIPT_KEY } from "./receipt.ts";
 import { editSteps, undoSteps } from "./settings-steps.ts";
@@ -81,5 +81,6 @@ export const uninstallPlan = (
       removePluginSteps,
     );
     const hooks = yield* Effect.forEach(receipt.commitHooks, removeCommitHookSteps);
-    return [...plugins.flat(), ...edits, ...hooks.flat(), ...(yield* purgeSteps([COPY_KEY, RECEIPT_KEY, ...purged]))];
+    const copy = (yield* isForeign(yield* (yield* Store).pathOf(COPY_KEY))) ? [] : [COPY_KEY];
+    return [...plugins.flat(), ...edits, ...hooks.flat(), ...(yield* purgeSteps([...copy, RECEIPT_KEY, ...purged]))];
   });
