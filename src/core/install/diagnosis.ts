@@ -68,7 +68,11 @@ export const trialFindingsOf = (trial: Trial, known: Ids, expected: Ids): Readon
   return [
     findingOf("plugin", "ok", "loads"),
     hooksFindingOf(hooks),
-    findingOf("goal", verdict.startsWith("trimtab: goal met") ? "ok" : "failed", verdict.replace("trimtab: ", "")),
+    findingOf(
+      "goal",
+      verdict.startsWith("trimtab: goal met") ? "ok" : "failed",
+      verdict.replace("trimtab: ", "") || "the scripted goal gave no verdict",
+    ),
     findingOf(
       "lean start",
       ratio <= LEAN_RATIO ? "ok" : "failed",
