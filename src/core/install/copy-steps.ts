@@ -19,7 +19,7 @@ const MARKETPLACE_FILE = ".claude-plugin/marketplace.json";
 export const isForeign = (copy: string): InstallEffect<boolean> =>
   Effect.map(
     Effect.flatMap(UserFiles, (files) => files.below(copy)),
-    (names) => names.length > 0 && !names.includes(MARKETPLACE_FILE),
+    (names) => !names.every(isHosts) && !names.includes(MARKETPLACE_FILE),
   );
 
 /** The host writes its own declarations into a plugin's folder. */
