@@ -41,6 +41,11 @@ it("never grants trust, keeps the user's hooks, and undoes to the same text", as
   expect(readFileSync(configOf(world), "utf8")).not.toContain("mcp_servers");
 });
 
+it("does not block the prompt when an event has a shape that it does not know", async () => {
+  const answer = await (await makeWorld()).trimtab(["codex-hook"], { stdin: '{"event":"UserPromptSubmit"}' });
+  expect(answer).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("a Codex hook event") });
+});
+
 it("runs a check in the sandbox of the turn", async () => {
   const world = await installed({
     files: { "check.sh": "touch ran\ntest -e fixed || { echo 'error: fixed is missing'; exit 1; }\n" },

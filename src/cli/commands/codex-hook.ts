@@ -10,7 +10,7 @@ import { failOpen } from "../../core/domain/fail-open.ts";
 import { backendOf } from "../backend.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
 import { loadSettings } from "../configuration.ts";
-import { badInput, EXIT_CODES } from "../failure.ts";
+import { EXIT_CODES, Failure } from "../failure.ts";
 import { print } from "../output.ts";
 
 const SILENCE: Effect.Effect<Answer> = Effect.succeed({});
@@ -32,11 +32,13 @@ export const command: CliCommand = defineCommand({
   flags: {},
   run: () =>
     Effect.gen(function* () {
+      // To Codex, exit code 2 means "block", so no fault of ours may end with it.
       const event = yield* Effect.promise(() => text(process.stdin)).pipe(
         Effect.flatMap(Schema.decodeUnknown(Schema.parseJson(HookEvent))),
-        Effect.mapError(() => badInput("standard input does not hold a Codex hook event")),
+        Effect.mapError(
+          () => new Failure({ outcome: "failed", message: "standard input does not hold a Codex hook event" }),
+        ),
       );
-      // To Codex, exit code 2 means "block", so a fault of ours is only told.
       const answers = yield* Effect.catchAll(answersTo(event), ({ message }) =>
         Effect.succeed([{ message: `trimtab is off for this event: ${message}` }]),
       );
