@@ -46,6 +46,15 @@ it("does not block the prompt when an event has a shape that it does not know", 
   expect(answer).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("a Codex hook event") });
 });
 
+it("takes no word of command for a goal's condition", async () => {
+  const world = await makeWorld();
+  const event = { hook_event_name: "UserPromptSubmit", session_id: "t", cwd: world.project, transcript_path: "/none" };
+  const { stdout } = await world.trimtab(["codex-hook"], {
+    stdin: JSON.stringify({ ...event, prompt: "trimtab goal Stop." }),
+  });
+  expect(JSON.parse(stdout)).toEqual({ decision: "block", reason: "trimtab: this thread has no goal" });
+});
+
 it("runs a check in the sandbox of the turn", async () => {
   const world = await installed({
     files: { "check.sh": "touch ran\ntest -e fixed || { echo 'error: fixed is missing'; exit 1; }\n" },

@@ -10,6 +10,7 @@ import { type Happening, step } from "../../core/goal/machine.ts";
 import { planOf } from "../../core/goal/plan.ts";
 import { loadGoal, saveGoal } from "../../core/goal/saved.ts";
 import { type GoalState, isRunning, NO_GOAL } from "../../core/goal/state.ts";
+import { verbOf } from "../../core/goal/verb.ts";
 import { finalTextOf, planLinesOf } from "../../core/goal/wording.ts";
 import type { Ledger } from "../../ports/ledger.ts";
 import { Shell } from "../../ports/shell.ts";
@@ -59,9 +60,10 @@ const happeningOf = (
   settings: Settings,
 ): Effect.Effect<Happening, unknown, CheckPorts> =>
   Effect.gen(function* () {
-    if (words === "") return TYPED_OVER;
-    if (/^clear$/i.test(words)) return { kind: "cleared", reason: "you ended it" };
-    if (/^resume$/i.test(words)) return { kind: "resumed" };
+    const verb = verbOf(words);
+    if (verb === "show" || verb === "pause") return TYPED_OVER;
+    if (verb === "clear") return { kind: "cleared", reason: "you ended it" };
+    if (verb === "resume") return { kind: "resumed" };
     const plan = yield* planOf(words);
     const { refusal } = yield* admissionOf(plan);
     if (refusal !== undefined) return yield* Effect.fail(refusal);

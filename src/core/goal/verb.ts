@@ -1,0 +1,17 @@
+type Verb = "show" | "clear" | "pause" | "resume";
+
+const VERBS: ReadonlyArray<readonly [Verb, RegExp]> = [
+  ["show", /^(?:|status|show|help)$/],
+  ["clear", /^(?:clear|stop|off|cancel|reset|none)$/],
+  ["pause", /^pause$/],
+  ["resume", /^(?:resume|continue)$/],
+];
+
+/** What the words after the goal command ask for, or `undefined` when they are a new goal's condition. */
+export const verbOf = (typed: string): Verb | undefined => {
+  const word = typed
+    .trim()
+    .toLowerCase()
+    .replace(/^--|[.!]$/g, "");
+  return VERBS.find(([, pattern]) => pattern.test(word))?.[0];
+};
