@@ -21,7 +21,7 @@ type Examination = Effect.Effect<ReadonlyArray<Finding>, never, CliServices>;
 const examining = (check: string, work: Effect.Effect<ReadonlyArray<Finding>, Error, CliServices>): Examination =>
   Effect.catchAll(work, ({ message }) => Effect.succeed([findingOf(check, "failed", message)]));
 
-const state = Effect.map(Effect.zipLeft(writableFolder, loadSettings), (folder) => [
+const state = Effect.map(Effect.all([writableFolder, loadSettings, loadReceipt]), ([folder]) => [
   findingOf("state folder", "ok", folder),
 ]);
 
@@ -52,9 +52,21 @@ const installation = Effect.gen(function* () {
       );
 });
 
+/** The hosts that install was run for. A damaged receipt is the state folder's finding. */
+const installedFor = Effect.match(loadReceipt, {
+  onSuccess: ({ claudeFolders, edits }) => ({
+    claude: claudeFolders.length > 0,
+    codex: edits.some(({ file }) => file.endsWith("/hooks.json")),
+  }),
+  onFailure: () => ({ claude: false, codex: false }),
+});
+
 const claude = Effect.gen(function* () {
   const hostVersion = yield* versionOfHost("claude");
-  if (hostVersion === undefined) return [findingOf("Claude Code", "failed", "claude was not found on PATH")];
+  if (hostVersion === undefined) {
+    const hosts = yield* installedFor;
+    return [findingOf("Claude Code", hosts.codex && !hosts.claude ? "note" : "failed", "claude was not found on PATH")];
+  }
   const { findings, folder } = yield* Effect.catchAll(onThisMachine(installation), ({ message }) =>
     Effect.succeed({ findings: [findingOf("install", "failed", message)], folder: PLUGIN_FOLDER }),
   );
@@ -66,8 +78,7 @@ const codex = Effect.gen(function* () {
   const hostVersion = yield* versionOfHost("codex");
   const found = (status: Finding["status"], detail: string) => [findingOf("Codex", status, detail)];
   if (hostVersion === undefined) return found("note", "not on PATH; only --agent codex needs it");
-  const { edits } = yield* onThisMachine(loadReceipt);
-  if (!edits.some(({ file }) => file.endsWith("/hooks.json"))) {
+  if (!(yield* installedFor).codex) {
     return found("ok", `${hostVersion}; trimtab install --codex would add the hooks`);
   }
   const hooks = yield* listCodexHooks(process.env);
@@ -92,6 +103,6 @@ const keys = Effect.sync(() => {
 
 /** All that `doctor` checks, in the order shown. */
 export const examine: Examination = Effect.map(
-  Effect.all([claude, examining("state folder", state), examining("Codex", codex), keys], { concurrency: 2 }),
+  Effect.all([claude, examining("state folder", state), codex, keys], { concurrency: 2 }),
   (groups) => groups.flat(),
 );

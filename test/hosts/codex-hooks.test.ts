@@ -41,6 +41,18 @@ it("never grants trust, keeps the user's hooks, and undoes to the same text", as
   expect(readFileSync(configOf(world), "utf8")).not.toContain("mcp_servers");
 });
 
+it("installs for Codex alone, which doctor accepts", async () => {
+  const world = await makeWorld();
+  await world.write({ "bin/claude": "#!/bin/sh\nexit 127\n" }, world.home);
+  const env = { PATH: `${world.home}/bin:${world.env.PATH}` };
+  expect((await world.trimtab(["doctor"], { env })).code).toBe(1);
+  expect((await world.trimtab(["install", "--yes", "--codex"], { env })).stderr).toContain("for Codex alone");
+  expect(await world.trimtab(["doctor"], { env })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("skips 4 of our hooks until you trust them"),
+  });
+});
+
 it("does not block the prompt when an event has a shape that it does not know", async () => {
   const answer = await (await makeWorld()).trimtab(["codex-hook"], { stdin: '{"event":"UserPromptSubmit"}' });
   expect(answer).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("a Codex hook event") });
