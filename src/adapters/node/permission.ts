@@ -7,7 +7,7 @@ import * as Layer from "effect/Layer";
 import * as Schema from "effect/Schema";
 import { type DenyRule, denialOf } from "../../core/goal/deny-rules.ts";
 import { Permission, PermissionError } from "../../ports/permission.ts";
-import { foldersDownTo, MANAGED_SETTINGS } from "./host-folders.ts";
+import { claudeFolderOf, foldersDownTo, MANAGED_SETTINGS } from "./host-folders.ts";
 import { parseJsonObject } from "./json-file.ts";
 
 const decodeRules = Schema.decodeUnknownEither(
@@ -43,7 +43,7 @@ export const make = (cwd: string, env: NodeJS.ProcessEnv): Permission["Type"] =>
   const home = env.HOME ?? homedir();
   const files = new Set([
     ...MANAGED_SETTINGS,
-    join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "settings.json"),
+    join(claudeFolderOf(env), "settings.json"),
     ...foldersDownTo(cwd).flatMap((folder) =>
       ["settings.json", "settings.local.json"].map((name) => join(folder, ".claude", name)),
     ),

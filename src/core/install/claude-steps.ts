@@ -8,7 +8,7 @@ import { InstallError } from "./error.ts";
 import { amendReceipt } from "./receipt.ts";
 import type { InstallEffect, Step } from "./step.ts";
 
-const MARKETPLACE = "trimtab";
+export const MARKETPLACE = "trimtab";
 export const PLUGIN_ID = `trimtab@${MARKETPLACE}`;
 
 /** The host's plugin commands work on local files and take about a second. */

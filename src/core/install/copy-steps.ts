@@ -1,13 +1,14 @@
 import * as Effect from "effect/Effect";
 import { UserFiles } from "../../ports/user-files.ts";
+import { MARKETPLACE } from "./claude-steps.ts";
 import { refused } from "./error.ts";
 import type { InstallEffect, Step } from "./step.ts";
 
 /** Where the copy lives in the state folder. The plugin runs from it, so it must outlast npx's cache and Node's versions. */
 export const COPY_KEY = "install";
 
-const MARKETPLACE = {
-  name: "trimtab",
+const LISTING = {
+  name: MARKETPLACE,
   owner: { name: "The trimtab authors" },
   plugins: [{ name: "trimtab", source: "./dist/plugin" }],
 };
@@ -44,7 +45,7 @@ export const copySteps = (packageRoot: string, copy: string, version: string): I
       );
     }
     const wanted = new Map([
-      [MARKETPLACE_FILE, JSON.stringify(MARKETPLACE)],
+      [MARKETPLACE_FILE, JSON.stringify(LISTING)],
       ...[...(yield* textsBelow(`${packageRoot}/dist`))].map(([name, text]) => [`dist/${name}`, text ?? ""] as const),
       ["package.json", JSON.stringify({ name: "trimtab", version, type: "module" })],
     ]);
