@@ -47,14 +47,16 @@ export const runExperiment = <E, R>(experiment: Experiment<E, R>): Effect.Effect
   Effect.gen(function* () {
     const { slots, earlier, jobs, capUsd, perform, onProgress } = experiment;
     const before = new Map(earlier.map((record) => [folderOf(record), record]));
-    const reused = earlier.filter(isScored);
+    // The cap cannot count a run that had no price, so that one is made again, with the prices of today.
+    const isUncounted = ({ costUsd }: RunRecord): boolean => capUsd !== undefined && costUsd === "unpriced";
+    const reused = earlier.filter((record) => isScored(record) && !isUncounted(record));
     const done = new Set(reused.map(folderOf));
     const budget = makeBudget(capUsd ?? Number.POSITIVE_INFINITY, earlier);
     const overCap: Stop = { reason: "cost-cap", message: `the cap of $${capUsd} allows no more runs` };
     let stop: Stop | undefined;
 
     const checkPrice = (record: RunRecord): void => {
-      if (capUsd === undefined || record.costUsd !== "unpriced") return;
+      if (!isUncounted(record)) return;
       stop ??= {
         reason: "unpriced",
         message: `${cellOf(record)} uses a model with no known price (${record.models.join(" or ")}), so no cap can hold`,

@@ -65,6 +65,11 @@ it("stops when a model has no price, since no cap could hold", async () => {
   expect([names, stop?.reason]).toEqual(["a1", "unpriced"]);
 });
 
+it("makes a run that had no price again, so that its arm has a cost and a pilot", async () => {
+  const earlier = slots.slice(0, 1).map((slot) => recordOf(slot, { costUsd: "unpriced" }));
+  expect((await play({ earlier, capUsd: 2 })).names).toBe("a1 b1");
+});
+
 it("resumes: reuses scored runs, makes censored ones again, and counts both against the cap", async () => {
   const earlier = slots.slice(0, 3).map((slot, at) => recordOf(slot, at === 2 ? censored("timeout") : {}));
   const { names, made, stop } = await play({ earlier, capUsd: 5 });
