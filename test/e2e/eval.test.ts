@@ -152,7 +152,7 @@ describe("a paid eval", () => {
 });
 
 it("drives a goal on Codex, in code mode, and keeps a scripted run on the scripted model", async () => {
-  const arm = "agent: codex\nflags: [--sandbox, workspace-write]\nenv: { HOME: /nowhere }";
+  const arm = "agent: codex\nflags: [--sandbox, workspace-write]\nenv: { HOME: /nowhere, CODEX_HOME: /nowhere }";
   const world = await makeWorld({
     files: { ...smallCase({ prompt: "/goal `test -f done.txt` exits 0" }), "mine.yaml": arm },
   });

@@ -37,7 +37,8 @@ const OVER_CAP: Censoring = { reason: "cost-cap", message: "the eval reached its
 const INTERRUPTED: Censoring = { reason: "interrupted", message: "the eval was interrupted during this run" };
 
 /** What keeps a scripted run on the scripted model. No case or arm may set these there. */
-const STAGE_ONLY = /^(?:HOME|ANTHROPIC_BASE_URL|ANTHROPIC_API_KEY|\w+_PROXY)$/;
+const STAGE_ONLY =
+  /^(?:HOME|CODEX_HOME|CLAUDE_CONFIG_DIR|ANTHROPIC_(?:BASE_URL|API_KEY)|CLAUDE_CODE_USE_(?:BEDROCK|VERTEX|FOUNDRY)|\w+_PROXY)$/i;
 
 const envOf = ({ case: it, arm, script, env }: Trial): Effect.Effect<NodeJS.ProcessEnv, FileError, Scope.Scope> => {
   const own = { ...it.env, ...arm.env };
