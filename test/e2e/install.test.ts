@@ -91,7 +91,7 @@ it("upgrades, keeps the user's options and a linked settings file, and outlives 
   expect(textOf(world)).toBe(own);
 });
 
-it("writes auto mode's list and the output style only when asked, keeping the defaults and the user's", async () => {
+it("writes auto mode's list and the output style only when asked, and purges only when told, and only its own", async () => {
   const world = await makeWorld();
   const own = '{ "autoMode": { "environment": ["$defaults", "Mine"] }, "outputStyle": "Learning" }';
   await world.write({ ".claude/settings.json": own }, world.home);
@@ -112,18 +112,10 @@ it("writes auto mode's list and the output style only when asked, keeping the de
     true,
   ]);
 
-  await world.trimtab(["uninstall"]);
-  expect(textOf(world)).toBe(own);
-});
-
-it("keeps the ledger unless told to purge, and purges nothing of anyone else's", async () => {
-  const world = await makeWorld();
-  await world.trimtab(["install", "--yes"]);
-  await world.run(["claude", "-p", "hello"]);
   await world.write({ "notes.txt": "mine" }, world.state);
   expect(statSync(world.state).mode & 0o077).toBe(0);
-
   await world.trimtab(["uninstall"]);
+  expect(textOf(world)).toBe(own);
   expect(world.ledger()).not.toEqual([]);
   expect((await world.trimtab(["uninstall"])).stdout).toContain("Nothing to change");
   await world.trimtab(["uninstall", "--purge"]);

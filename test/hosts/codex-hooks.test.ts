@@ -67,25 +67,20 @@ it("takes no word of command for a goal's condition", async () => {
   expect(JSON.parse(stdout)).toEqual({ decision: "block", reason: "trimtab: this thread has no goal" });
 });
 
-it("runs a check in the sandbox of the turn", async () => {
+it("sends the failure back until the check passes, and runs the check in the sandbox of the turn", async () => {
   const world = await installed({
     files: { "check.sh": "touch ran\ntest -e fixed || { echo 'error: fixed is missing'; exit 1; }\n" },
-    script: inOrder([say("All done."), runShell("touch fixed")]),
+    script: inOrder([say("All done."), say("All done."), runShell("touch fixed")]),
   });
+  const goals = () => world.ledger().filter(({ kind }) => kind === "goal");
   await world.codex("trimtab goal `sh check.sh` passes --max-turns 1", "read-only");
-  expect(world.ledger().filter(({ kind }) => kind === "goal")).toMatchObject([{ outcome: "out-of-turns" }]);
-  expect(world.exists("ran")).toBe(false);
-});
+  expect(goals()).toMatchObject([{ outcome: "out-of-turns" }]);
+  expect([world.exists("ran"), world.requests.length]).toEqual([false, 1]);
 
-it("sends the failure back until the check passes", async () => {
-  const world = await installed({
-    files: { "check.sh": "test -e fixed || { echo 'error: fixed is missing'; exit 1; }\n" },
-    script: inOrder([say("All done."), runShell("touch fixed")]),
-  });
   await world.codex("trimtab goal `sh check.sh` passes");
-  expect(world.requests).toHaveLength(3);
-  expect(world.requests[1].latest).toContain("error: fixed is missing");
-  expect(world.ledger().filter(({ kind }) => kind === "goal")).toMatchObject([{ outcome: "met", turns: 2 }]);
+  expect(world.requests).toHaveLength(4);
+  expect(world.requests[2].latest).toContain("error: fixed is missing");
+  expect(goals().filter(({ outcome }) => outcome !== "out-of-turns")).toMatchObject([{ outcome: "met", turns: 2 }]);
 });
 
 it("gives a rule back after a compaction, and serves the advisor with the task, the rule and a named file", async () => {

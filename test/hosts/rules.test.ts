@@ -7,12 +7,21 @@ import { makeWorld } from "../support/world.ts";
 const bash = (command: string) => callTool("Bash", { command });
 const PUSH = "echo built && git push -q ../remote.git main";
 
+const LINES = { commitLines: ["Ticket: none"], pullRequestLines: ["Reviewed: no", "Risk: low"] };
+
 const worldWithRemote = async (commands: string[]) => {
   const world = await makeWorld({ script: inOrder(commands.map(bash)) });
   await world.run(["git", "init", "-q", "--bare", "../remote.git"]);
   const isPushed = async () => (await world.run(["git", "ls-remote", "../remote.git"])).stdout !== "";
   return { world, isPushed };
 };
+
+it("asks nothing and reminds of nothing by default", async () => {
+  const { world, isPushed } = await worldWithRemote([PUSH]);
+  await world.claude("ship it", { allow: ["Bash"] });
+  expect(await isPushed()).toBe(true);
+  for (const line of Object.values(LINES).flat()) expect(world.mainRequests()[0].text).not.toContain(line);
+});
 
 describe("ask before publishing", () => {
   const on = { plugin: { askBeforePublishing: true }, allow: ["Bash"] };
@@ -23,12 +32,6 @@ describe("ask before publishing", () => {
     expect(await isPushed()).toBe(false);
     expect(world.mainRequests()[1].latest).toContain("git push publishes");
     expect(world.read("said.txt")).toBe("git push\n");
-  });
-
-  it("is off unless asked for", async () => {
-    const { world, isPushed } = await worldWithRemote([PUSH]);
-    await world.claude("ship it", { allow: ["Bash"] });
-    expect(await isPushed()).toBe(true);
   });
 
   it("leaves a denial a denial", async () => {
@@ -52,20 +55,7 @@ describe("ask before publishing", () => {
 });
 
 describe("attribution", () => {
-  const plugin = { commitLines: ["Ticket: none"], pullRequestLines: ["Reviewed: no", "Risk: low"] };
-
-  it("reminds the agent of the configured lines, and of none by default", async () => {
-    const world = await makeWorld();
-    await world.claude("hello", { plugin });
-    await world.claude("hello");
-    const [reminded, plain] = world.mainRequests();
-    for (const line of Object.values(plugin).flat()) {
-      expect(reminded.text.split(line)).toHaveLength(2);
-      expect(plain.text).not.toContain(line);
-    }
-  });
-
-  it("runs commits and pull requests as written, and names the line that a body lacks", async () => {
+  it("reminds of the lines, runs commits and pull requests as written, and names the line that a body lacks", async () => {
     const world = await makeWorld({
       files: { gh: '#!/bin/sh\necho "$*" >> gh.log\n', "body.md": "Reviewed: no\r\nRisk: low\r\n" },
       script: inOrder(
@@ -76,8 +66,9 @@ describe("attribution", () => {
         ].map(bash),
       ),
     });
-    await world.claude("open it", { plugin, allow: ["Bash"] });
-    const [, committed, lacking, whole] = world.mainRequests();
+    await world.claude("open it", { plugin: LINES, allow: ["Bash"] });
+    const [reminded, committed, lacking, whole] = world.mainRequests();
+    for (const line of Object.values(LINES).flat()) expect(reminded.text.split(line)).toHaveLength(2);
     expect((await world.run(["git", "log", "-1", "--format=%B"])).stdout.trim()).toBe("Bare");
     expect(world.read("gh.log")).toBe("pr create --body Risk: low\npr create --body-file body.md\n");
     expect(lacking.latest).toMatch(/<trimtab-attribution>\n.*\nReviewed: no\n<\/trimtab-attribution>/);
