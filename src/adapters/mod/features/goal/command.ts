@@ -7,12 +7,13 @@ import { baselineOf } from "../../../../core/goal/check-files.ts";
 import type { Happening } from "../../../../core/goal/machine.ts";
 import { planOf } from "../../../../core/goal/plan.ts";
 import { type Goal, isOpen, isResumable } from "../../../../core/goal/state.ts";
+import { verbOf } from "../../../../core/goal/verb.ts";
 import { finalTextOf, planLinesOf, verdictOf } from "../../../../core/goal/wording.ts";
 import type { Event, Hook, PluginServices } from "../../feature.ts";
-import { callHost } from "../../host.ts";
+import { callHost, show } from "../../host.ts";
 import { threadFacts } from "../../thread.ts";
 import { admit, Refusal } from "./admission.ts";
-import { confined, type Keeper, show } from "./keeper.ts";
+import { confined, type Keeper } from "./keeper.ts";
 import type { Loop } from "./loop.ts";
 
 const NO_GOAL_TEXT = "no goal is set. To set one: /goal `npm test` passes";
@@ -70,17 +71,13 @@ export const goalCommandOf = (settings: Settings, keeper: Keeper, loop: Loop): H
       if (origin.kind === "plugin" && args === "") return yield* ending;
       yield* keeper.open;
       const goal = yield* keeper.goal;
-      const word = args
-        .trim()
-        .toLowerCase()
-        .replace(/^--|[.!]$/g, "");
-      if (/^(?:|status|show|help)$/.test(word)) return yield* stateOf(goal);
-      if (/^(?:clear|stop|off|cancel|reset|none)$/.test(word))
-        return yield* stop({ kind: "cleared", reason: "you ended it" });
-      if (word === "pause") return yield* stop({ kind: "paused", reason: "you paused it" });
+      const verb = verbOf(args);
+      if (verb === "show") return yield* stateOf(goal);
+      if (verb === "clear") return yield* stop({ kind: "cleared", reason: "you ended it" });
+      if (verb === "pause") return yield* stop({ kind: "paused", reason: "you paused it" });
       // A command typed ahead can come before the session has said that it is interactive.
       const canAsk = origin.kind === "composer" || (yield* threadFacts).isInteractive;
-      return yield* /^(?:resume|continue)$/.test(word) ? resume(goal, canAsk) : set(args, canAsk);
+      return yield* verb === "resume" ? resume(goal, canAsk) : set(args, canAsk);
     });
 
   return (event, next) =>

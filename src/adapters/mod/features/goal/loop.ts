@@ -7,9 +7,10 @@ import type { Happening } from "../../../../core/goal/machine.ts";
 import { isResumable, isRunning, timeLeftMsOf } from "../../../../core/goal/state.ts";
 import { cautionsOf, verdictOf } from "../../../../core/goal/wording.ts";
 import type { Hooks } from "../../feature.ts";
-import { callHost } from "../../host.ts";
+import { callHost, type HostCalls, show } from "../../host.ts";
+import { isFromUser } from "../../origin.ts";
 import { threadFacts } from "../../thread.ts";
-import { type Hooked, type Keeper, show } from "./keeper.ts";
+import type { Hooked, Keeper } from "./keeper.ts";
 import { aborted, breakOf, isAgentAtWork, isRefusal, type TurnEnd } from "./turn-signs.ts";
 
 /**
