@@ -1,5 +1,5 @@
 import type { Intent } from "./intent.ts";
-import { cut, type Line } from "./line.ts";
+import { cut, keep, type Line } from "./line.ts";
 
 /**
  * A format reads the whole output and cuts only the lines that it knows for certain to be its tool's noise.
@@ -19,4 +19,10 @@ export const cutNoise = (lines: readonly Line[], noise: Noise): void => {
   for (const [name, pattern] of Object.entries(noise)) {
     for (const line of lines) if (line.fate === "open" && pattern.test(line.text)) cut(line, name);
   }
+};
+
+/** Until its report, a runner's only word of a failure is a mark among its dots. A run that was cut short has no report. */
+export const keepUnreported = (lines: readonly Line[], marks: RegExp, report: RegExp): void => {
+  const reported = lines.findLastIndex((line) => report.test(line.text));
+  for (const line of lines.slice(reported + 1)) if (marks.test(line.text)) keep(line);
 };

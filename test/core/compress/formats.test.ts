@@ -101,6 +101,15 @@ it("keeps the dpkg step that a complaint is about", () => {
   expect(text).toMatch(/^Setting up broken \(2.0\) ...\nchown/);
 });
 
+it.each([
+  ["=== test session starts ===", `tests/test_a.py ${".".repeat(50)} [ 10%]`, "tests/test_b.py ..F.E. [ 11%]"],
+  [" RUN  v2.1.9 /app", "·".repeat(60), `${"·".repeat(59)}x`],
+  ["running 9000 tests", ".".repeat(60), `${".".repeat(59)}F`],
+])("keeps the failure marks of a run that ends before its report: %s", (start, green, red) => {
+  const dots = times(20, () => green);
+  expect(cut(`${start}\n${dots}\n${red}\n${dots}\n`).text).toContain(`${red}\n${green}\n[trimtab`);
+});
+
 describe("search", () => {
   it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
     "keeps each line number under its file in %s",

@@ -1,4 +1,4 @@
-import { cutNoise, type Format } from "../format.ts";
+import { cutNoise, type Format, keepUnreported } from "../format.ts";
 import { endOf, keep } from "../line.ts";
 
 const STEP = /^ +(?:Compiling|Checking|Downloading|Downloaded|Fresh|Documenting) [\w-]+ v\d/;
@@ -8,6 +8,7 @@ export const cargo: Format = {
   name: "cargo",
   signature: new RegExp(`${STEP.source}|^running \\d+ tests?$|^test result: `),
   read: (lines) => {
+    keepUnreported(lines, /^[.i]*F[.iF]*(?: |$)/, /^failures:$/);
     cutNoise(lines, {
       "passing tests": /^(?:test .+ \.\.\. ok$| +PASS \[ *[\d.]+s\] )/,
       "build steps": STEP,

@@ -1,5 +1,5 @@
 import { isLibrary, opensWithAlarm } from "../alarm.ts";
-import { cutNoise, type Format } from "../format.ts";
+import { cutNoise, type Format, keepUnreported } from "../format.ts";
 import { cut, cutRepeat, endOf, groupsOf, keep, type Line, note } from "../line.ts";
 
 const SECTION = /^={3,} (.+) ={3,}$/;
@@ -10,6 +10,8 @@ const PLACE = /^[^\s:]{1,300}:\d+:(?: in \S+| \w+)?$/;
 const XDIST_RESULT = /^\[gw\d+\] \[[ \d%]+\] [A-Z]+ (.+)/;
 const VERBOSE_FAILURE =
   /^(?:(\S+::.+) (?:FAILED|ERROR)(?: +\[[ \d%/]+\])?|\[gw\d+\] \[[ \d%]+\] (?:FAILED|ERROR) (.+))$/;
+const FAILURE_MARKS = /^(?:\S+\.\w+ )?[.sxX]*[FE][.sxXFE]* +\[/;
+const REPORT = /^=+ (?:FAILURES|ERRORS|short test summary info) =/;
 
 const NOISE = {
   "passing tests":
@@ -98,6 +100,7 @@ export const pytest: Format = {
     /^=+ (?:test session starts|FAILURES|ERRORS|short test summary info|warnings summary) =+$|^\S+::\S+ PASSED|^[.sxFE]+ +\[ *\d+%\]$/,
   read: (all) => {
     const finished = new Set(all.map(({ text }) => text.startsWith("[gw") && XDIST_RESULT.exec(text)?.[1]));
+    keepUnreported(all, FAILURE_MARKS, REPORT);
     cutNoise(all, NOISE);
     const lines = all.filter((line) => line.fate !== "cut");
     const hasTracebacks = lines.some((line) => TEST.test(line.text));

@@ -1,4 +1,4 @@
-import { cutNoise, type Format } from "../format.ts";
+import { cutNoise, type Format, keepUnreported } from "../format.ts";
 import { cut, endOf, keep } from "../line.ts";
 import { cutCodeFrames, cutUnchangedValues } from "./code-frame.ts";
 
@@ -10,6 +10,7 @@ export const vitest: Format = {
   read: (lines) => {
     cutCodeFrames(lines);
     cutUnchangedValues(lines);
+    keepUnreported(lines, /^[·*-]*x[·x*-]*$/, FAILURE);
     cutNoise(lines, {
       "passing tests": /^ +✓ /,
       "progress lines": /^[·x*-]{20,}$/,
