@@ -194,6 +194,13 @@ describe("log", () => {
     expect(text.match(/ERROR order/g)).toHaveLength(100);
   });
 
+  it("tells names apart that hold a digit", () => {
+    const files = times(26, (at) => `would reformat services/api/v2/handlers/${String.fromCharCode(97 + at)}.py`);
+    expect(cut(`${files}\nerror: cannot format z.py\n${times(50, (at) => `copied chunk ${at}`)}`).text).toContain(
+      files,
+    );
+  });
+
   it("keeps two errors with one headline apart when their traces differ", () => {
     const trace = (at: number) =>
       `ERROR request broke\n${at === 200 ? "RangeError: rare" : "TypeError: usual"}\n    at f (app.js:1:1)`;

@@ -20,14 +20,18 @@ export const fieldsOf = ({ shown }: Line): string[] => {
   return text.split(" ");
 };
 
-/** An entry's kind is its first words and its length. Any other line must match in every word without a digit. */
+/** A name is what its letters say, so `v2/cart.py` and `v2/user.py` differ. A number, a size or an id says nothing. */
+const nameOf = (field: string): string =>
+  /^[^a-z]*(?:[a-z]{1,3}\W*)?$|[\da-f]{7}/i.test(field) ? "#" : field.replace(/\d+/g, "#");
+
+/** An entry's kind is its first words and its length. Any other line must match in all but its numbers and ids. */
 export const kindOf = (fields: readonly string[], isEntry: boolean, words: Set<string>): string => {
   const kind: string[] = [];
   for (const field of fields) {
     if (words.has(field) || !(isEntry ? /[\d/=]/ : /\d/).test(field)) {
       words.add(field);
       kind.push(field);
-    } else if (!isEntry) kind.push("#");
+    } else if (!isEntry) kind.push(nameOf(field));
     if (isEntry && kind.length === KIND_WORDS) break;
   }
   return `${fields.length} ${kind.join(" ")}`;
