@@ -201,6 +201,16 @@ describe("log", () => {
     );
   });
 
+  it.each([
+    ["The following tests FAILED:", (at: number) => `\t${at} - rounding_case_${at} (Timeout)`],
+    ["Failed examples:\n", (at: number) => `rspec ./spec/cart_spec.rb:${at} # Cart totals row ${at}`],
+    ["Failed tests:", (at: number) => `${at}) cart totals, row ${at}`],
+  ])("keeps each item under %j", (heading, item) => {
+    const { text } = cut(`${times(90, (at) => `copied chunk ${at}`)}\n${heading}\n${times(40, item)}\nBUILD FAILURE`);
+    expect(text).toContain(times(40, item));
+    expect(text).not.toContain("chunk 50");
+  });
+
   it("keeps two errors with one headline apart when their traces differ", () => {
     const trace = (at: number) =>
       `ERROR request broke\n${at === 200 ? "RangeError: rare" : "TypeError: usual"}\n    at f (app.js:1:1)`;

@@ -1,6 +1,6 @@
 import { isAlarm, isError } from "../alarm.ts";
 import type { Format } from "../format.ts";
-import { cut, cutRepeat, endOf, groupsOf, keep, type Line, note } from "../line.ts";
+import { cut, cutRepeat, endOf, groupsOf, indentOf, keep, type Line, note } from "../line.ts";
 import { fieldsOf, kindOf, notableOf, type Routine } from "./log-kinds.ts";
 
 // A clock time or a level near the start of the line
@@ -63,6 +63,15 @@ const foldAlarms = (alarms: readonly Alarm[]): void => {
   }
 };
 
+/** Under a heading such as "Failed tests:", each item is a failure, however like the next it is. */
+const keepListed = (lines: readonly Line[], start: number): void => {
+  const leadOf = (line: Line): string => (indentOf(line) > 0 ? " " : (/^\D?[a-z]*/i.exec(line.text)?.[0] ?? ""));
+  const first = lines[start];
+  const isItem = (line: Line): boolean =>
+    line.fate === "open" && first !== undefined && leadOf(line) === leadOf(first) && !ENTRY.test(line.text);
+  for (const item of lines.slice(start, endOf(lines, start, isItem))) keep(item);
+};
+
 /** Any other log. Routine lines of one kind become the first and a count; each distinct alarm stays, and the end. */
 export const log: Format = {
   name: "log",
@@ -80,6 +89,7 @@ export const log: Format = {
       const isEntry =
         ENTRY.test(line.text) && !((line.text.includes(",") || line.text.includes('"')) && ROW.test(line.text));
       if (isAlarm(line.text)) {
+        if (line.text.endsWith(":") && isError(line.text)) keepListed(lines, index + 1);
         // Two tests may fail with the same words, so a bare message is a repeat only straight after itself.
         const isEcho = line.text === lines[index - 1]?.text || line.text === lines[index + 1]?.text;
         const continues = ({ text }: Line): boolean => !ENTRY.test(text) && (/^\s/.test(text) || isError(text));
