@@ -211,6 +211,12 @@ describe("log", () => {
     expect(text).not.toContain("chunk 50");
   });
 
+  it("folds the routine lines around a linter's findings, and none of those", () => {
+    const findings = times(20, (at) => `src/a.py:${at}: unused variable 'x${at}' (60% confidence)`);
+    const { text } = cut(`${times(400, (at) => `copied chunk ${at}`)}\n${findings}`);
+    expect(text).toContain(`like this]\n${findings}`);
+  });
+
   it("keeps two errors with one headline apart when their traces differ", () => {
     const trace = (at: number) =>
       `ERROR request broke\n${at === 200 ? "RangeError: rare" : "TypeError: usual"}\n    at f (app.js:1:1)`;

@@ -7,8 +7,9 @@ import { fieldsOf, kindOf, notableOf, type Routine } from "./log-kinds.ts";
 const ENTRY = /^.{0,60}?(?:\d:\d\d:\d\d|\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR)\b|\blevel=\w)/;
 // A row of CSV or JSON. A time's comma before its milliseconds is the only one that a log writes with no space after it.
 const ROW = /^\s*["{]|,[^\s,][^,]*,\S/;
-// Code, table rows, and the values of an assertion: lines that look alike and are each wanted.
-const DATA = /[;{[(,]$|^\s*(?:[-+>|"'{}<]|\w+: \S+$)|\t.*\t| \| .* \| |\b(?:expected|actual|received|got|want)\b/i;
+// Code, table rows, places, and the values of an assertion: lines that look alike and are each wanted.
+const DATA =
+  /[;{[(,]$|^\s*(?:[-+>|"'{}<]|\w+: \S+$|[^\s:]+\.\w+:\d+:)|\t.*\t| \| .* \| |\b(?:expected|actual|received|got|want)\b/i;
 const CLOCK = /\d{4}[-/]\d\d[-/]\d\dT?|\d\d:\d\d:\d\d(?:[.,]\d{1,9})?Z?/g;
 const TRANSIENT = /\b\d{1,12}(?:\.\d{1,9})? ?[mµn]?s\b|\b(?=\d{0,30}[a-f])(?=[a-f]{0,30}\d)[\da-f]{8}[\da-f-]{0,28}\b/g;
 
