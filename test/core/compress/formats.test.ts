@@ -217,6 +217,11 @@ describe("log", () => {
     expect(text).toContain(`like this]\n${findings}`);
   });
 
+  it.each(["shard 0 failed", "rank 0 crashed", "case 7 TIMEOUT"])("takes %j for an error", (words) => {
+    const routine = (at: number) => `shard ${at} ${"abcdefghijklmnopq".slice(at % 17)}`;
+    expect(cut(entries((at) => `INFO sync worker ${at === 200 ? words : routine(at)}`)).text).toContain(words);
+  });
+
   it("keeps two errors with one headline apart when their traces differ", () => {
     const trace = (at: number) =>
       `ERROR request broke\n${at === 200 ? "RangeError: rare" : "TypeError: usual"}\n    at f (app.js:1:1)`;
