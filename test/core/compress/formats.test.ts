@@ -222,6 +222,15 @@ describe("log", () => {
     expect(cut(entries((at) => `INFO sync worker ${at === 200 ? words : routine(at)}`)).text).toContain(words);
   });
 
+  it.each([
+    [40, 10],
+    [4, 2],
+  ])("shows errors that differ in an id, unless they are a flood", (step, shown) => {
+    const error = (at: number) => `ERROR payment ${(0xab12cd00 + at).toString(16)} was declined`;
+    const { text } = cut(entries((at) => (at % step === 0 ? error(at) : `INFO served ${at}`)));
+    expect(text.match(/ERROR payment/g)).toHaveLength(shown);
+  });
+
   it("keeps two errors with one headline apart when their traces differ", () => {
     const trace = (at: number) =>
       `ERROR request broke\n${at === 200 ? "RangeError: rare" : "TypeError: usual"}\n    at f (app.js:1:1)`;

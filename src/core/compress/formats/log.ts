@@ -22,8 +22,8 @@ const MIN_ALIKE = 8;
 const MIN_STRETCH = 10;
 /** With no alarm in it, a shorter output of such lines is more likely a script's answer than its log. */
 const MIN_QUIET_LINES = 300;
-/** Warnings that differ only in their numbers are all shown up to this many. */
-const MAX_COUNTED_WARNINGS = 30;
+/** Warnings that differ only in numbers, and errors that differ only in ids or durations, are all shown up to this many. */
+const MAX_VARIANTS = 30;
 const END_LINES = 3;
 /** A longer line is a payload, not a routine entry. */
 const MAX_LINE_CHARS = 1_000;
@@ -49,12 +49,15 @@ const foldAlarms = (alarms: readonly Alarm[]): void => {
   );
   for (const group of groupsOf(counted, (alarm) => sameOf(alarm).replace(/\b\d+\b/g, "#")).values()) {
     const lines = group.map(({ line }) => line);
-    if (lines.length <= MAX_COUNTED_WARNINGS) continue;
+    if (lines.length <= MAX_VARIANTS) continue;
     const notable = notableOf(lines.map((line) => ({ line, fields: fieldsOf(line) })));
     fold(lines, notable.add(lines.at(-1) as Line), "repeated warnings");
   }
   const open = alarms.filter(({ line }) => line.fate === "open" && line.after === undefined);
-  for (const group of groupsOf(open, sameOf).values()) {
+  const repeats = [...groupsOf(open, sameOf).values()].flatMap((alike) =>
+    alike.length > MAX_VARIANTS ? [alike] : [...groupsOf(alike, ({ line }) => line.shown.replace(CLOCK, "")).values()],
+  );
+  for (const group of repeats) {
     // The last one stays, since it says how long the trouble went on.
     const lines = group.map(({ line }) => line);
     fold(lines, new Set([lines[0] as Line, lines.at(-1) as Line]), "repeated errors and warnings");
