@@ -110,6 +110,14 @@ it.each([
   expect(cut(`${start}\n${dots}\n${red}\n${dots}\n`).text).toContain(`${red}\n${green}\n[trimtab`);
 });
 
+it("keeps the frames of a data race that is reported while a passing test has the turn", () => {
+  const race = "WARNING: DATA RACE\nWrite at 0x00c0 by goroutine 8:\n  shop.Add()\n      /app/shop.go:12 +0x44";
+  const passing = times(40, (at) => `=== RUN   Test${at}\n--- PASS: Test${at} (0.00s)`);
+  const { text } = cut(`=== CONT  Test1\n${race}\n${passing}\n--- FAIL: TestAdd (0.00s)\nFAIL\n`);
+  expect(text).toContain(race);
+  expect(text).not.toContain("PASS");
+});
+
 describe("search", () => {
   it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
     "keeps each line number under its file in %s",

@@ -4,6 +4,7 @@ import { cut, keep } from "../line.ts";
 
 const TURN = /^=== (?:RUN|CONT|NAME|PAUSE) +(\S+)/;
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+)/;
+const LOGGED = /^ +\S+\.go:\d+: /;
 
 export const goTest: Format = {
   name: "go-test",
@@ -28,7 +29,9 @@ export const goTest: Format = {
         if (hasOutput || (!passes.has(turn) && !isWaiting)) keep(line);
         else cut(line, "lines of passing tests");
       } else if (name === undefined && test !== undefined && line.text.startsWith("    ")) {
-        if (passes.get(test) && !isAlarm(line.text)) cut(line, "lines of passing tests");
+        // The race detector's frames are indented too, and belong to no test in particular.
+        const isLogged = LOGGED.test(line.text) || lines[index - 1]?.fate === "cut";
+        if (passes.get(test) && isLogged && !isAlarm(line.text)) cut(line, "lines of passing tests");
         else keep(line);
       }
     }
