@@ -20,6 +20,8 @@ const READERS =
 const LISTERS =
   /^(?:ls|find|fd|tree|du|df|ps|lsof|ss|netstat|wc|stat|file|env|printenv|sort|uniq|column|curl|psql|mysql|sqlite3|duckdb|tar|unzip|nm|objdump|readelf|git (?:log|ls-\w+|branch|tag|status|reflog|stash|diff|show|shortlog)|(?:docker|kubectl|npm|pip3?|go|cargo|apt|gh) (?:ps|images|get|ls|list|tree|freeze))$/;
 const SEARCHERS = /^(?:[efz]?grep|rg|ag|ack|git grep)$/;
+// A word diff in colour says what changed by colour alone.
+const EXACT_FLAG = /^--(?:help$|color-words|word-diff=color)/;
 const SILENT = /^(?:cd|pushd|popd|export|set|echo|true|done|fi|for)$/;
 // What stands before the program: keywords, wrappers with their flags, durations and assignments.
 const LEAD_IN = /^(?:sudo|time|timeout|nice|command|exec|xargs|do|then|else|if|[!{]|-.*|\d+[smh]?|\w+=.*)$/s;
@@ -101,7 +103,7 @@ const isReader = (stage: Stage): boolean =>
   !stage.isRedirected &&
   ((runs(READERS, stage) && !stage.words.some((word) => word.startsWith("-i"))) ||
     (runs(/^git show$/, stage) && stage.words.some((word) => /^[^-:]*:./.test(word))) ||
-    stage.words.includes("--help"));
+    stage.words.some((word) => EXACT_FLAG.test(word)));
 
 export const intentOf = (command: string): Intent => {
   const stages = stagesOf(command);

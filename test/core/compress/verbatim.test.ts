@@ -13,6 +13,7 @@ it.each([
   "cd logs && tail -n 500 test.log | sort",
   "LC_ALL=C sudo /usr/bin/sed -n 1,400p test.log 2>/dev/null",
   "git -C repo show HEAD:test.log",
+  "git diff --color-words",
   "bash -c 'head -400 test.log'",
   "find . -name '*.log' -exec cat {} +",
   "ls *.log | xargs cat",

@@ -5,7 +5,7 @@ import { cut, endOf, fix, type Line, note } from "../line.ts";
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 const GENERATED =
   /(?:[/ ](?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)|\.lock|\.min\.(?:js|css)|\.(?:js|css)\.map|\.pb\.go|_pb2\.py|\.generated\.\w+)"?$/;
-const ASKS_FOR_CONTEXT = /^(?:-U\d*|--unified.*|-W|--function-context|--word-diff.*|--color-words.*)$/;
+const ASKS_FOR_CONTEXT = /^(?:-U\d*|--unified.*|-W|--function-context|--word-diff.*)$/;
 
 /** A small change to a lock file is one version moved, which is worth reading. */
 const MIN_COUNTED_LINES = 20;
