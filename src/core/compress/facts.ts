@@ -71,7 +71,7 @@ const lineFactsOf = (text: string): string[] => {
   if (!ANY_FACT.test(text) || (SUCCESS.test(text) && !VERDICT.test(text))) return [];
   if (FILE_CHANGE.test(text)) return [text];
   const test =
-    /^(?:(?:\[gw\d+\].{0,9} )?(?:FAILED|ERROR) ([^\s:]+::.+?)(?:$| - (.*))|([^\s:]+::.+) (?:FAILED|ERROR)\b)/.exec(
+    /^(?:(?:\[gw\d+\].{0,9} )?(?:FAILED|ERROR) ([^\s:]+::[^[]+?(?:\[.*?\])?)(?:$| - (.*))|([^\s:]+::.+) (?:FAILED|ERROR)\b)/.exec(
       text,
     );
   if (test) return [`failed ${test[1] ?? test[3]}`, ...(test[2]?.endsWith("...") === false ? [wordsOf(text)] : [])];

@@ -118,6 +118,12 @@ it("keeps the frames of a data race that is reported while a passing test has th
   expect(text).not.toContain("PASS");
 });
 
+it("keeps a pytest id whole when its parameters hold a dash", () => {
+  const id = "FAILED tests/test_a.py::test_sum[3 - 1]";
+  const output = caseOf("corpus/pytest-default").output.replace(/^FAILED .*/m, `$&\n${id} - AssertionE...`);
+  expect(cut(output).text).toContain(`${id}\n`);
+});
+
 describe("search", () => {
   it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
     "keeps each line number under its file in %s",

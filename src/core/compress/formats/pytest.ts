@@ -10,6 +10,8 @@ const PLACE = /^[^\s:]{1,300}:\d+:(?: in \S+| \w+)?$/;
 const XDIST_RESULT = /^\[gw\d+\] \[[ \d%]+\] [A-Z]+ (.+)/;
 const VERBOSE_FAILURE =
   /^(?:(\S+::.+) (?:FAILED|ERROR)(?: +\[[ \d%/]+\])?|\[gw\d+\] \[[ \d%]+\] (?:FAILED|ERROR) (.+))$/;
+// A test's parameters may hold the dash that parts its name from its message.
+const SUMMARY = /^(?:FAILED|ERROR) ([^\s:]+::[^\s[]+(?:\[.*?\])?)(?= - |$)/;
 const FAILURE_MARKS = /^(?:\S+\.\w+ )?[.sxX]*[FE][.sxXFE]* +\[/;
 const REPORT = /^=+ (?:FAILURES|ERRORS|short test summary info) =/;
 
@@ -104,7 +106,7 @@ export const pytest: Format = {
     cutNoise(all, NOISE);
     const lines = all.filter((line) => line.fate !== "cut");
     const hasTracebacks = lines.some((line) => TEST.test(line.text));
-    const summarised = new Set(lines.map((line) => /^(?:FAILED|ERROR) (\S+::.*?)(?: - |$)/.exec(line.text)?.[1]));
+    const summarised = new Set(lines.map((line) => SUMMARY.exec(line.text)?.[1]));
     for (const [index, line] of lines.entries()) {
       // pytest-xdist names each test when it starts, and again with its result.
       if (finished.has(line.text)) cut(line, "progress lines");
@@ -126,7 +128,11 @@ export const pytest: Format = {
       if (title) keep(line);
       // The summary clips a message that the traceback gives whole.
       const isClipped = hasTracebacks && line.text.endsWith("...");
-      if (/^(?:FAILED|ERROR) \S+::/.test(line.text)) keep(line, isClipped ? line.shown.split(" - ")[0] : undefined);
+      if (/^(?:FAILED|ERROR) \S+::/.test(line.text))
+        keep(
+          line,
+          isClipped ? line.shown.slice(0, -line.text.length) + (SUMMARY.exec(line.text)?.[0] ?? line.text) : undefined,
+        );
     }
   },
 };
