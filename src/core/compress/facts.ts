@@ -21,7 +21,7 @@ const NOT_THE_PROJECT =
 const SEVERITY = /^\s*(?:fatal )?(?:error|warning)\b/;
 const FILE_CHANGE = /^(?:diff --git |rename (?:from|to) |(?:old|new|new file|deleted file) mode |Binary files )/;
 const OTHER = /^commit |^\s+Test(?:s| Files) +\d/;
-const GENERATED = /lock|shrinkwrap|\.sum\b|\.min\.|\.map\b|generated|\.pb\.|_pb2/i;
+const GENERATED = /[-.]lock\b|shrinkwrap|\.sum\b|\.min\.|\.map\b|generated|\.pb\.|_pb2/i;
 // Times, request ids, offsets and a linker's name: two lines that differ only in these report the same thing.
 const INCIDENTAL =
   /\d{1,4}[-/:]\d\d[-/:]\d{1,4}[T.,]?\d{0,9}Z?|\b\d{1,12}(?:\.\d{1,9})? ?[mµn]?s\b|\b[\da-f-]{8,40}\b|\+0x[\da-f]+|^\S*ld: /g;

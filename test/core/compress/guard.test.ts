@@ -32,6 +32,11 @@ it.each([
   expect(missingFrom(cut.replace(fact, damaged), facts)).not.toEqual([]);
 });
 
+it("takes no clock.ts for a lock file", () => {
+  const header = "diff --git a/clock.ts b/clock.ts\n@@ -1,0 +1 @@";
+  expect(missingFrom(header, factsOf(`${header}\n+tick();`))).toEqual(["+tick();"]);
+});
+
 // The format for unittest takes any line that ends so for a passing test.
 const misread = (count: number) => {
   const lines = Array.from({ length: count }, (_, at) => `ERROR: check ${at} broke, and should print ... ok`);
