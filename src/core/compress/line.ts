@@ -19,9 +19,9 @@ export interface Line {
 // In the plugin runtime each regex call is slow, and `replace`, `split` and `match` with a regex are ten times slower
 // still. Code that runs for every line of every output uses string methods and few calls.
 
-// npm error …, BuildKit's "#8 1.23 …", Compose's "web-1  | …", Turborepo's "web:test: …"
+// npm error …, BuildKit's "#8 1.23 …", Compose's "web-1  | …", Turborepo's "web:test: …", GitHub Actions' time
 const WRAPPER =
-  /^(?:npm (?:error|ERR!|verbose stack)(?: |$)|#\d{1,3} \d+\.\d+ |[a-z][\w.-]{0,60}[-_]\d+ +\| |[@\w/-]{1,60}:(?:test|build|lint|typecheck): )/;
+  /^(?:npm (?:error|ERR!|verbose stack)(?: |$)|#\d{1,3} \d+\.\d+ |[a-z][\w.-]{0,60}[-_]\d+ +\| |[@\w/-]{1,60}:(?:test|build|lint|typecheck): |(?:[^\t]{1,100}\t[^\t]{1,200}\t)?\d{4}-[\d-]{5}T[\d:]{8}\.\d{7}Z(?: |$))/;
 
 const lineOf = (raw: string): Line => {
   const shown = raw.trimEnd();

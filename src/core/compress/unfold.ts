@@ -9,7 +9,7 @@ export interface Row {
 }
 
 const PREFIX =
-  /^(?:npm (?:error|ERR!|verbose stack) ?|#\d+ [\d.]+ |[a-z][\w.-]*\d +\| |[@\w/-]+:(?:test|build|lint|typecheck): )/;
+  /^(?:npm (?:error|ERR!|verbose stack) ?|#\d+ [\d.]+ |[a-z][\w.-]*\d +\| |[@\w/-]+:(?:test|build|lint|typecheck): |(?:[^\t]+\t[^\t]+\t)?[\d-]{10}T[\d:]+\.\d{7}Z ?)/;
 const FILE_NAME = /^(?:[A-Z]:)?(?:[^ :]{1,300}|[^:]{1,300}\.\w{1,8})$/;
 
 /** path:12:5: message, path(12,5): message, path:12:5 - message, path:12:text */

@@ -77,7 +77,9 @@ it("reads several tools in one output, also under a wrapper's prefix", () => {
   const parts = ["corpus/cargo-test", "corpus/tsc-errors", "corpus/pytest-verbose"]
     .map((name) => caseOf(name).output)
     .join("");
-  for (const output of [parts, parts.replace(/^/gm, "#8 1.204 ")]) {
+  for (const output of ["", "#8 1.204 ", "ci\tRun make\t2026-01-01T10:00:00.1234567Z "].map((prefix) =>
+    parts.replace(/^/gm, prefix),
+  )) {
     expect(cut(output).formats).toEqual(expect.arrayContaining(["cargo", "diagnostics", "pytest"]));
     expect(cut(output).outChars).toBeLessThan(output.length / 5);
   }
