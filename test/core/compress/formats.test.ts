@@ -126,6 +126,12 @@ it("keeps a pytest id whole when its parameters hold a dash", () => {
   expect(cut(output).text).toContain(`${id}\n`);
 });
 
+it("keeps the installed package's frame that raised, in pytest's short style", () => {
+  const frame = (name: string) => `.tox/lib/python3.12/site-packages/shop/${name}.py:7: in run\n    return step()\n`;
+  const failure = `=== FAILURES ===\n___ test_a ___\n${frame("outer").repeat(20)}${frame("inner")}E   KeyError: 1`;
+  expect(cut(failure).text).toContain(`___ test_a ___\n${frame("inner")}E `);
+});
+
 describe("search", () => {
   it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
     "keeps each line number under its file in %s",

@@ -51,8 +51,10 @@ const readTraceback = (lines: readonly Line[]): void => {
     if (line.text.includes(": in ")) {
       // The short style: the place comes first, and one statement under it.
       const end = endOf(lines, index + 1, ({ text }) => text.startsWith("    ") && !opensWithAlarm(text));
+      // The frame that raised stays, as in the long style.
+      const isPassedThrough = isLibrary(line.text) && !lines[end]?.text.startsWith("E ");
       for (const part of lines.slice(index, end)) {
-        if (isLibrary(line.text)) cut(part, "library frames");
+        if (isPassedThrough) cut(part, "library frames");
         else if (/^[ ^~]+$/.test(part.text)) cut(part, "source lines");
       }
       index = end - 1;
