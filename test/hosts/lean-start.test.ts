@@ -127,11 +127,13 @@ it("keeps the user's style, appended prompt, skills, agents and CLAUDE.md whole"
   expect(lean.system).toMatch(/`\/\S+\/\.claude\/projects\/\S+\/memory\/`/);
 });
 
-it("defers nothing when tool search is off", async () => {
-  const lean = await firstRequest(await makeWorld(), "print", { env: { ENABLE_TOOL_SEARCH: "false" } });
+it("defers nothing when tool search is off, and says so when compaction is", async () => {
+  const env = { ENABLE_TOOL_SEARCH: "false", DISABLE_COMPACT: "1" };
+  const lean = await firstRequest(await makeWorld(), "print", { env });
   const { stock } = await pairOf("print", "opus");
   expect(stock.tools.filter((tool) => !lean.tools.includes(tool))).toEqual(["ToolSearch"]);
   expect(lean.system).not.toContain("ToolSearch");
+  expect(lean.system).toMatch(/# Context management\nCompaction is off[^\n]*\n\n/);
 });
 
 it("leaves the user's own system prompt alone, and still names what it defers", async () => {
@@ -141,11 +143,6 @@ it("leaves the user's own system prompt alone, and still names what it defers", 
   for (const tool of deferred) expect(descriptionOf(lean, "ToolSearch")).toContain(`\n- ${tool}: `);
   expect(lean.system).toMatch(/\nBe kind\.$/);
   expect(lean.system).not.toContain("<intro>");
-});
-
-it("says that nothing is summarised when compaction is off", async () => {
-  const lean = await firstRequest(await makeWorld(), "print", { env: { DISABLE_COMPACT: "1" } });
-  expect(lean.system).toMatch(/# Context management\nCompaction is off[^\n]*\n\n/);
 });
 
 it("changes nothing when it is off", async () => {
