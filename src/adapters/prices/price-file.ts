@@ -29,7 +29,7 @@ const Prices = Schema.Record({
   }),
 });
 
-export class PriceFileError extends Data.TaggedError("PriceFileError")<{ readonly message: string }> {}
+class PriceFileError extends Data.TaggedError("PriceFileError")<{ readonly message: string }> {}
 
 /** A misspelt rate is refused: left out, it would price the cache wrongly without a word. */
 const overridesOf = (given: unknown): Either.Either<PriceOverrides, string> =>
