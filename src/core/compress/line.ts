@@ -24,8 +24,11 @@ const WRAPPER =
   /^(?:npm (?:error|ERR!|verbose stack)(?: |$)|#\d{1,3} \d+\.\d+ |[a-z][\w.-]{0,60}[-_]\d+ +\| |[@\w/-]{1,60}:(?:test|build|lint|typecheck): |(?:[^\t]{1,100}\t[^\t]{1,200}\t)?\d{4}-[\d-]{5}T[\d:]{8}\.\d{7}Z(?: |$))/;
 
 const lineOf = (raw: string): Line => {
-  const shown = raw.trimEnd();
-  return { raw, text: shown.slice(WRAPPER.exec(shown)?.[0].length), fate: "open", shown, cutAs: "", after: undefined };
+  const trimmed = raw.trimEnd();
+  const text = trimmed.slice(WRAPPER.exec(trimmed)?.[0].length);
+  // In a failure's diff, a space at the end may be all that differs.
+  const shown = raw.endsWith(" ") && /^E? *[-+] /.test(text) ? raw : trimmed;
+  return { raw, text, fate: "open", shown, cutAs: "", after: undefined };
 };
 
 /** Splits an output as a terminal would show it. A counter that a carriage return drew over is already cut. */

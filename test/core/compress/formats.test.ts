@@ -132,6 +132,14 @@ it("keeps the installed package's frame that raised, in pytest's short style", (
   expect(cut(failure).text).toContain(`___ test_a ___\n${frame("inner")}E `);
 });
 
+it.each([
+  ["corpus/pytest-default", "E     - total\nE     + total \n"],
+  ["tuning/go-v", "--- FAIL: Example (0.00s)\ngot:\na \n\nb\nwant:\na\nb\nFAIL\n"],
+])("keeps the white space in which two values differ, in %s", (name, failure) => {
+  const { text, outcome } = cut(failure + caseOf(name).output);
+  expect([outcome, text.slice(0, failure.length)]).toEqual(["compressed", failure]);
+});
+
 describe("search", () => {
   it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
     "keeps each line number under its file in %s",

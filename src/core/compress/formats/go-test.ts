@@ -1,6 +1,6 @@
 import { isAlarm } from "../alarm.ts";
 import { cutNoise, type Format } from "../format.ts";
-import { cut, keep } from "../line.ts";
+import { cut, endOf, fix, keep } from "../line.ts";
 
 const TURN = /^=== (?:RUN|CONT|NAME|PAUSE) +(\S+)/;
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+)/;
@@ -18,6 +18,11 @@ export const goTest: Format = {
     }
     let test: string | undefined;
     for (const [index, line] of lines.entries()) {
+      // An example fails on a blank line or a space as well.
+      if (line.text === "got:") {
+        const end = endOf(lines, index, ({ text, fate }) => fate === "open" && !/^(?:=== |--- |FAIL)/.test(text));
+        for (const part of lines.slice(index, end)) fix(part, part.raw);
+      }
       const turn = TURN.exec(line.text)?.[1];
       const name = turn ?? RESULT.exec(line.text)?.[2];
       test = name ?? (/^(?:ok {2}|FAIL|PASS)\b/.test(line.text) ? undefined : test);
