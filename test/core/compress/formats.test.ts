@@ -140,6 +140,12 @@ it.each([
   expect([outcome, text.slice(0, failure.length)]).toEqual(["compressed", failure]);
 });
 
+it("leaves no gcc diagnostic under another function's name", () => {
+  const unused = (at: number) => `a.c: In function ‘f${at}’:\na.c:${at}:5: warning: unused variable ‘u’`;
+  const { text } = cut(`${times(30, unused)}\na.c:29:9: error: ‘z’ undeclared\n`);
+  expect(text).toMatch(/^a.c: In function ‘f0’:\n.*\n\[same at .*\na.c: In function ‘f29’:\na.c:29:9: error/);
+});
+
 describe("search", () => {
   it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
     "keeps each line number under its file in %s",

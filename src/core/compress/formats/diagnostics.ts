@@ -1,6 +1,6 @@
 import { isLibrary, opensWithAlarm } from "../alarm.ts";
 import type { Format } from "../format.ts";
-import { cut, endOf, fix, type Line } from "../line.ts";
+import { cut, endOf, fix, type Line, restore } from "../line.ts";
 import { type Diagnostic, foldSame } from "./same-at.ts";
 
 // a.c:3:1: warning: …   a.ts(3,1): error …   a.ts:3:1 - error …   a.go:3:1: undefined: x   a.py:3: error: …
@@ -12,6 +12,7 @@ const LABEL = /^ +(?:\+\+\+ )?\|/;
 // What gcc prints before a diagnostic, to say where it is.
 const SCOPE =
   /^(?:[^\s:]{1,300}: (?:In |At (?:top level|global scope))|In file included from | {10,}from \S+:\d+[,:]$)/;
+const FUNCTION = /^[^\s:]{1,300}: (?:In |At )/;
 const TSC_TABLE = /^(?:Errors {2}Files| +\d+ {2}\S+:\d+)$/;
 
 const isAside = (message: string): boolean => /^(?:note:| {2}(?:required|recursively|in ))/.test(message);
@@ -26,6 +27,15 @@ const cutSource = (body: readonly Line[], isError: boolean): Line[] => {
       cut(line, "source lines");
   }
   return body.filter((line) => line.fate === "open" && line.text !== "" && !/^ *\d+ /.test(line.text));
+};
+
+/** gcc names a function once. If its first diagnostic was folded, the others would read as the function's before it. */
+const restoreFunctions = (found: readonly Diagnostic[]): void => {
+  let name: Line | undefined;
+  for (const { lines } of found) {
+    name = lines.find(({ text }) => FUNCTION.test(text)) ?? name;
+    if (name?.fate === "cut" && lines.some((line) => line.fate === "open")) restore(name);
+  }
 };
 
 /** One diagnostic a line, as gcc, clang, tsc, go, mypy and most linters print them, with what hangs below it. */
@@ -72,6 +82,7 @@ export const diagnostics: Format = {
       index = end - 1;
     }
     foldSame(found);
+    restoreFunctions(found);
     for (const line of found.flatMap((diagnostic) => diagnostic.lines)) if (line.text !== "") fix(line);
     const table = lines.findIndex((line) => line.text === "Errors  Files");
     if (table < 0) return;
