@@ -146,6 +146,13 @@ it("leaves no gcc diagnostic under another function's name", () => {
   expect(text).toMatch(/^a.c: In function ‘f0’:\n.*\n\[same at .*\na.c: In function ‘f29’:\na.c:29:9: error/);
 });
 
+it("keeps the system header's note that gives an argument's expected type", () => {
+  const note = "/usr/include/string.h:141:39: note: expected ‘char *’ but argument is of type ‘int’";
+  const warning = "a.c:6:52: warning: passing argument 1 of ‘strcpy’ makes pointer from integer";
+  const { text, outcome } = cut(`${warning}\n${note}\n${caseOf("corpus/make-gcc-error").output}`);
+  expect([outcome, text]).toEqual(["compressed", expect.stringContaining(`${warning}\n${note}\n`)]);
+});
+
 describe("search", () => {
   it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
     "keeps each line number under its file in %s",

@@ -68,7 +68,8 @@ export const diagnostics: Format = {
       const body = lines.slice(index + 1, end);
       // Why a library's candidate did not fit is reported at the caller's place, in an indented note.
       isInLibrary = isAside(message) && (isLibrary(place) || (isInLibrary && message.startsWith("note:  ")));
-      if (isInLibrary) {
+      // With a call of the wrong type, that note alone gives the two types.
+      if (isInLibrary && !message.startsWith("note: expected ")) {
         const quoted = body.filter(({ text }) => SOURCE.test(text) || MARKS.test(text) || LABEL.test(text));
         for (const part of [...scope, line, ...quoted]) cut(part, "notes in system headers");
       } else {
