@@ -153,6 +153,12 @@ it("keeps the system header's note that gives an argument's expected type", () =
   expect([outcome, text]).toEqual(["compressed", expect.stringContaining(`${warning}\n${note}\n`)]);
 });
 
+it("keeps the last line that a failed pytest test printed", () => {
+  const captured = `--- Captured stdout call ---\n${times(90, (at) => `row ${at} loaded`)}`;
+  const { text } = cut(`=== FAILURES ===\n___ test_a ___\nE   KeyError: 1\n${captured}\n=== end ===\na\nb\nc\n`);
+  expect(text).toContain("like this]\nrow 89 loaded\n");
+});
+
 describe("search", () => {
   it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
     "keeps each line number under its file in %s",

@@ -81,6 +81,8 @@ const readFailures = (lines: readonly Line[]): void => {
         endOf(body, 0, ({ text }) => !CAPTURED.test(text)),
       ),
     );
+    // What a test printed last says how far it came.
+    keep(body.findLast(({ text }) => text !== ""));
     failures.push({ header, name, body });
   }
   const shownOf = (body: readonly Line[]): Line[] => body.filter((line) => line.fate !== "cut" && line.text !== "");
