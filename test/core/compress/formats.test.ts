@@ -159,6 +159,12 @@ it("keeps the last line that a failed pytest test printed", () => {
   expect(text).toContain("like this]\nrow 89 loaded\n");
 });
 
+it("takes no line of a compared text for a passing TAP test", () => {
+  const failure = "not ok 1 - report\n  actual: |-\n    ok 1 - x\n    ok 2 - y\n";
+  const { text } = cut(`TAP version 13\n${failure}${times(99, (at) => `ok ${at + 2} - fine`)}`);
+  expect(text).toContain(`${failure}ok 100`);
+});
+
 describe("search", () => {
   it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
     "keeps each line number under its file in %s",
