@@ -32,9 +32,10 @@ const cutSource = (body: readonly Line[], isError: boolean): Line[] => {
 /** gcc names a function once. If its first diagnostic was folded, the others would read as the function's before it. */
 const restoreFunctions = (found: readonly Diagnostic[]): void => {
   let name: Line | undefined;
-  for (const { lines } of found) {
+  for (const { lines, place } of found) {
     name = lines.find(({ text }) => FUNCTION.test(text)) ?? name;
-    if (name?.fate === "cut" && lines.some((line) => line.fate === "open")) restore(name);
+    const isSameFile = name?.text.startsWith(place.slice(0, place.indexOf(":") + 1));
+    if (isSameFile && name?.fate === "cut" && lines.some((line) => line.fate === "open")) restore(name);
   }
 };
 
