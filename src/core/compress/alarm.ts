@@ -5,7 +5,7 @@ const ERROR_WORD =
   /(?:^|[^\w/. -]|(?:^|[^0]|\w0) )(?:err(?:ors?)?|fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|crit(?:ical)?|severe|emerg|alert|exception|traceback|abort(?:ed|ing)?|crash(?:ed)?|denied|refused|rejected|unable|cannot|can't|could not|couldn't|not found|no such|not ok|timed out|killed|segfault|segmentation fault|core dumped|out of memory|oom|deadlock|corrupt(?:ed|ion)?|undefined reference|unhandled|uncaught|unexpected|invalid|unreachable|unavailable|mismatch(?:ed)?|broken|missing|wrong|incorrect|violation)(?![\w/-]|\.\w|(?:=|: )(?:0|<?nil|null|none|false)\b(?![.x]))/i;
 // TypeError, ECONNRESET, klog's "E0304 …", a failed test's mark, an HTTP failure, a zero that names and does not count
 const ERROR_SIGN =
-  /[a-z](?:Error|Exception)\b|\bE(?:CONN|NOENT|ACCES|PERM|ADDR|TIMEDOUT|PIPE|NOSPC)|^E(?::|\d{4}) |[✗✘✕✖×❌]\s|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) \S{1,300} (?:HTTP\S{1,5} )?[45]\d\d\b|\bstatus[=: ]{1,2}[45]\d\d\b|\bTIMEOUT\b|\*{3}(?:Timeout|Not Run)|[a-z](?<!ed|and|with) 0 (?:failed|crashed|aborted|panicked|timed out)/;
+  /[a-z](?:Error|Exception)\b|\bE(?:CONN|NOENT|ACCES|PERM|ADDR|TIMEDOUT|PIPE|NOSPC)|^E(?::|\d{4}) |[✗✘✕✖×❌]\s|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) \S{1,300} (?:HTTP\S{1,5} )?[45]\d\d\b|\bstatus[=: ]{1,2}[45]\d\d\b|\bTIMEOUT\b|\*{3}(?:Timeout|Not Run)| 0 (?<=[a-z](?<!ed|and|with) 0 )(?:failed|crashed|aborted|panicked|timed out)/;
 const WARNING = /(?:^|[^\w/.-])(?:warn(?:ings?)?|deprecated)(?![\w/-]|\.\w)|^W(?::|\d{4}) |⚠/i;
 const WARNING_CLASS = /[a-z]Warning\b/;
 
