@@ -72,9 +72,11 @@ it("writes a note near the limit only with the option on, and one of two fresh t
 
   const world = await workingWorld(full);
   await world.claude(TASK, { allow, plugin });
+  await world.claude("Then set the timeout to 7311 ms.", { allow, plugin, args: ["--continue"] });
   await Promise.all([world.claude("go on", { plugin }), world.claude("go on", { plugin })]);
   const given = world.requests.filter(({ text }) => text.includes("<trimtab-handoff>"));
   expect(given).toHaveLength(1);
+  expect(given[0].text).toContain("7311 ms");
   expectWholeNote(given[0].text);
 });
 
