@@ -1,4 +1,4 @@
-// Writes dist/cli.js and dist/plugin/, each with everything it needs bundled in.
+// Writes dist/cli.js (with its pieces in dist/cli/) and dist/plugin/, each with everything it needs bundled in.
 import { chmod, cp, mkdir, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import { inlinePrices } from "./inline-prices.js";
@@ -36,7 +36,11 @@ await Promise.all([
     platform: "node",
     mainFields: ["module", "main"],
     entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/cli.js",
+    // In pieces, so that a command parses only the code that it uses.
+    outdir: "dist",
+    splitting: true,
+    entryNames: "cli",
+    chunkNames: "cli/[name]-[hash]",
     minify: true,
     // Bundled CommonJS packages still `require` Node's own modules.
     banner: {

@@ -14,7 +14,14 @@ import { ledgerLayer } from "./ledger.ts";
 /** What every command may use. A command provides a Model or an Agent itself, from its flags. */
 export type CliServices = Env | Ledger | Shell | Store | NodeContext.NodeContext;
 
-const stderrLogger = Logger.make(({ message }) => process.stderr.write(`trimtab: ${String(message)}\n`));
+/** A full disk fails every write alike, and is worth one line. */
+const said = new Set<string>();
+const stderrLogger = Logger.make(({ message }) => {
+  const line = `trimtab: ${String(message)}
+`;
+  if (!said.has(line)) process.stderr.write(line);
+  said.add(line);
+});
 
 export const cliLayer: Layer.Layer<CliServices> = ledgerLayer.pipe(
   Layer.provideMerge(Layer.mergeAll(NodeEnv.layer, NodeShell.layer, NodeStore.layer, NodeContext.layer)),

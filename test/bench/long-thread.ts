@@ -18,8 +18,8 @@ export async function bench() {
   for (let turn = 1; turn <= TURNS; turn++) {
     for (const { world, thread, ms, mb } of arms) {
       const start = performance.now();
-      // Odd steps alone: stock has no advisor to call.
-      await thread.turn(`Work on step ${2 * turn + 1}.`);
+      // Only the steps that run the tests: stock has no advisor to call.
+      await thread.turn(`Work on step ${4 * turn + 1}.`);
       ms.push(performance.now() - start);
       mb.push(thread.residentMb());
       (world.requests as unknown[]).length = 0;

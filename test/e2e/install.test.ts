@@ -65,17 +65,10 @@ it("upgrades, keeps the user's options and a linked settings file, and outlives 
   const older = join(world.home, "older");
   const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
   await cp(join(PACKAGE_ROOT, "dist"), join(older, "dist"), { recursive: true });
-  const aged = (name: string) => textOf(world, `older/${name}`).replaceAll(`"${version}"`, '"0.0.1"');
-  const manifest = "dist/plugin/.claude-plugin/plugin.json";
-  await world.write(
-    {
-      "package.json": '{"type":"module"}',
-      "dist/cli.js": aged("dist/cli.js"),
-      [manifest]: aged(manifest),
-      "dist/gone": "",
-    },
-    older,
-  );
+  const aged = readdirSync(older, { recursive: true, encoding: "utf8" })
+    .filter((name) => /\.js(?:on)?$/.test(name))
+    .map((name) => [name, textOf(world, `older/${name}`).replaceAll(`"${version}"`, '"0.0.1"')]);
+  await world.write({ ...Object.fromEntries(aged), "package.json": '{"type":"module"}', "dist/gone": "" }, older);
   expect((await world.run(["node", join(older, "dist/cli.js"), "install", "--yes"])).stdout).toContain("0.0.1");
   await world.run(["rm", "-r", older]);
   expect(await hasPlugin(world)).toBe(true);

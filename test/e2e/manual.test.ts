@@ -13,7 +13,7 @@ const textOf = (page: string) => readFileSync(page, "utf8");
 const scriptOf = (page: string) =>
   [...textOf(page).matchAll(/^```sh\n(.*?)^```/gms)].map(([, block]) => block).join("");
 
-// An `sh` block needs no account. The README's `npm` lines are `bash` blocks, which the package's tests and .ci/run run.
+// An `sh` block needs no account. The README's `npm` lines are `bash` blocks, which .ci/run runs.
 it.each(PAGES.filter(scriptOf))("runs the commands of %s", async (page) => {
   const world = await makeWorld();
   await world.write({ "bin/trimtab": `#!/bin/sh\nexec node "${CLI_FILE}" "$@"\n` }, world.home);

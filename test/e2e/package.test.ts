@@ -105,14 +105,3 @@ it.skipIf(lacksCache)("installs from a git URL, and does the main job", LONG, as
   );
   await expectGoalMet(world);
 });
-
-it.skipIf(lacksCache)("runs the README's demo line in a fresh clone, with only Node and git", LONG, async () => {
-  const world = await makeWorld();
-  const [line] = readFileSync(join(PACKAGE_ROOT, "README.md"), "utf8").match(/^npm ci && npm run demo\b/m) ?? [];
-  const PATH = world.env.PATH.split(":")
-    .filter((folder) => !folder.includes("node_modules"))
-    .join(":");
-  const printed = await sh(world, `${SOURCE}\ngit clone -q source clone && cd clone\n${line}`, { ...OFFLINE, PATH });
-  expect(printed).toMatch(/scripted/i);
-  expect(printed).toContain("goal met");
-});

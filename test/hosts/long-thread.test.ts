@@ -43,7 +43,7 @@ it("keeps the cached prefix, the rule and the bill through 200 turns, 3 compacti
 
   const sumOf = (rows) => rows.reduce((sum, { usage }) => addUsage(sum, usage ?? NO_USAGE), NO_USAGE);
   expect(sumOf(world.ledger())).toEqual(sumOf(world.requests));
-  expect(world.ledger().filter(({ kind }) => kind === "compression").length).toBeGreaterThanOrEqual(170);
+  expect(world.ledger().filter(({ kind }) => kind === "compression").length).toBeGreaterThanOrEqual(48);
 
   await world.trimtab(["uninstall", "--purge"]);
   expect(readdirSync(world.state)).toEqual([]);

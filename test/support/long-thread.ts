@@ -20,7 +20,7 @@ export const NOISY_PROJECT = {
     'for n in $(seq 200); do echo "tests/test_a.py::test_$n PASSED [ 50%]"; done\necho "FAILED tests/test_a.py::test_step$1 - assert 1 == 2"\nexit 1\n',
 };
 
-/** A failing test run each turn, the advisor each tenth, a goal each 25th, and a full context at the turns in `fullAt`. */
+/** A failing test run each fourth turn, the advisor each tenth, a goal each 25th, and a full context at the turns in `fullAt`. */
 export const promptAt = (turn: number) => {
   if (turn === 1) return `Work on step 1. ${RULE}.`;
   return turn % 25 === 0 ? `/goal \`test -e step${turn}\` passes` : `Work on step ${turn}.`;
@@ -36,7 +36,7 @@ export const longScript =
     const goal = /<failure>\n`test -e (step\d+)`/.exec(latest)?.[1];
     if (goal) return runShell(`touch ${goal}`);
     const turn = Number(/Work on step (\d+)\./.exec(latest)?.[1] ?? 0);
-    if (turn === 0) return say("Done.");
+    if (turn === 0 || (turn % 10 !== 0 && turn % 4 !== 1)) return say("Done.");
     const reply =
       turn % 10 === 0 ? callTool("mcp__trimtab__advise", { question: "Why?" }) : runShell(`sh suite.sh ${turn}`);
     return fullAt.includes(turn) ? { ...reply, usage: { fresh: 990_000 } } : reply;

@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { access, constants, mkdir, readdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { writeFile } from "atomically";
 import * as Effect from "effect/Effect";
@@ -7,7 +7,12 @@ import { NO_STATE_FOLDER, stateFolderOf } from "../../core/domain/state-folder.t
 import { DRAFT_MARK, Store, type StoreEntry, StoreError } from "../../ports/store.ts";
 import { unlessMissing } from "./unless-missing.ts";
 
-const makeParent = (path: string): Promise<unknown> => mkdir(dirname(path), { recursive: true, mode: 0o700 });
+/** A recursive mkdir reports a read-only disk as a missing folder, so the cause is asked of the state folder itself. */
+const makeParent = (path: string, root: string): Promise<unknown> =>
+  mkdir(dirname(path), { recursive: true, mode: 0o700 }).catch(async (error) => {
+    await unlessMissing(access(root, constants.W_OK), undefined);
+    throw error;
+  });
 
 const entriesOf = async (folder: string): Promise<ReadonlyArray<StoreEntry>> => {
   const names = (await unlessMissing(readdir(folder), [])).filter((name) => !name.includes(DRAFT_MARK)).sort();
@@ -32,15 +37,15 @@ export const make = (root: string | undefined): Store["Type"] => {
   return {
     get: (key) => attempt("read", key, (path) => unlessMissing(readFile(path, "utf8"), undefined)),
     put: (key, text) =>
-      attempt("write", key, async (path) => {
-        await makeParent(path);
+      attempt("write", key, async (path, root) => {
+        await makeParent(path, root);
         // The library retries a refused write for seconds, which only helps on Windows.
         await writeFile(path, text, { mode: 0o600, timeout: 0 });
       }),
     list: (folder) => attempt("list", folder, entriesOf),
     move: (from, to) =>
       attempt("move", from, async (path, root) => {
-        await makeParent(join(root, to));
+        await makeParent(join(root, to), root);
         return (await unlessMissing(rename(path, join(root, to)), false)) !== false;
       }),
     remove: (key) => attempt("remove", key, (path) => rm(path, { force: true })),
