@@ -18,7 +18,7 @@ const writeLedger = (state: string, records: number, mostPerFile: number) => {
   for (let made = 0; made < records; files++) {
     const at = Math.round(Date.now() - YEAR_MS * (1 - made / records));
     const lines = Array.from({ length: Math.min(records - made, 1 + (files % mostPerFile)) }, () =>
-      JSON.stringify({ ...SAMPLES[made++ % SAMPLES.length], at, project: `/work/project-${files % 20}` }),
+      JSON.stringify({ ...SAMPLES[made++ % SAMPLES.length], at, project: `/srv/project-${files % 20}` }),
     );
     const file = join(state, newKeyOf(monthOf(at)));
     mkdirSync(dirname(file), { recursive: true });

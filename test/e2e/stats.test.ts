@@ -32,7 +32,7 @@ it("opens a version 1 ledger, with total and uncached input apart and side calls
 
 it("counts savings against what the host would have shown, net of all that trimtab added", async () => {
   const longer = { kind: "compression", format: "tap", originalChars: 80_000, hostChars: 2_000, shownChars: 6_000 };
-  const line = JSON.stringify({ version: 1, at: 1796126400000, project: "/work/shop", ...longer });
+  const line = JSON.stringify({ version: 1, at: 1796126400000, project: "/srv/shop", ...longer });
   const { totals, features } = await reportIn(await worldWith({ "ledger/2026-12/b.jsonl": line }), "stats");
   expect(named(features, "compress").savings).toMatchObject({ cutTokens: 2_000, addedTokens: 1_000, netTokens: 1_000 });
   expect(named(features, "advise").savings.netTokens).toBe(-2_500);
@@ -63,7 +63,7 @@ it("narrows by time, by folder and by a project's name", async () => {
   const world = await worldWith();
   const recordsOf = async (...args: string[]) => (await reportIn(world, "stats", ...args)).records;
   expect(await recordsOf("--since", "2026-12-02")).toBe(1);
-  expect(await recordsOf("--project", "/work/shop/")).toBe(9);
+  expect(await recordsOf("--project", "/srv/shop/")).toBe(9);
   expect(await recordsOf("--project", "shop-api")).toBe(1);
   const { code, stderr } = await world.trimtab(["stats", "--since", "last tuesday"]);
   expect([code, stderr]).toEqual([2, expect.stringContaining("--since takes a span")]);

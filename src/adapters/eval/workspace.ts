@@ -101,8 +101,10 @@ export const gradeWorkspace = (
         Effect.map((file) => [path, file] as const),
       ),
     );
-    const paths = yield* Effect.orElseSucceed(pathsIn(workspace.folder), () => []);
-    const created = paths.filter((path) => !workspace.scaffolded.has(path));
+    const paths = yield* Effect.either(pathsIn(workspace.folder));
+    // Read as empty, it would pass every grader that wants a file to be absent.
+    if (paths._tag === "Left") return [{ name: "workspace", isPassed: false, detail: paths.left.message }];
+    const created = paths.right.filter((path) => !workspace.scaffolded.has(path));
     const grades = graders.map((grader) => gradeOf(grader, { ...conduct, files: new Map(files), created }));
     if (finalScript === undefined) return grades;
     const verdict = yield* Effect.match(runScript(workspace, finalScript), {
