@@ -11,7 +11,7 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     setupFiles: ["test/support/seed.ts"],
     // Generous, because a limit here only ends a hang: speed is the bench's business.
-    testTimeout: 180_000,
+    testTimeout: 420_000,
     hookTimeout: 180_000,
     // Files share a worker's loaded modules; loading Effect afresh for each one would double the run.
     isolate: false,

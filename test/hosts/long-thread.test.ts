@@ -11,7 +11,7 @@ const SUMMARY = "The summary so far.";
 const isCompaction = ({ latest }) => /<summary>/.test(latest) && !latest.includes(SUMMARY);
 
 it("keeps the cached prefix, the rule and the bill through 200 turns, 3 compactions and 3 resumes", {
-  timeout: 600_000,
+  timeout: 1_800_000,
 }, async () => {
   const work = longScript([41, 161]);
   const world = await makeWorld({

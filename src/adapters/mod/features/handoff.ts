@@ -99,16 +99,15 @@ export const handoffFeature: FeatureOf = (settings) => {
           }),
         });
 
-  /** Drafting reads the whole thread, so one that a compaction has made roomy again renews its note only as it ends. */
-  const writeIfDue = (moment: "turn-end" | "compaction" | "thread-end") =>
+  /** Once this thread has left a note, it keeps that note current for as long as it waits. */
+  const writeIfDue = (isAtLimit: boolean) =>
     Effect.gen(function* () {
       const { project, threadId } = yield* identity;
       const waiting = yield* waitingHandoff(project);
       const isOurs = waiting?.isAutomatic === true && waiting.threadId === threadId;
       // What the user asked for in another thread is not written over.
       if (waiting?.isAutomatic === false && waiting.threadId !== threadId) return;
-      if (moment === "thread-end" && !isOurs) return;
-      if (moment === "turn-end" && (yield* percentFull) < settings.handoffAtPercent) return;
+      if (!isAtLimit && !isOurs && (yield* percentFull) < settings.handoffAtPercent) return;
       const drafted = yield* draft({ isAutomatic: true });
       if (drafted === undefined) return;
       yield* saveHandoff(drafted.handoff);
@@ -145,7 +144,7 @@ export const handoffFeature: FeatureOf = (settings) => {
   const onCompact: Hook<"session.compact"> = (event, next) =>
     Effect.gen(function* () {
       if (event.agentId !== undefined || event.trigger === "precompute") return yield* next(event);
-      if (settings.handoff && event.trigger === "auto") yield* writeIfDue("compaction");
+      if (settings.handoff && event.trigger === "auto") yield* writeIfDue(true);
       if (settings.handoff || settings.advisor === "trimtab") {
         yield* failOpen("the thread's requests were not kept", Effect.void)(keepRequests);
       }
@@ -162,7 +161,7 @@ export const handoffFeature: FeatureOf = (settings) => {
     Effect.gen(function* () {
       if (event.agentId !== undefined) return yield* next(event);
       if (turnGoal !== undefined) yield* keepUnmet(turnGoal);
-      if (settings.handoff) yield* writeIfDue("turn-end");
+      if (settings.handoff) yield* writeIfDue(false);
       return yield* next(event);
     });
 
@@ -184,7 +183,7 @@ export const handoffFeature: FeatureOf = (settings) => {
         ).pipe(Effect.zipRight(next(event))),
       "session.end": (event, next) => {
         hasLooked = false;
-        return Effect.zipRight(settings.handoff ? writeIfDue("thread-end") : Effect.void, next(event));
+        return next(event);
       },
       "command.run": onCommand,
       "prompt.submit": onPrompt,
