@@ -16,7 +16,11 @@ const digestOf = (data: string | Uint8Array): string => createHash("sha256").upd
 
 const digestsIn = async (root: string, skipped: string): Promise<ReadonlyArray<string>> => {
   const lines: Array<string> = [];
-  for (const [name, entry] of await filesUnder(root)) {
+  const files = await filesUnder(root);
+  const isPlugin = files.some(([name]) => name === ".claude-plugin/plugin.json");
+  for (const [name, entry] of files) {
+    // Claude Code writes one into a plugin's folder the first time that a terminal loads it.
+    if (isPlugin && name === "tsconfig.json") continue;
     const path = join(root, name);
     if (isWithin(root, skipped) && isWithin(skipped, path)) continue;
     const bytes = entry.isFile() ? await readFile(path) : await readlink(path, "buffer");
