@@ -57,6 +57,12 @@ it("has the settings reference that the schema gives (npm run docs writes it)", 
     return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`;
   });
   const head = "| Setting | Takes | Default | Meaning |\n| --- | --- | --- | --- |\n";
-  const page = textOf("docs/settings.md").replace(/^\| Setting \|.*\n(?:\|.*\n)*/m, () => head + rows.join(""));
-  await expect(page).toMatchFileSnapshot("../../docs/settings.md");
+  const table = head + rows.join("");
+  const found =
+    /^\| Setting +\|.*\n(?:\|.*\n)*/m.exec(textOf("docs/settings.md"))?.[0] ?? expect.fail("there is no table");
+  // The formatter pads the cells.
+  const isCurrent = found.replace(/ +/g, " ").replace(/-{3,}/g, "---") === table;
+  await expect(textOf("docs/settings.md").replace(found, () => (isCurrent ? found : table))).toMatchFileSnapshot(
+    "../../docs/settings.md",
+  );
 });
