@@ -26,6 +26,12 @@ const jsonDocumentOf = (text: string, mark: string): Document => {
   };
 };
 
+/** The library removes the comment above a key with it. Ours had none, so that is the user's, and a blank line saves it. */
+const withCommentSetApart = (text: string, key: string): string =>
+  text.replace(/^[ \t]*#.*?(\r?\n)(?=([\w-]+) = )/gm, (comment, newline, below) =>
+    below === key ? comment + newline : comment,
+  );
+
 const tomlDocumentOf = (text: string, mark: string): Document => {
   const root: unknown = parseToml(text);
   return {
@@ -37,7 +43,7 @@ const tomlDocumentOf = (text: string, mark: string): Document => {
       const key = String(path.at(-1));
       if (value === undefined) delete parent[key];
       else parent[key] = value;
-      return tomlDocumentOf(patchToml(text, changed), mark);
+      return tomlDocumentOf(patchToml(value === undefined ? withCommentSetApart(text, key) : text, changed), mark);
     },
   };
 };

@@ -61,10 +61,14 @@ export const makeEdit = (
     : inTheWay("a list");
 };
 
+/** The host's own `plugin disable` turns our `true` into `false`, and the key means nothing once the plugin is gone. */
+const isSwitchedOff = (document: Document, { path, value }: Edit): boolean =>
+  value === true && document.at(path) === false;
+
 /** Takes an edit back, with the containers that were made for it and are bare again. What the user changed since stays. */
 export const undoEdit = (document: Document, edit: MadeEdit): Document => {
   const { path, value, listStart, previous, keptDepth } = edit;
-  if (!isMade(document, edit)) return document;
+  if (!isMade(document, edit) && !isSwitchedOff(document, edit)) return document;
   let undone = listStart
     ? document.with([...path, indexIn(document.at(path), value)], undefined)
     : document.with(path, previous);

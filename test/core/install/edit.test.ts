@@ -73,6 +73,18 @@ it("leaves what the user changed afterwards", () => {
   expect(undo(changed).at([])).toEqual({ outputStyle: "Mine", autoMode: { soft_deny: ["$defaults", "mine"] } });
 });
 
+it("takes the plugin's key away after the user has disabled it", () => {
+  const { document, undo } = make("{}", EDITS);
+  expect(undo(document.with(EDITS[0].path, false)).text).toBe("{}");
+});
+
+it.each(["\n", "\r\n"])("keeps the comment that ends a bare TOML table", (newline) => {
+  const text = ["[mcp_servers]", "# none yet", ""].join(newline);
+  expect(make(text, [{ path: ["mcp_servers", "trimtab"], value: { command: "node" } }], "c.toml").undo().text).toBe(
+    text,
+  );
+});
+
 it("keeps a TOML file's comments, and undoes to the same text", () => {
   const text = '# mine\nmodel = "x"  # why\n\n[mcp_servers.other]\ncommand = "a"\n';
   const { document, undo } = make(text, [{ path: ["mcp_servers", "trimtab"], value: { command: "node" } }], "c.toml");
