@@ -53,6 +53,12 @@ it("installs for Codex alone, which doctor accepts", async () => {
   });
 });
 
+it("lists no hooks when Codex's server dies", async () => {
+  const world = await makeWorld();
+  await world.write({ "bin/codex": "#!/bin/sh\nexit 1\n" }, world.home);
+  expect(await Effect.runPromise(listCodexHooks({ PATH: `${world.home}/bin` }))).toBeUndefined();
+});
+
 it("does not block the prompt when an event has a shape that it does not know", async () => {
   const answer = await (await makeWorld()).trimtab(["codex-hook"], { stdin: '{"event":"UserPromptSubmit"}' });
   expect(answer).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("a Codex hook event") });

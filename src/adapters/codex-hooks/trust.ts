@@ -26,8 +26,8 @@ export const listCodexHooks = (env: NodeJS.ProcessEnv): Effect.Effect<ReadonlyAr
     const answer = yield* Deferred.make<typeof Listing.Type>();
     let printed = "";
     const server = runChild({
-      // The server leaves at the end of its input, answered or not, so the input is held open.
-      argv: ["sh", "-c", "{ cat; sleep 60; } | codex app-server"],
+      argv: ["codex", "app-server"],
+      holdsInput: true,
       stdin: REQUESTS.map((request) => `${JSON.stringify(request)}\n`).join(""),
       env,
       timeoutMs: 60_000,

@@ -8,6 +8,8 @@ import { type ShellEnd, ShellError, type ShellRequest, type ShellResult } from "
 export interface ChildRequest extends Omit<ShellRequest, "env"> {
   /** The child's whole environment. Nothing is inherited. */
   readonly env: NodeJS.ProcessEnv;
+  /** Leaves the input open after `stdin`, for a server that would leave at its end. */
+  readonly holdsInput?: true | undefined;
   readonly onStdout?: ((text: string) => void) | undefined;
   readonly onStderr?: ((text: string) => void) | undefined;
 }
@@ -55,7 +57,7 @@ const start = (request: ChildRequest) =>
       const closed = new Promise((resolve) => child.once("close", resolve));
       await new Promise((resolve, reject) => child.once("spawn", resolve).once("error", reject));
       // A child that exits without reading its input is no fault.
-      child.stdin.on("error", () => {}).end(request.stdin);
+      child.stdin.on("error", () => {})[request.holdsInput ? "write" : "end"](request.stdin ?? "");
       return {
         child,
         exited: Effect.promise(() => exited),
