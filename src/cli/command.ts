@@ -30,15 +30,15 @@ export interface CliCommand extends Description {
   readonly commandOf: (operands: ReadonlyArray<string>) => Command.Command<string, CliServices, Error, unknown>;
 }
 
-const nameOf = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const flagNameOf = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 export const defineCommand = <F extends Flags>({ flags, run, ...description }: Definition<F>): CliCommand => ({
   ...description,
-  flags: new Map(Object.entries(flags).map(([key, flag]) => [nameOf(key), flag])),
+  flags: new Map(Object.entries(flags).map(([key, flag]) => [flagNameOf(key), flag])),
   commandOf: (operands) => {
     const options = Object.entries(flags).map(([key, flag]) => [
       key,
-      Options.withDescription(flag.optionOf(nameOf(key)), flag.description),
+      Options.withDescription(flag.optionOf(flagNameOf(key)), flag.description),
     ]);
     const command = Command.make(description.name, Object.fromEntries(options), (values) =>
       Effect.map(run(values as FlagValues<F>, operands), (code) => {

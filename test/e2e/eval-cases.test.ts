@@ -16,7 +16,9 @@ const CASES = [
 ];
 
 it("validates all eight shipped cases", async () => {
-  const { code, stdout } = await (await makeWorld()).trimtab(["eval", "evals/cases", "--validate", "--json"]);
+  const args = ["eval", "evals/cases", "--validate", "--json", "--max-cost-usd", "1"];
+  const { code, stdout, stderr } = await (await makeWorld()).trimtab(args);
+  expect(stderr).toBe("trimtab: --validate makes no runs, and ignores --max-cost-usd\n");
   expect(JSON.parse(stdout).cases).toMatchObject(CASES.map((name) => ({ name, isValid: true })));
   expect(code).toBe(0);
 });

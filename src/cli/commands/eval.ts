@@ -13,12 +13,12 @@ import { ScriptFile } from "../../adapters/eval/script-file.ts";
 import { validate } from "../../adapters/eval/validate.ts";
 import type { Case } from "../../core/eval/case.ts";
 import { MAX_RUNS, shardOf } from "../../core/eval/plan.ts";
-import { type CliCommand, defineCommand, type FlagValues } from "../command.ts";
+import { type CliCommand, defineCommand, type FlagValues, flagNameOf } from "../command.ts";
 import { experiment } from "../eval/experiment.ts";
 import { report } from "../eval/report.ts";
 import { badInput, EXIT_CODES, Failure } from "../failure.ts";
 import { amount, choice, count, json, parsed, text, texts, toggle, withShort } from "../flag.ts";
-import { coloursOf, print, printJson } from "../output.ts";
+import { coloursOf, note, print, printJson } from "../output.ts";
 import { validationTextOf } from "../views/eval/terminal.ts";
 
 const SCHEMAS = { case: CaseFile, arm: ArmFile, script: ScriptFile };
@@ -57,6 +57,16 @@ const merge = (folders: readonly [string, ...string[]], given: FlagValues<typeof
     return yield* report({ out, plan }, given.json);
   }).pipe(Effect.scoped);
 
+/** What `--merge` and `--validate` read. Any other flag is for making runs. */
+const READ_BY = { merge: ["merge", "out", "json"], validate: ["validate", "arm", "json"] };
+
+const noteUnread = (given: FlagValues<typeof flags>, mode: keyof typeof READ_BY) => {
+  const unread = Object.entries(given)
+    .filter(([key, value]) => !READ_BY[mode].includes(key) && [value].flat().some(Boolean))
+    .map(([key]) => `--${flagNameOf(key)}`);
+  return unread.length > 0 ? note(`trimtab: --${mode} makes no runs, and ignores ${unread.join(", ")}`) : Effect.void;
+};
+
 const run = (given: FlagValues<typeof flags>, [first, ...rest]: ReadonlyArray<string>) =>
   Effect.gen(function* () {
     if ([given.merge, given.validate, given.schema].filter(Boolean).length > 1) {
@@ -70,6 +80,7 @@ const run = (given: FlagValues<typeof flags>, [first, ...rest]: ReadonlyArray<st
       const wanted = given.merge ? "the shards' folders" : `a case's folder, or one of: ${shippedCases().join(", ")}`;
       return yield* new FileError({ message: `give ${wanted}` });
     }
+    if (given.merge || given.validate) yield* noteUnread(given, given.merge ? "merge" : "validate");
     if (given.merge) return yield* merge([first, ...rest], given);
     const cases = yield* loadCases([first, ...rest], given.arm);
     return yield* given.validate ? validateAll(cases, given.json) : experiment(cases, given);
