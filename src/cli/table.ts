@@ -1,8 +1,5 @@
 import stringWidth from "string-width";
 
-/** A count with thousands separators, the same in every locale. */
-export const countOf = (value: number): string => value.toLocaleString("en-US");
-
 /** Lays rows out in columns. `alignment` has an `l` or an `r` for each column. */
 export const tableOf = (rows: ReadonlyArray<ReadonlyArray<string>>, alignment: string): string => {
   const widths = [...alignment].map((_, at) =>

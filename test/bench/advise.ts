@@ -1,7 +1,7 @@
 import { inOrder } from "../../src/adapters/scripted/script.ts";
-import { countOf } from "../../src/cli/table.ts";
 import { contextOf } from "../../src/core/advise/context.ts";
 import { shorten } from "../../src/core/compress/shorten.ts";
+import { countOf } from "../../src/core/domain/count.ts";
 import { redact } from "../../src/core/domain/redaction.ts";
 import { ask, longResults, partOf } from "../support/advice.ts";
 import { ran, typed } from "../support/messages.ts";

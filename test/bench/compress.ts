@@ -1,8 +1,9 @@
 import { callTool, inOrder } from "../../src/adapters/scripted/script.ts";
-import { countOf, tableOf } from "../../src/cli/table.ts";
+import { tableOf } from "../../src/cli/table.ts";
 import { compress } from "../../src/core/compress/compress.ts";
 import { replacementOf } from "../../src/core/compress/host-cut.ts";
 import { groupsOf } from "../../src/core/compress/line.ts";
+import { countOf } from "../../src/core/domain/count.ts";
 import { openWorld } from "../support/open-world.ts";
 import { type Case, caseOf, casesOf, lostFrom, SETS } from "../support/preservation.ts";
 

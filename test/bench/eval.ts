@@ -1,4 +1,5 @@
-import { countOf, tableOf } from "../../src/cli/table.ts";
+import { tableOf } from "../../src/cli/table.ts";
+import { countOf } from "../../src/core/domain/count.ts";
 import { openWorld } from "../support/open-world.ts";
 
 export async function bench() {

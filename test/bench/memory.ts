@@ -1,4 +1,5 @@
-import { countOf, tableOf } from "../../src/cli/table.ts";
+import { tableOf } from "../../src/cli/table.ts";
+import { countOf } from "../../src/core/domain/count.ts";
 import { LOADS, runChain, sumOf } from "../support/chains.ts";
 
 const POLICIES = ["native", "bounded", "auto"];

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
+import { CLI_FILE } from "../support/cli-file.ts";
 import { caseOf, lostFrom } from "../support/preservation.ts";
 import { makeWorld, type World } from "../support/world.ts";
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
-import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
 import { loadCommands } from "../../src/cli/catalogue.ts";
 import { coloursOf } from "../../src/cli/output.ts";
+import { CLI_FILE } from "../support/cli-file.ts";
 import { openWorld, type World } from "../support/open-world.ts";
 import { lacks } from "../support/programs.ts";
 

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
 import { type Reply, runShell, type Script, say } from "../../src/adapters/scripted/script.ts";
 import { costOf } from "../../src/core/domain/prices.ts";
 import { addUsage, NO_USAGE } from "../../src/core/domain/usage.ts";
+import { CLI_FILE } from "../support/cli-file.ts";
 import { armsOf, jsonAt, smallCase } from "../support/eval.ts";
 import { lacks } from "../support/programs.ts";
 import { openTerminal, until } from "../support/terminal.ts";

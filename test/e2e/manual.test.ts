@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
 import { loadCommands } from "../../src/cli/catalogue.ts";
 import { SETTINGS } from "../../src/core/domain/settings.ts";
+import { CLI_FILE } from "../support/cli-file.ts";
 import { makeWorld } from "../support/world.ts";
 
 const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((name) =>

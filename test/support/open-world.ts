@@ -4,10 +4,10 @@ import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import * as Scope from "effect/Scope";
 import { pluginFlagsOf } from "../../src/adapters/claude-cli/plugin-flags.ts";
-import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
 import { type LaunchOptions, makeStage, type StageOptions, writeFiles } from "../../src/adapters/scripted/launcher.ts";
 import { say } from "../../src/adapters/scripted/script.ts";
 import type { Settings } from "../../src/core/domain/settings.ts";
+import { CLI_FILE } from "./cli-file.ts";
 
 export interface ClaudeOptions extends LaunchOptions {
   /** trimtab's options, or `false` for stock Claude Code. */

@@ -1,4 +1,4 @@
-import { CLI_FILE } from "../../src/adapters/node/package-paths.ts";
+import { CLI_FILE } from "./cli-file.ts";
 import type { World } from "./open-world.ts";
 
 const PRINT_USE = 'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile, readlink } from "node:fs/promises";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
+import { withoutHostFiles } from "../../core/domain/host-files.ts";
 import { isWithin } from "../../core/domain/paths.ts";
 import type { Arm, Case } from "../../core/eval/case.ts";
 import { PLUGIN_FOLDER } from "../node/package-paths.ts";
@@ -17,10 +18,8 @@ const digestOf = (data: string | Uint8Array): string => createHash("sha256").upd
 const digestsIn = async (root: string, skipped: string): Promise<ReadonlyArray<string>> => {
   const lines: Array<string> = [];
   const files = await filesUnder(root);
-  const isPlugin = files.some(([name]) => name === ".claude-plugin/plugin.json");
-  for (const [name, entry] of files) {
-    // Claude Code writes one into a plugin's folder the first time that a terminal loads it.
-    if (isPlugin && name === "tsconfig.json") continue;
+  const own = new Set(withoutHostFiles(files.map(([name]) => name)));
+  for (const [name, entry] of files.filter(([name]) => own.has(name))) {
     const path = join(root, name);
     if (isWithin(root, skipped) && isWithin(skipped, path)) continue;
     const bytes = entry.isFile() ? await readFile(path) : await readlink(path, "buffer");

@@ -8,4 +8,3 @@ const rootAbove = (folder: string): string =>
 /** The package's own folder, whether this runs from the bundle or from the source. */
 export const PACKAGE_ROOT: string = rootAbove(dirname(fileURLToPath(import.meta.url)));
 export const PLUGIN_FOLDER: string = join(PACKAGE_ROOT, "dist", "plugin");
-export const CLI_FILE: string = join(PACKAGE_ROOT, "dist", "cli.js");

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Brief } from "../../core/brief/decide.ts";
+import { countOf } from "../../core/domain/count.ts";
 import { countsOf } from "../../core/domain/usage.ts";
 import { backendOf } from "../backend.ts";
 import { briefFlags, briefForUser, promptOf, unanswered } from "../briefing.ts";
@@ -8,7 +9,6 @@ import { loadSettings } from "../configuration.ts";
 import { EXIT_CODES } from "../failure.ts";
 import * as Flag from "../flag.ts";
 import { note, print, printJson } from "../output.ts";
-import { countOf } from "../table.ts";
 
 const fieldsOf = (brief: Brief): object => ({
   route: brief.route,

@@ -5,6 +5,7 @@ import { parseJsonObject } from "../../adapters/node/json-file.ts";
 import { type Decision, readDecisions } from "../../core/brief/decision-log.ts";
 import { labelledCasesOf } from "../../core/brief/labelled.ts";
 import { caseOfDecision, caseOfLabel, effortOf, type ReplayCase, replay } from "../../core/brief/replay.ts";
+import { countOf } from "../../core/domain/count.ts";
 import type { Store } from "../../ports/store.ts";
 import { backendFlags, backendOf } from "../backend.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
@@ -13,7 +14,6 @@ import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
 import * as Flag from "../flag.ts";
 import { note, print, printJson } from "../output.ts";
 import { loadPrices } from "../prices.ts";
-import { countOf } from "../table.ts";
 import { replayViewOf } from "../views/replay.ts";
 
 /** With a model behind it each one is a paid call, so a long history is not replayed unasked. */

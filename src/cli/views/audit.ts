@@ -1,9 +1,10 @@
 import type { Survey } from "../../adapters/transcript/survey.ts";
 import type { BillReport } from "../../core/domain/bill.ts";
+import { countOf } from "../../core/domain/count.ts";
 import type { AuditReport } from "../../core/measure/audit/audit.ts";
 import type { Finding } from "../../core/measure/audit/findings.ts";
 import type { Colours } from "../output.ts";
-import { barOf, countOf, tableOf } from "../table.ts";
+import { barOf, tableOf } from "../table.ts";
 import {
   BILL_HEADS,
   billCellsOf,

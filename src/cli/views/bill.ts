@@ -1,8 +1,9 @@
 import { PRICE_FILE } from "../../adapters/prices/price-file.ts";
 import { type BillReport, costTextOf } from "../../core/domain/bill.ts";
+import { countOf } from "../../core/domain/count.ts";
 import { PRICES_DATE } from "../../core/domain/prices/table.ts";
 import type { Colours } from "../output.ts";
-import { countOf, tableOf } from "../table.ts";
+import { tableOf } from "../table.ts";
 
 export type Row = ReadonlyArray<string>;
 

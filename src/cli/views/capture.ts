@@ -1,9 +1,9 @@
+import { countOf } from "../../core/domain/count.ts";
 import { addUsage, countsOf, NO_USAGE, type Usage } from "../../core/domain/usage.ts";
 import type { CacheBreak } from "../../core/measure/cache-break.ts";
 import type { CaptureRecord } from "../../core/measure/capture-record.ts";
 import { measurementOf } from "../../core/measure/measurement.ts";
 import type { Colours } from "../output.ts";
-import { countOf } from "../table.ts";
 import { pluralOf } from "./bill.ts";
 
 /** Names and excerpts come from the request, and must not drive the terminal. */

@@ -1,7 +1,8 @@
 import { type DemoRun, GOAL } from "../../adapters/demo/run.ts";
 import { CHECK } from "../../adapters/demo/scenario.ts";
+import { countOf } from "../../core/domain/count.ts";
 import type { Colours } from "../output.ts";
-import { countOf, tableOf } from "../table.ts";
+import { tableOf } from "../table.ts";
 
 export const DEMO_OPENING = `Real Claude Code, run twice on a small broken project with this prompt:
 

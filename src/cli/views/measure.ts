@@ -1,8 +1,9 @@
 import type { Capture } from "../../adapters/proxy/capture-file.ts";
+import { countOf } from "../../core/domain/count.ts";
 import type { CaptureRecord } from "../../core/measure/capture-record.ts";
 import { type Measurement, pairsOf } from "../../core/measure/measurement.ts";
 import type { Colours } from "../output.ts";
-import { barOf, countOf, tableOf } from "../table.ts";
+import { barOf, tableOf } from "../table.ts";
 import { printable, requestLinesOf, totalsOf } from "./capture.ts";
 
 /** Leaves a row within 80 columns. */

@@ -1,5 +1,6 @@
 import type { Brief } from "../../core/brief/decide.ts";
 import { type Bill, costTextOf, reportOf } from "../../core/domain/bill.ts";
+import { countOf } from "../../core/domain/count.ts";
 import type { MemoryPolicy } from "../../core/domain/settings/run.ts";
 import { countsOf } from "../../core/domain/usage.ts";
 import type { Goal } from "../../core/goal/state.ts";
@@ -7,7 +8,6 @@ import { finalTextOf, verdictOf } from "../../core/goal/wording.ts";
 import type { RunReport } from "../../core/run/workflow.ts";
 import type { AgentError, AgentName } from "../../ports/agent.ts";
 import type { EXIT_CODES } from "../failure.ts";
-import { countOf } from "../table.ts";
 import { joined, pluralOf } from "./bill.ts";
 
 /** What was decided before the agent started. */

@@ -1,7 +1,8 @@
+import { countOf } from "../../core/domain/count.ts";
 import type { Savings } from "../../core/ledger/savings.ts";
 import type { Stats, Summary } from "../../core/ledger/stats.ts";
 import type { Colours } from "../output.ts";
-import { barOf, countOf } from "../table.ts";
+import { barOf } from "../table.ts";
 import {
   BILL_HEADS,
   billCellsOf,

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import { UserFiles } from "../../ports/user-files.ts";
+import { withoutHostFiles } from "../domain/host-files.ts";
 import { MARKETPLACE } from "./claude-steps.ts";
 import { refused } from "./error.ts";
 import type { InstallEffect, Step } from "./step.ts";
@@ -20,16 +21,13 @@ const MARKETPLACE_FILE = ".claude-plugin/marketplace.json";
 export const isForeign = (copy: string): InstallEffect<boolean> =>
   Effect.map(
     Effect.flatMap(UserFiles, (files) => files.below(copy)),
-    (names) => !names.every(isHosts) && !names.includes(MARKETPLACE_FILE),
+    (names) => withoutHostFiles(names).length > 0 && !names.includes(MARKETPLACE_FILE),
   );
-
-/** The host writes its own declarations into a plugin's folder. */
-const isHosts = (name: string): boolean => /\.claude-plugin\/types\/|tsconfig\.json$/.test(name);
 
 const textsBelow = (folder: string): InstallEffect<ReadonlyMap<string, string | undefined>> =>
   Effect.gen(function* () {
     const files = yield* UserFiles;
-    const names = (yield* files.below(folder)).filter((name) => !isHosts(name));
+    const names = withoutHostFiles(yield* files.below(folder));
     return new Map(
       yield* Effect.forEach(names, (name) => Effect.all([Effect.succeed(name), files.read(`${folder}/${name}`)])),
     );

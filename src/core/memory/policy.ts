@@ -1,4 +1,5 @@
 import type { AgentName, Turn } from "../../ports/agent.ts";
+import { countOf } from "../domain/count.ts";
 import { costOf, type PriceOverrides } from "../domain/prices.ts";
 import type { MemoryPolicy } from "../domain/settings/run.ts";
 import { addUsage, countsOf, NO_USAGE, type Usage } from "../domain/usage.ts";
@@ -32,7 +33,7 @@ export const weightOf = (model: string, usage: Usage, overrides?: PriceOverrides
     : usage.fresh + usage.cacheWrite + usage.cacheRead * USUAL_READ_SHARE;
 };
 
-const tokensOf = (count: number): string => Math.round(count).toLocaleString("en-US");
+const tokensOf = (count: number): string => countOf(Math.round(count));
 
 /**
  * Compares the next turn both ways. Resumed, each of its requests reads the whole thread from the cache. Fresh, the first

@@ -7,6 +7,7 @@ import { loadCases } from "../../../src/adapters/eval/case-file.ts";
 import { fingerprintOf } from "../../../src/adapters/eval/fingerprint.ts";
 import { readPlan, readRecords, readTranscript } from "../../../src/adapters/eval/results.ts";
 import { validate } from "../../../src/adapters/eval/validate.ts";
+import { gradeWorkspace } from "../../../src/adapters/eval/workspace.ts";
 import { slotsOf } from "../../../src/core/eval/plan.ts";
 import { folderWith } from "../../support/eval.ts";
 
@@ -90,6 +91,26 @@ describe("a case's file", () => {
     expect(await seen(Object.fromEntries(saved))).toEqual(plain);
     expect((await seen({ ...files, "project/new.js": "" })).fingerprint).not.toBe(plain.fingerprint);
   });
+});
+
+it.each(["", "plugin/"])("keeps a fingerprint when the host writes into the plugin at %j", async (root) => {
+  const fingerprintWith = async (files: Record<string, string>) => {
+    const found = await load({ "case.yaml": CASE, [`${root}.claude-plugin/plugin.json`]: "{}", ...files });
+    const circumstances = { isScripted: false, hostVersion: "1", out: "/results" };
+    return Effect.runPromise(fingerprintOf(found, found.arms[0], circumstances));
+  };
+  const plain = await fingerprintWith({});
+  const written = { [`${root}tsconfig.json`]: "{}", [`${root}.claude-plugin/types/a/index.d.ts`]: "" };
+  expect(await fingerprintWith(written)).toBe(plain);
+  expect(await fingerprintWith({ "project/tsconfig.json": "{}" })).not.toBe(plain);
+});
+
+it("passes no grader in a workspace that is gone", async () => {
+  const graders = "graders: [{ name: clean, type: file_exists, path: junk, exists: false }]";
+  const found = await load({ "case.yaml": `execution: { prompt: Tidy }\n${graders}` });
+  const gone = { folder: join(found.folder, "gone"), env: {}, state: "", scaffolded: new Set<string>() };
+  const grades = await Effect.runPromise(gradeWorkspace(gone, found, { calls: [], measures: {} }));
+  expect(grades).toMatchObject([{ name: "workspace", isPassed: false }]);
 });
 
 describe("validation", () => {

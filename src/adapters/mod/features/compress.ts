@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import { replacementOf } from "../../../core/compress/host-cut.ts";
 import { mentionsSavedOutput } from "../../../core/compress/saved-output.ts";
 import { MIN_CHARS } from "../../../core/compress/verbatim.ts";
+import { countOf } from "../../../core/domain/count.ts";
 import { failOpen } from "../../../core/domain/fail-open.ts";
 import type { Settings } from "../../../core/domain/settings.ts";
 import { Ledger } from "../../../ports/ledger.ts";
@@ -120,7 +121,7 @@ export const compressFeature: FeatureOf = (settings) => {
 
   const status = (): string => {
     if (!settings.compress) return "off";
-    const [host, shown] = [tally.hostChars, tally.shownChars].map((chars) => chars.toLocaleString("en-US"));
+    const [host, shown] = [tally.hostChars, tally.shownChars].map(countOf);
     return tally.outputs === 0
       ? "on"
       : `on; outputs shortened: ${tally.outputs}, to ${shown} characters from the host's ${host}`;

@@ -1,7 +1,7 @@
+import { countOf } from "../../../core/domain/count.ts";
 import type { Cost } from "../../../core/domain/prices.ts";
 import type { Estimate } from "../../../core/eval/interval.ts";
 import type { ArmSummary, Means } from "../../../core/eval/summary.ts";
-import { countOf } from "../../table.ts";
 
 const NONE = "–";
 

@@ -1,8 +1,8 @@
+import { countOf } from "../../../core/domain/count.ts";
 import type { Message, ToolCall } from "../../../core/domain/message.ts";
 import { countsOf } from "../../../core/domain/usage.ts";
 import type { Grade } from "../../../core/eval/record.ts";
 import type { CaseSummary } from "../../../core/eval/summary.ts";
-import { countOf } from "../../table.ts";
 import { dollarsOf, secondsOf } from "./figures.ts";
 import { html, type Markup } from "./markup.ts";
 

@@ -1,0 +1,2 @@
+/** A count with thousands separators, the same in every locale. */
+export const countOf = (value: number): string => value.toLocaleString("en-US");
