@@ -5,7 +5,7 @@ import { envOf } from "../../src/adapters/mod/ports/env.ts";
 import { permissionOf } from "../../src/adapters/mod/ports/permission.ts";
 import { sessionOf } from "../../src/adapters/mod/ports/session.ts";
 import { shellOf } from "../../src/adapters/mod/ports/shell.ts";
-import { storeOf } from "../../src/adapters/mod/ports/store.ts";
+import { stateRootOf, storeOf } from "../../src/adapters/mod/ports/store.ts";
 
 export function register(on) {
   on("classic.Stop", async ($, _, next) => {
@@ -13,7 +13,7 @@ export function register(on) {
     const env = envOf(host);
     const ports = {
       env,
-      store: storeOf(host, env),
+      store: storeOf(host, stateRootOf(env)),
       shell: shellOf(host),
       permission: permissionOf(host),
       session: sessionOf(host),

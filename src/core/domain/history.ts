@@ -52,11 +52,12 @@ export const requestsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<stri
 const FILLER =
   /^(?:(?:hi|hello|hey|yes|yep|no|ok|okay|sure|thanks|thank you|please|continue|go on|go ahead|keep going|carry on|do it|proceed|try again)[\s,.!]*){1,4}$/i;
 
+const isStated = (request: string): boolean => !FILLER.test(request);
+
 /** The first request that states a task, and the last one if that is another. */
 export const tasksOf = (requests: ReadonlyArray<string>): { first?: string; latest?: string } => {
-  const stated = requests.filter((text) => !FILLER.test(text));
-  const first = stated[0] ?? requests[0];
-  return { first, latest: stated.findLast((text) => text !== first) };
+  const first = requests.find(isStated) ?? requests[0];
+  return { first, latest: requests.findLast((text) => text !== first && isStated(text)) };
 };
 
 /** What stands for the thread's lost start: the last compaction's summary, without the host's words around it. */

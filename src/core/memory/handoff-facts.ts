@@ -1,34 +1,29 @@
-import {
-  answeredCallsOf,
-  hasFailed,
-  type Outcome,
-  outcomeOf,
-  repliesOf,
-  requestsOf,
-  shellCommandOf,
-} from "../domain/history.ts";
+import { answeredCallsOf, hasFailed, type Outcome, outcomeOf, requestsOf, shellCommandOf } from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
 import { readingOf } from "../domain/pins/reading.ts";
 import { pinsOf } from "../domain/pins.ts";
 import { redact } from "../domain/redaction.ts";
+import { remembering } from "./remembering.ts";
 
 /** How far back a note looks. It keeps the time flat in a thread of any length. */
 const READ = { requests: 300, replies: 60, charsEach: 20_000 };
 
 /** Redacted first: a sentence cut from around a secret may have lost the name that gives it away. */
-const sentencesOf = (whole: string): ReadonlyArray<string> => {
+const sentencesOf = remembering((whole): ReadonlyArray<string> => {
   const text = redact(whole).slice(0, READ.charsEach);
   return readingOf(text).sentences.map(({ start, end }) => text.slice(start, end).replace(/\s+/g, " "));
-};
+});
 
 const DECISION =
   /\b(?:decid(?:ed|e to)|decision|chose|opted|settled on|(?:go|going|went) with|(?:we|i)(?:['’]ll| will) (?:use|keep|store|put)|let['’]s (?:use|keep)|instead of|rather than|switch(?:ed|ing) to|ruled out|root cause|the (?:cause|bug|problem|fix) (?:is|was)|turns out|(?:did|does|will)(?: not|n['’]t) work)\b/i;
+
+const isDecisive = remembering((text) => DECISION.test(text));
 
 /** What was chosen, found or ruled out, by either side, newest first. */
 export const decisionsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
   const said = messages.flatMap((message) => [
     ...(message.role === "user" ? requestsOf([message]) : [message.text])
-      .filter((text) => DECISION.test(text))
+      .filter(isDecisive)
       .map((text) => ({ text, isAnswer: false })),
     ...message.toolCalls
       .filter(({ tool, isError }) => tool === "AskUserQuestion" && !isError)
@@ -39,7 +34,7 @@ export const decisionsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<str
     .flatMap(({ text, isAnswer }) =>
       isAnswer
         ? (redact(text).match(/"[^"]{1,300}"="[^"]{1,300}"/g) ?? [])
-        : sentencesOf(text).filter((sentence) => DECISION.test(sentence) && !sentence.endsWith("?")),
+        : sentencesOf(text).filter((sentence) => isDecisive(sentence) && !sentence.endsWith("?")),
     )
     .reverse();
 };
@@ -52,28 +47,32 @@ const valueRankOf = (sentence: string): number | undefined => {
   return kinds.some((kind) => kind !== "rule") ? 2 : undefined;
 };
 
+/** A text's sentences, each with its rank and with its shape, which is the same whatever its numbers are. */
+const statementsOf = remembering((text) =>
+  sentencesOf(text).map((sentence) => ({
+    sentence,
+    shape: sentence.replace(/\d+/g, "0"),
+    rank: valueRankOf(sentence),
+  })),
+);
+
 /** The agent's own numbers count for less than anything that the user gave. */
 const REPLY_RANK = 3;
 
 /** The sentences that give exact values, since a bare `8443` says nothing. The most telling come first. */
-export const valuesOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
+export const valuesOf = (requests: ReadonlyArray<string>, replies: ReadonlyArray<string>): ReadonlyArray<string> => {
   const shapes = new Map<string, number>();
   const ranked = (texts: ReadonlyArray<string>, worst: number, offset: number) =>
     texts
-      .flatMap(sentencesOf)
+      .flatMap(statementsOf)
       .reverse()
-      .flatMap((sentence) => {
+      .flatMap(({ sentence, shape, rank }) => {
         // "Now do step 12" two hundred times must not crowd out the one port number.
-        const shape = sentence.replace(/\d+/g, "0");
         const repeats = shapes.get(shape) ?? 0;
         shapes.set(shape, repeats + 1);
-        const rank = valueRankOf(sentence);
         return rank === undefined || rank > worst ? [] : [{ sentence, rank: rank + offset + repeats }];
       });
-  return [
-    ...ranked(requestsOf(messages).slice(-READ.requests), 2, 0),
-    ...ranked(repliesOf(messages).slice(-READ.replies), 1, REPLY_RANK),
-  ]
+  return [...ranked(requests.slice(-READ.requests), 2, 0), ...ranked(replies.slice(-READ.replies), 1, REPLY_RANK)]
     .sort((a, b) => a.rank - b.rank)
     .map(({ sentence }) => sentence);
 };
@@ -126,10 +125,10 @@ const openItemsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> =>
 const NEXT = /\b(?:next|remain(?:s|ing)|still (?:needs?|have|has|to)|left to|to-?do|not yet)\b/i;
 
 /** The agent's open to-do items, else what its last reply says is left. */
-export const nextStepsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
+export const nextStepsOf = (messages: ReadonlyArray<Message>, lastReply = ""): ReadonlyArray<string> => {
   const open = openItemsOf(messages);
   if (open.length > 0) return open;
-  const sentences = sentencesOf(repliesOf(messages).at(-1) ?? "");
+  const sentences = sentencesOf(lastReply);
   const from = sentences.findIndex((sentence) => NEXT.test(sentence));
   return from < 0 ? [] : [sentences.slice(from).join(" ")];
 };

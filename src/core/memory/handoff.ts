@@ -36,14 +36,16 @@ export interface Drafted {
 const factsOf = (
   request: HandoffRequest,
   messages: ReadonlyArray<Message>,
+  requests: ReadonlyArray<string>,
   files: HandoffFacts["files"],
 ): HandoffFacts => {
-  const { first, latest } = tasksOf(requestsOf(messages));
+  const { first, latest } = tasksOf(requests);
   const { failingCheck } = request;
   const isFailing = failingCheck !== undefined && !hasPassedSinceGoal(messages, failingCheck.command);
   const failure = isFailing ? { ...failingCheck, exitCode: 1 } : lastFailureOf(messages);
-  const stated = request.nextStep ? [request.nextStep] : nextStepsOf(messages);
-  const lastReply = repliesOf(messages).at(-1);
+  const replies = repliesOf(messages);
+  const lastReply = replies.at(-1);
+  const stated = request.nextStep ? [request.nextStep] : nextStepsOf(messages, lastReply);
   const implied = failure
     ? "Make the failing check pass."
     : lastReply && `None was stated. The last reply: ${lastReply}`;
@@ -55,7 +57,7 @@ const factsOf = (
     decisions: decisionsOf(messages),
     files,
     failure,
-    values: valuesOf(messages),
+    values: valuesOf(requests, replies),
     nextSteps: stated.length > 0 ? stated : [implied || "Start on the task."],
   };
 };
@@ -74,7 +76,8 @@ export const draftHandoff = (
     const session = yield* Session;
     const messages = yield* session.messages;
     const { threadId, project } = yield* session.identity;
-    const facts = factsOf(request, messages, yield* changedFiles(project));
+    const requests = requestsOf(messages);
+    const facts = factsOf(request, messages, requests, yield* changedFiles(project));
     if (facts.task === undefined) return undefined;
 
     const handoff: Handoff = {
@@ -85,7 +88,7 @@ export const draftHandoff = (
       isAutomatic: request.isAutomatic,
       note: noteOf(facts, request.shorten),
       pins: request.pins.map(redact),
-      earlier: earlierOf(requestsOf(messages)),
+      earlier: earlierOf(requests),
     };
     if (request.improveWith === undefined) return { handoff };
     return Either.match(yield* Effect.either(improvementOf(handoff.note, messages, request.improveWith.model)), {

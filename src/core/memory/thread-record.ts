@@ -9,6 +9,7 @@ import { tasksOf } from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
 import { redact } from "../domain/redaction.ts";
 import { STATE } from "../domain/state-folder.ts";
+import { remembering } from "./remembering.ts";
 
 const FOLDER = STATE.threads;
 /** A host forgets a thread after 30 days; few people start this many in that time. */
@@ -60,6 +61,8 @@ export const saveThreadRecord = (threadId: string, record: ThreadRecord): Effect
 /** As much as an advisor or a note can use. */
 const EARLIER = { charsEach: 2_000, chars: 16_000 };
 
+const keptFormOf = remembering((request) => clip(redact(request), EARLIER.charsEach));
+
 /** The requests worth keeping, redacted: the task, and then the newest that fit. */
 export const earlierOf = (requests: ReadonlyArray<string>): ReadonlyArray<string> => {
   const { first } = tasksOf(requests);
@@ -68,12 +71,12 @@ export const earlierOf = (requests: ReadonlyArray<string>): ReadonlyArray<string
   let room = EARLIER.chars - EARLIER.charsEach;
   for (const request of new Set(requests.toReversed())) {
     if (request === first) continue;
-    const shown = clip(redact(request), EARLIER.charsEach);
+    const shown = keptFormOf(request);
     room -= shown.length;
     if (room < 0) break;
     kept.unshift(shown);
   }
-  return [clip(redact(first), EARLIER.charsEach), ...kept];
+  return [keptFormOf(first), ...kept];
 };
 
 /** The thread with its lost requests back in front. */

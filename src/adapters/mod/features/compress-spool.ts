@@ -104,7 +104,7 @@ const sandboxStore: Effect.Effect<Store["Type"] | undefined, never, Host> = Effe
   const root = yield* Effect.orElseSucceed(run("sh", "-c", 'printf %s "$TMPDIR/trimtab"'), () => undefined);
   if (root === undefined) return undefined;
   return {
-    ...storeOf(host, { read: () => Effect.succeed(root) }),
+    ...storeOf(host, Effect.succeed(root)),
     get: (key) => run("cat", `${root}/${key}`),
     remove: (key) => Effect.asVoid(run("rm", "-f", `${root}/${key}`)),
   };

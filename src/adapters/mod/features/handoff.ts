@@ -18,7 +18,8 @@ import { earlierOf } from "../../../core/memory/thread-record.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
-import { callHost, show } from "../host.ts";
+import { callHost, Host, show } from "../host.ts";
+import { makeFollower } from "../ports/session.ts";
 import { threadFacts } from "../thread.ts";
 import { inWholeThread, keepPins, recall, remember } from "./thread-memory.ts";
 
@@ -66,6 +67,7 @@ const keepRequests = Effect.gen(function* () {
 
 export const handoffFeature: FeatureOf = (settings) => {
   const percentFull = makeFullness();
+  const follower = makeFollower();
   let hasLooked = false;
   /** By the time a turn completes, the goal that it served may have ended. */
   let turnGoal: string | undefined;
@@ -144,6 +146,7 @@ export const handoffFeature: FeatureOf = (settings) => {
   const onCompact: Hook<"session.compact"> = (event, next) =>
     Effect.gen(function* () {
       if (event.agentId !== undefined || event.trigger === "precompute") return yield* next(event);
+      follower.forget();
       if (settings.handoff && event.trigger === "auto") yield* writeIfDue(true);
       if (settings.handoff || settings.advisor === "trimtab") {
         yield* failOpen("the thread's requests were not kept", Effect.void)(keepRequests);
@@ -161,7 +164,7 @@ export const handoffFeature: FeatureOf = (settings) => {
     Effect.gen(function* () {
       if (event.agentId !== undefined) return yield* next(event);
       if (turnGoal !== undefined) yield* keepUnmet(turnGoal);
-      if (settings.handoff) yield* writeIfDue(false);
+      if (settings.handoff) yield* Effect.provideService(writeIfDue(false), Session, follower.sessionOf(yield* Host));
       return yield* next(event);
     });
 
@@ -183,6 +186,7 @@ export const handoffFeature: FeatureOf = (settings) => {
         ).pipe(Effect.zipRight(next(event))),
       "session.end": (event, next) => {
         hasLooked = false;
+        follower.forget();
         return next(event);
       },
       "command.run": onCommand,

@@ -16,7 +16,7 @@ import { modelOf } from "./model.ts";
 import { permissionOf } from "./permission.ts";
 import { sessionOf } from "./session.ts";
 import { shellOf } from "./shell.ts";
-import { storeOf } from "./store.ts";
+import { stateRootOf, storeOf } from "./store.ts";
 
 export type HookPorts = Host | Env | Ledger | Model | Permission | Session | Shell | Store;
 
@@ -24,7 +24,7 @@ export type HookPorts = Host | Env | Ledger | Model | Permission | Session | She
 export const portsOf = (host: HostCalls, settings: Settings, thread: Thread["Type"]): Context.Context<HookPorts> => {
   const env = envOf(host);
   const session = sessionOf(host);
-  const store = storeOf(host, env);
+  const store = storeOf(host, stateRootOf(env));
   const ledger = ledgerOf({ session, store, settings, thread });
   return Context.make(Host, host).pipe(
     Context.add(Env, env),

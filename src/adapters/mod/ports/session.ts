@@ -1,8 +1,10 @@
-import type { SessionMessage } from "claude-code";
+import type { SessionMessage, SessionMessagesArgs } from "claude-code";
 import * as Effect from "effect/Effect";
 import type { Message } from "../../../core/domain/message.ts";
 import { type Session, SessionError } from "../../../ports/session.ts";
 import { attempt, type HostCalls } from "../host.ts";
+
+type Range = Pick<SessionMessagesArgs, "agentId" | "last" | "after">;
 
 const messageOf = ({ role, text, toolUses }: SessionMessage): Message => ({
   role,
@@ -10,15 +12,54 @@ const messageOf = ({ role, text, toolUses }: SessionMessage): Message => ({
   toolCalls: toolUses.map((use) => ({ tool: use.tool, input: use.input, result: use.text, isError: !!use.isError })),
 });
 
+const messagesOf = (rows: ReadonlyArray<SessionMessage>): ReadonlyArray<Message> =>
+  rows.map(messageOf).filter(({ text, toolCalls }) => text !== "" || toolCalls.length > 0);
+
+const rowsOf = async ({ session }: HostCalls, range: Range): Promise<ReadonlyArray<SessionMessage>> => {
+  const rows = await session.messages(range);
+  if (!Array.isArray(rows)) throw new Error(rows.deny);
+  return rows;
+};
+
 const read = <A>(call: () => Promise<A>): Effect.Effect<A, SessionError> =>
   Effect.mapError(attempt(call), ({ message }) => new SessionError({ message: `cannot read the thread: ${message}` }));
 
 /** The main thread, or with `agentId` a subagent's. */
 export const sessionOf = (host: HostCalls, agentId?: string): Session["Type"] => ({
-  messages: read(async () => {
-    const rows = await host.session.messages({ agentId });
-    if (!Array.isArray(rows)) throw new Error(rows.deny);
-    return rows.map(messageOf).filter(({ text, toolCalls }) => text !== "" || toolCalls.length > 0);
+  messages: read(async () => messagesOf(await rowsOf(host, { agentId }))),
+  identity: read(async () => {
+    const [threadId, project] = await Promise.all([host.session.id(), host.session.root()]);
+    return { threadId, project };
   }),
-  identity: read(async () => ({ threadId: await host.session.id(), project: await host.session.root() })),
 });
+
+/** The most that the host gives in one read. Naming a number is what makes it give each row's id. */
+const MAX_ROWS = 4_096;
+
+export interface Follower {
+  /** For use between turns: the host does not give a row again once its tool call has been answered. */
+  readonly sessionOf: (host: HostCalls) => Session["Type"];
+  readonly forget: () => void;
+}
+
+/** Keeps the main thread, so that a read asks only for new rows. A rewind takes the anchor away, and all is read again. */
+export const makeFollower = (): Follower => {
+  let seen: { readonly anchor: string | undefined; readonly messages: ReadonlyArray<Message> } | undefined;
+  const follow = async (host: HostCalls): Promise<ReadonlyArray<Message>> => {
+    const before = seen;
+    const added = before?.anchor && (await rowsOf(host, { after: before.anchor }).catch(() => undefined));
+    seen = added
+      ? { anchor: added.at(-1)?.uuid ?? before.anchor, messages: [...before.messages, ...messagesOf(added)] }
+      : await rowsOf(host, { last: MAX_ROWS }).then((rows) => ({
+          anchor: rows.at(-1)?.uuid,
+          messages: messagesOf(rows),
+        }));
+    return seen.messages;
+  };
+  return {
+    sessionOf: (host) => ({ ...sessionOf(host), messages: read(() => follow(host)) }),
+    forget: () => {
+      seen = undefined;
+    },
+  };
+};

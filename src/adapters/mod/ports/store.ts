@@ -4,19 +4,22 @@ import type { Env } from "../../../ports/env.ts";
 import { DRAFT_MARK, type Store, StoreError } from "../../../ports/store.ts";
 import { attempt, type HostCalls } from "../host.ts";
 
-export const storeOf = ({ fs }: HostCalls, env: Env["Type"]): Store["Type"] => {
-  const root = Effect.all({
-    TRIMTAB_HOME: env.read("TRIMTAB_HOME"),
-    XDG_STATE_HOME: env.read("XDG_STATE_HOME"),
-    HOME: env.read("HOME"),
-  }).pipe(
-    Effect.map(stateFolderOf),
-    Effect.filterOrFail(
-      (folder) => folder !== undefined,
-      () => new StoreError({ message: NO_STATE_FOLDER }),
-    ),
-  );
+type Root = Effect.Effect<string, StoreError>;
 
+let stateFolder: string | undefined;
+
+/** Each variable is a round trip to the host, so the folder is looked for until it is found, and then kept. */
+export const stateRootOf = (env: Env["Type"]): Root =>
+  Effect.gen(function* () {
+    stateFolder ??= stateFolderOf({
+      TRIMTAB_HOME: yield* env.read("TRIMTAB_HOME"),
+      XDG_STATE_HOME: yield* env.read("XDG_STATE_HOME"),
+      HOME: yield* env.read("HOME"),
+    });
+    return stateFolder ?? (yield* new StoreError({ message: NO_STATE_FOLDER }));
+  });
+
+export const storeOf = ({ fs }: HostCalls, root: Root): Store["Type"] => {
   const at = <A>(verb: string, key: string, work: (path: string, root: string) => Promise<A>) =>
     Effect.flatMap(root, (folder) =>
       Effect.mapError(
