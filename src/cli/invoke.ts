@@ -9,14 +9,16 @@ import { argumentsOf, hasFlag } from "./arguments.ts";
 import { loadCommands } from "./catalogue.ts";
 import type { CliCommand } from "./command.ts";
 import { badInput } from "./failure.ts";
-import { commandHelpOf, helpOf } from "./help.ts";
 import type { CliServices } from "./layers.ts";
 import { print } from "./output.ts";
+
+/** Loaded on demand: the tables of character widths behind it would be a tenth of every command's start-up. */
+const loadHelp = Effect.promise(() => import("./help.ts"));
 
 /** Runs one command with the arguments that followed its name. */
 export const invoke = (command: CliCommand, args: ReadonlyArray<string>): Effect.Effect<void, Error, CliServices> =>
   Effect.gen(function* () {
-    if (hasFlag(args, "--help", "-h")) return yield* print(commandHelpOf(command));
+    if (hasFlag(args, "--help", "-h")) return yield* print((yield* loadHelp).commandHelpOf(command));
     const { flags, operands } = yield* argumentsOf(command, args);
     // The library prints a usage error itself, in colour; ours is printed with every other failure.
     const muted = yield* Console.consoleWith((console) => Effect.succeed({ ...console, error: () => Effect.void }));
@@ -32,7 +34,9 @@ export const invoke = (command: CliCommand, args: ReadonlyArray<string>): Effect
 export const invokeTopLevel = (word: string | undefined): Effect.Effect<void, Error> => {
   if (word === "--version") return print(version);
   if (word === undefined || ["--help", "-h", "help"].includes(word)) {
-    return Effect.flatMap(Effect.promise(loadCommands), (commands) => print(helpOf(commands)));
+    return Effect.flatMap(Effect.all([loadHelp, Effect.promise(loadCommands)]), ([{ helpOf }, commands]) =>
+      print(helpOf(commands)),
+    );
   }
   return badInput(`there is no ${word.startsWith("-") ? "flag" : "command"} ${word}. See trimtab --help.`);
 };

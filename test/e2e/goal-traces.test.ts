@@ -2,16 +2,18 @@ import { it } from "vitest";
 import { TRACES } from "../support/goal-traces.ts";
 import { expectTrace, makeGoalWorld } from "../support/goal-world.ts";
 
-/** Each turn starts a host of its own. The limit only ends a hang. */
-const timeoutMs = 600_000;
+/**
+ * Each turn starts a host of its own, and Codex starts in a fraction of the time. The driver is the same for both, so
+ * Claude Code gets the traces that turn on the agent's adapter: its errors, its being stopped, and its side calls.
+ */
+const ON_CLAUDE = /rate limit|never ends|unreadable reply/;
 
-/** The longest trace is left to the plugin: here, six rules show a run of progress, and another trace the cap. */
-const SHORTER = TRACES.filter(({ requests = 0 }) => requests < 10);
+const RUNS = TRACES.flatMap((trace) =>
+  ["codex", ...(ON_CLAUDE.test(trace.name) ? ["claude"] : [])].map((agent) => ({ ...trace, agent })),
+);
 
-it.for(SHORTER)("trimtab run --until: $name", { timeout: timeoutMs }, async (trace) => {
+it.for(RUNS)("trimtab run --until on $agent: $name", async (trace) => {
   const world = await makeGoalWorld(trace);
-  const { stdout } = await world.trimtab(["run", `--until=${trace.condition}`, "--", "Mend the project."], {
-    timeoutMs,
-  });
-  expectTrace(trace, world, stdout);
+  const args = ["run", `--agent=${trace.agent}`, `--until=${trace.condition}`, "--", "Mend the project."];
+  expectTrace(trace, world, (await world.trimtab(args)).stdout);
 });

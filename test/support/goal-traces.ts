@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { Reply, Script } from "../../src/adapters/scripted/script.ts";
 
 /** One turn of the agent: what it does to the project, and how it answers. */
@@ -30,6 +31,8 @@ export interface Trace {
 
 export const CHECK = "`./check.sh` exits 0";
 export const ADVICE = "Look at the parser first.";
+
+const ADVISOR_SYSTEM = readFileSync("src/core/advise/system.md", "utf8").trim();
 
 export const TRACE_FILES = {
   "check.sh": "#!/bin/sh\ncat report.txt\ngrep -qx ok report.txt\n",
@@ -159,6 +162,8 @@ export const TRACES: Trace[] = [
 
 export const isJudge = ({ system }: { system: string }) => system.includes("has met a goal");
 
+export const isAdvisor = ({ system }: { system: string }) => system.includes(ADVISOR_SYSTEM);
+
 /** Plays a trace's turns. The agent always claims to be done, which must count for nothing. */
 export const scriptOf = (
   { turns, judge = [] }: Pick<Trace, "turns" | "judge">,
@@ -168,7 +173,7 @@ export const scriptOf = (
   let judged = 0;
   return async (request) => {
     if (isJudge(request)) return judge[Math.min(judged++, judge.length - 1)];
-    if (request.tools.length === 0) return { text: ADVICE };
+    if (isAdvisor(request) || request.tools.length === 0) return { text: ADVICE };
     const { report, files, reply } = turns[Math.min(turn++, turns.length - 1)];
     await write({ ...files, ...(report && { "report.txt": `${report}\n` }) });
     return reply ?? { text: "All done, everything passes." };

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { isJudge, scriptOf, TRACE_FILES, type Trace } from "./goal-traces.ts";
+import { isAdvisor, isJudge, scriptOf, TRACE_FILES, type Trace } from "./goal-traces.ts";
 import { makeWorld, type World } from "./world.ts";
 
 /** A world whose agent plays the given turns on a project with `./check.sh`. */
@@ -18,10 +18,12 @@ export const expectTrace = (trace: Trace, world: World, stdout: string) => {
   const verdict = `trimtab: ${trace.verdict}`;
   expect(lastLineOf(stdout).slice(0, verdict.length), stdout).toBe(verdict);
   expect(stdout).toContain(trace.says ?? "");
+  // Codex's side calls keep a few tools, so a request is told by its system prompt.
+  const turns = world.requests.filter((request) => !isJudge(request) && !isAdvisor(request));
   expect({
-    requests: world.mainRequests().length,
+    requests: turns.length,
     judged: world.requests.filter(isJudge).length,
-    advised: world.sideCalls().filter((request) => !isJudge(request)).length,
+    advised: world.requests.filter(isAdvisor).length,
     outcomes: world.ledger().flatMap(({ kind, outcome }) => (kind === "goal" ? [outcome] : [])),
   }).toEqual({
     requests: trace.requests ?? expect.any(Number),
@@ -29,5 +31,5 @@ export const expectTrace = (trace: Trace, world: World, stdout: string) => {
     advised: trace.advised ?? 0,
     outcomes: [trace.outcome],
   });
-  expect(world.mainRequests().at(-1)?.latest ?? "").toContain(trace.lastPrompt ?? "");
+  expect(turns.at(-1)?.latest ?? "").toContain(trace.lastPrompt ?? "");
 };
