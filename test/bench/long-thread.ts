@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { tableOf } from "../../src/cli/table.ts";
 import { EVERYTHING_ON, longScript, NOISY_PROJECT, openThread } from "../support/long-thread.ts";
 import { openWorld } from "../support/open-world.ts";
@@ -6,11 +8,31 @@ const TURNS = 200;
 const SPAN = 50;
 const medianOf = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+/** The first turn reports a context past the handoff's threshold, so that a note waits and every later turn renews it. */
+const PLUGIN = { ...EVERYTHING_ON, handoffAtPercent: 10 };
+const scriptOf = () => {
+  const work = longScript();
+  let served = 0;
+  return (request) => ({ ...work(request), ...(++served <= 2 && { usage: { fresh: 120_000 } }) });
+};
+
+/** The host's own timing of our hooks, turn by turn. The two that wrap the model's request and the command are left out. */
+const hookMsOf = (debugLog: string) =>
+  debugLog
+    .split(/ turn\.start settled in .*worker hop.*/)
+    .slice(1)
+    .map((turn) =>
+      [...turn.matchAll(/hooks module trimtab@\S+ (?!turn\.step|tool\.call)\S+ settled in ([\d.]+)ms/g)].reduce(
+        (sum, [, ms]) => sum + Number(ms),
+        0,
+      ),
+    );
+
 /** The two threads take each turn one after the other, so both meet the same load. */
 export async function bench() {
   const arms = await Promise.all(
-    [false as const, EVERYTHING_ON].map(async (plugin) => {
-      const world = await openWorld({ files: NOISY_PROJECT, script: longScript() });
+    [false as const, PLUGIN].map(async (plugin) => {
+      const world = await openWorld({ files: NOISY_PROJECT, script: scriptOf() });
       const thread = openThread(world, world.claudeFlags({ plugin, allow: ["Bash"] }));
       return { world, thread, ms: [] as number[], mb: [] as number[] };
     }),
@@ -25,20 +47,22 @@ export async function bench() {
       (world.requests as unknown[]).length = 0;
     }
   }
+  for (const { thread } of arms) await thread.close();
+
+  const [stock, ours] = arms;
+  const hookMs = hookMsOf(ours.world.debugLog());
   const rows = Array.from({ length: TURNS / SPAN }, (_, span) => {
-    const [stock, ours] = arms.map(({ ms, mb }) =>
-      [ms, mb].map((values) => medianOf(values.slice(span * SPAN, (span + 1) * SPAN))),
-    );
-    const cells = [0, 1].flatMap((at) => [
-      stock[at].toFixed(0),
-      ours[at].toFixed(0),
-      (ours[at] / stock[at]).toFixed(2),
-    ]);
-    return [`${span * SPAN + 1}-${(span + 1) * SPAN}`, ...cells];
+    const within = (values: number[]) => medianOf(values.slice(span * SPAN, (span + 1) * SPAN));
+    return [
+      `${span * SPAN + 1}-${(span + 1) * SPAN}`,
+      ...[stock.ms, ours.ms, hookMs].map((values) => within(values).toFixed(0)),
+      (within(hookMs) / medianOf(hookMs.slice(0, SPAN))).toFixed(2),
+      ...[stock.mb, ours.mb].map((values) => within(values).toFixed(0)),
+    ];
   });
-  console.log("One process, everything on, a failing test run each turn. Medians.");
-  console.log(
-    tableOf([["turns", "stock ms", "trimtab ms", "ratio", "stock MB", "trimtab MB", "ratio"], ...rows], "lrrrrrr"),
-  );
-  for (const { world, thread } of arms) await thread.close().then(world.close);
+  const notes = readdirSync(join(ours.world.state, "handoffs")).length;
+  console.log(`One process, everything on, a failing test run each turn, ${notes} handoff note waiting. Medians.`);
+  const head = ["turns", "stock ms", "trimtab ms", "in hooks", "of the first 50", "stock MB", "trimtab MB"];
+  console.log(tableOf([head, ...rows], "lrrrrrr"));
+  for (const { world } of arms) await world.close();
 }

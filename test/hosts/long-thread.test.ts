@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { promptOf } from "../../src/adapters/wire/messages-prompt.ts";
 import { addUsage, NO_USAGE } from "../../src/core/domain/usage.ts";
@@ -10,7 +11,7 @@ import { makeWorld } from "../support/world.ts";
 const SUMMARY = "The summary so far.";
 const isCompaction = ({ latest }) => /<summary>/.test(latest) && !latest.includes(SUMMARY);
 
-it("keeps the cached prefix, the rule and the bill through 200 turns, 3 compactions and 3 resumes", {
+it("keeps the cached prefix, the rule, the bill and a current handoff note through 200 turns, 3 compactions and 3 resumes", {
   timeout: 1_800_000,
 }, async () => {
   const work = longScript([41, 161]);
@@ -40,6 +41,10 @@ it("keeps the cached prefix, the rule and the bill through 200 turns, 3 compacti
   expect(breaks).toMatchObject(compactions.map((after) => ({ after })));
   expect(main.at(-1)?.text.split(RULE)).toHaveLength(2);
   expect(hookLogOf(world.debugLog()).skipped).toEqual([]);
+
+  const [waiting] = readdirSync(join(world.state, "handoffs"));
+  const { note } = JSON.parse(readFileSync(join(world.state, "handoffs", waiting), "utf8"));
+  expect(note).toMatch(/## Task\nWork on step 1\.[\s\S]*## Latest request\n.*step200[\s\S]*Work on step 199\./);
 
   const sumOf = (rows) => rows.reduce((sum, { usage }) => addUsage(sum, usage ?? NO_USAGE), NO_USAGE);
   expect(sumOf(world.ledger())).toEqual(sumOf(world.requests));
