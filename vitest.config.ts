@@ -1,4 +1,15 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+/** Slowest first. Vitest goes by a file's size, and would leave one core to the 200-turn thread at the end. */
+const ORDER = [/\/(?:long-thread|package|eval-cases|run-memory)\.test/, /\/test\/(?:hosts|e2e)\//, /./];
+const rankOf = ({ moduleId }: TestSpecification) => ORDER.findIndex((pattern) => pattern.test(moduleId));
+
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    return (await super.sort(files)).sort((a, b) => rankOf(a) - rankOf(b));
+  }
+}
 
 export default defineConfig({
   plugins: [
@@ -9,6 +20,7 @@ export default defineConfig({
   ],
   test: {
     include: ["test/**/*.test.ts"],
+    sequence: { sequencer: SlowestFirst },
     setupFiles: ["test/support/seed.ts"],
     // Generous, because a limit here only ends a hang: speed is the bench's business.
     testTimeout: 420_000,
