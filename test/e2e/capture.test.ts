@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -20,8 +21,8 @@ const linesOf = (text: string) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-const listen = async (listener?: RequestListener) => {
-  const server = createServer(listener);
+const listen = async (listener?: RequestListener, tls?: { key: string; cert: string }) => {
+  const server = tls ? createSecureServer(tls, listener) : createServer(listener);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => server.close().closeAllConnections();
   onTestFinished(close);
@@ -74,6 +75,31 @@ it("records real Claude Code, a subagent too, with the usage served, no false br
 
   const { request } = JSON.parse((await world.trimtab(["measure", "--from", file, "--json"])).stdout);
   expect(request).toMatchObject({ isEstimate: false, chars: { total: sizeOf(world.requests[0]) } });
+});
+
+it.skipIf(lacks("openssl"))("forwards to an HTTPS upstream whose certificate it trusts, and to no other", async () => {
+  const world = await makeWorld();
+  const selfSigned =
+    "req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=api -addext subjectAltName=IP:127.0.0.1";
+  await world.run(["openssl", ...selfSigned.split(" ")]);
+  const keys: unknown[] = [];
+  const answer: RequestListener = ({ headers }, response) => {
+    keys.push(headers["x-api-key"]);
+    response.end("{}");
+  };
+  const upstream = `https://127.0.0.1:${(await listen(answer, { key: world.read("key"), cert: world.read("cert") })).port}`;
+  const statusWith = async (env) => {
+    const { post, stop } = await serve(
+      { ...(await makeWorld()), env: { ...world.env, ...env } },
+      "--upstream",
+      upstream,
+    );
+    const { status } = await post({}, { headers: { "x-api-key": "mine" } });
+    await stop();
+    return status;
+  };
+  expect([await statusWith({}), keys]).toEqual([502, []]);
+  expect([await statusWith({ NODE_EXTRA_CA_CERTS: join(world.project, "cert") }), keys]).toEqual([200, ["mine"]]);
 });
 
 it("names each cache break, passes errors on, and reports at Ctrl-C", async () => {

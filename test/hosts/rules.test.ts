@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { callTool, inOrder } from "../../src/adapters/scripted/script.ts";
+import { callTool, inOrder, type Reply } from "../../src/adapters/scripted/script.ts";
 import { lacks } from "../support/programs.ts";
 import { openClaude } from "../support/terminal.ts";
 import { makeWorld } from "../support/world.ts";
@@ -9,8 +9,10 @@ const PUSH = "echo built && git push -q ../remote.git main";
 
 const LINES = { commitLines: ["Ticket: none"], pullRequestLines: ["Reviewed: no", "Risk: low"] };
 
-const worldWithRemote = async (commands: string[]) => {
-  const world = await makeWorld({ script: inOrder(commands.map(bash)) });
+const worldWithRemote = async (steps: Array<string | Reply>) => {
+  const world = await makeWorld({
+    script: inOrder(steps.map((step) => (typeof step === "string" ? bash(step) : step))),
+  });
   await world.run(["git", "init", "-q", "--bare", "../remote.git"]);
   const isPushed = async () => (await world.run(["git", "ls-remote", "../remote.git"])).stdout !== "";
   return { world, isPushed };
@@ -32,6 +34,18 @@ describe("ask before publishing", () => {
     expect(await isPushed()).toBe(false);
     expect(world.mainRequests()[1].latest).toContain("git push publishes");
     expect(world.read("said.txt")).toBe("git push\n");
+  });
+
+  it("holds it back in auto mode too, and from the Monitor tool", async () => {
+    const monitor = callTool("Monitor", { description: "Push", timeout_ms: 5000, command: PUSH });
+    const { world, isPushed } = await worldWithRemote([
+      PUSH,
+      callTool("ToolSearch", { query: "select:Monitor" }),
+      monitor,
+    ]);
+    await world.claude("ship it", { ...on, allow: ["Bash(git push:*)"], args: ["--permission-mode", "auto"] });
+    expect(await isPushed()).toBe(false);
+    for (const at of [1, 3]) expect(world.mainRequests()[at].latest).toContain("git push publishes");
   });
 
   it("leaves a denial a denial", async () => {

@@ -36,6 +36,14 @@ export const sessionOf = (host: HostCalls, agentId?: string): Session["Type"] =>
 /** The most that the host gives in one read. Naming a number is what makes it give each row's id. */
 const MAX_ROWS = 4_096;
 
+interface Seen {
+  /** The id of the last row. */
+  readonly anchor: string | undefined;
+  readonly messages: ReadonlyArray<Message>;
+}
+
+const NOTHING_SEEN: Seen = { anchor: undefined, messages: [] };
+
 export interface Follower {
   /** For use between turns: the host does not give a row again once its tool call has been answered. */
   readonly sessionOf: (host: HostCalls) => Session["Type"];
@@ -44,22 +52,19 @@ export interface Follower {
 
 /** Keeps the main thread, so that a read asks only for new rows. A rewind takes the anchor away, and all is read again. */
 export const makeFollower = (): Follower => {
-  let seen: { readonly anchor: string | undefined; readonly messages: ReadonlyArray<Message> } | undefined;
+  let seen = NOTHING_SEEN;
   const follow = async (host: HostCalls): Promise<ReadonlyArray<Message>> => {
-    const before = seen;
-    const added = before?.anchor && (await rowsOf(host, { after: before.anchor }).catch(() => undefined));
-    seen = added
-      ? { anchor: added.at(-1)?.uuid ?? before.anchor, messages: [...before.messages, ...messagesOf(added)] }
-      : await rowsOf(host, { last: MAX_ROWS }).then((rows) => ({
-          anchor: rows.at(-1)?.uuid,
-          messages: messagesOf(rows),
-        }));
+    const { anchor, messages } = seen;
+    const added = anchor === undefined ? undefined : await rowsOf(host, { after: anchor }).catch(() => undefined);
+    const rows = added ?? (await rowsOf(host, { last: MAX_ROWS }));
+    const kept = added ? { anchor, messages } : NOTHING_SEEN;
+    seen = { anchor: rows.at(-1)?.uuid ?? kept.anchor, messages: [...kept.messages, ...messagesOf(rows)] };
     return seen.messages;
   };
   return {
     sessionOf: (host) => ({ ...sessionOf(host), messages: read(() => follow(host)) }),
     forget: () => {
-      seen = undefined;
+      seen = NOTHING_SEEN;
     },
   };
 };
