@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { CLI_FILE } from "../support/cli-file.ts";
 import { caseOf, lostFrom } from "../support/preservation.ts";
+import { lacks } from "../support/programs.ts";
+import { openTerminal } from "../support/terminal.ts";
 import { makeWorld, type World } from "../support/world.ts";
 
 const pytest = caseOf("corpus/pytest-verbose");
@@ -70,11 +72,45 @@ it("ends the command when it is interrupted, and prints what it had", async () =
   const world = await makeWorld();
   const { stdout } = await shell(
     world,
-    `mkfifo started ended
+    `mkfifo started
      "$NODE" "$CLI" compress -- sh -c 'trap "echo > ended" TERM; echo so far; yes | head -c 500000; echo > started; sleep 600 & wait' > out &
-     read x < started; kill $!; wait $!; echo $?; read x < ended; head -1 out`,
+     read x < started; kill $!; wait $!; echo $?; ls ended; head -1 out`,
   );
-  expect(stdout).toBe("130\nso far\n");
+  expect(stdout).toBe("130\nended\nso far\n");
+});
+
+it("kills a command that ignores the interruption, and ends one whose reader has left", async () => {
+  const world = await makeWorld();
+  const { stdout } = await shell(
+    world,
+    `mkfifo started
+     "$NODE" "$CLI" compress -- sh -c 'trap "" TERM; echo $$ > started; exec sleep 600' &
+     read pid < started; kill $!; wait $!; grep -qs 'State:.[RS]' /proc/$pid/status || echo gone
+     trimtab compress -- yes | head -1`,
+  );
+  expect(stdout).toBe("gone\ny\n");
+});
+
+it.skipIf(lacks("tmux"))("lets a command ask at the terminal, and tidy up after Ctrl-C", async () => {
+  const ask = `trap 'echo tidied $word; exit' INT; echo Word? > /dev/tty; read word < /dev/tty; echo Got it > /dev/tty; sleep 600`;
+  const world = await makeWorld({ files: { "ask.sh": ask } });
+  const script = 'trap : INT; "$0" "$1" compress -- sh ask.sh; echo "exit $?"; sleep 600';
+  const terminal = await openTerminal(world, ["sh", "-c", script, process.execPath, CLI_FILE]);
+  await terminal.waitFor("Word?");
+  await terminal.type("heron");
+  await terminal.waitFor("Got it");
+  await terminal.press("C-c");
+  await terminal.waitFor(/tidied heron[\s\S]*exit 130/);
+});
+
+it("runs the command when config.json is bad, and passes its output on", async () => {
+  const world = await makeWorld({ files: { "pytest.log": pytest.output } });
+  await world.write({ "config.json": '{"future": 1}' }, world.state);
+  expect(await world.trimtab(["compress", "--", "sh", "-c", "tee < pytest.log; exit 7"])).toMatchObject({
+    code: 7,
+    stdout: pytest.output,
+    stderr: expect.stringContaining("future is not a setting"),
+  });
 });
 
 it("follows the configuration, and passes the output on when it cannot be saved", async () => {

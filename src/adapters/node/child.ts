@@ -1,9 +1,10 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import * as Effect from "effect/Effect";
 import { keptTextOf } from "../../core/domain/kept-text.ts";
 import { type ShellEnd, ShellError, type ShellRequest, type ShellResult } from "../../ports/shell.ts";
+import { stop } from "./stop.ts";
 
 export interface ChildRequest extends Omit<ShellRequest, "env"> {
   /** The child's whole environment. Nothing is inherited. */
@@ -14,8 +15,6 @@ export interface ChildRequest extends Omit<ShellRequest, "env"> {
   readonly onStderr?: ((text: string) => void) | undefined;
 }
 
-/** How long a child may tidy up after SIGTERM before SIGKILL. */
-const GRACE = "2 seconds";
 /** A background process can hold the pipes open for ever, so they are read only this long after the exit. */
 const DRAIN = "500 millis";
 /** Kept from each end of a stream. */
@@ -29,9 +28,6 @@ const collect = (stream: Readable, onText: ((text: string) => void) | undefined)
   });
   return kept.read;
 };
-
-const signalGroup = ({ pid }: ChildProcessWithoutNullStreams, signal: NodeJS.Signals): Effect.Effect<void> =>
-  Effect.ignore(Effect.try(() => pid !== undefined && process.kill(-pid, signal)));
 
 const startErrorOf = ({ argv: [program], cwd }: ChildRequest, error: NodeJS.ErrnoException): ShellError => {
   // Node reports a missing working folder as a missing program.
@@ -61,6 +57,7 @@ const start = (request: ChildRequest) =>
       return {
         child,
         exited: Effect.promise(() => exited),
+        stopGroup: stop(-(child.pid as number), exited),
         closed: Effect.promise(() => closed),
         stdout: collect(child.stdout, request.onStdout),
         stderr: collect(child.stderr, request.onStderr),
@@ -73,20 +70,15 @@ const start = (request: ChildRequest) =>
 export const runChild = (request: ChildRequest): Effect.Effect<ShellResult, ShellError> =>
   Effect.uninterruptibleMask((restore) =>
     Effect.gen(function* () {
-      const { child, exited, closed, stdout, stderr } = yield* start(request);
-      const stop = Effect.all([
-        signalGroup(child, "SIGTERM"),
-        Effect.timeoutOption(Effect.interruptible(exited), GRACE),
-        signalGroup(child, "SIGKILL"),
-      ]);
+      const { child, exited, stopGroup, closed, stdout, stderr } = yield* start(request);
       const release = Effect.sync(() => {
         child.stdout.destroy();
         child.stderr.destroy();
       });
       const ended = yield* restore(Effect.timeoutOption(exited, request.timeoutMs)).pipe(
-        Effect.onInterrupt(() => Effect.zipRight(stop, release)),
+        Effect.onInterrupt(() => Effect.zipRight(stopGroup, release)),
       );
-      if (ended._tag === "None") yield* stop;
+      if (ended._tag === "None") yield* stopGroup;
       yield* Effect.ensuring(Effect.timeoutOption(Effect.interruptible(closed), DRAIN), release);
       const end: ShellEnd = ended._tag === "Some" ? ended.value : { kind: "timed-out" };
       return { end, stdout: stdout(), stderr: stderr() };

@@ -1,10 +1,8 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import * as Effect from "effect/Effect";
+import { stop } from "../node/stop.ts";
 import { ProxyError } from "./forward.ts";
-
-/** How long an interrupted command may tidy up before it is killed. */
-const GRACE_MS = 2_000;
 
 /** What points Claude Code, or any Anthropic client, at the proxy. */
 export const proxyEnvOf = (url: string): Readonly<Record<string, string>> => ({
@@ -30,8 +28,6 @@ export const runThrough = (
       resume(Effect.fail(new ProxyError({ message })));
     });
     child.once("exit", (code, signal) => resume(Effect.succeed(code ?? 128 + constants.signals[signal ?? "SIGKILL"])));
-    return Effect.async<void>((ended) => {
-      child.once("exit", () => ended(Effect.void)).kill();
-      setTimeout(() => child.kill("SIGKILL"), GRACE_MS).unref();
-    });
+    const exited = new Promise((resolve) => child.once("exit", resolve));
+    return stop(child.pid as number, exited);
   });

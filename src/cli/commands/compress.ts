@@ -43,6 +43,14 @@ const readInput = (onBytes: (bytes: Buffer) => void): Effect.Effect<void, Error>
       .once("error", ({ message }) => resume(badInput(`cannot read standard input: ${message}`)));
   });
 
+/** What a shell reports for a command whose reader has left. */
+const BROKEN_PIPE = 141;
+
+const readerLeaving = (stream: NodeJS.WriteStream): Effect.Effect<number> =>
+  Effect.async((resume) => {
+    stream.on("error", ({ code }: NodeJS.ErrnoException) => code === "EPIPE" && resume(Effect.succeed(BROKEN_PIPE)));
+  });
+
 /** A cut that could not be undone is not made. */
 const compressAndSave = (
   input: CommandOutput & CompressOptions,
@@ -77,30 +85,39 @@ export const command: CliCommand = defineCommand({
         return yield* badInput("--command and --exit-code describe standard input: give them, or -- CMD, but not both");
       }
       if (!runs && process.stdin.isTTY) return yield* badInput("pipe an output in, or name a command to run after --");
-      const settings = yield* loadSettings;
+      // The command's own work and exit code do not hang on our settings.
+      const settings = yield* runs
+        ? failOpen("the output is passed on whole", Effect.succeed(undefined))(loadSettings)
+        : loadSettings;
 
       const raw = flags.json ? process.stderr : process.stdout;
       const collector = collectorOf(raw);
       const exitCode = yield* (
         runs ? runMerged(operands, collector.add) : Effect.as(readInput(collector.add), flags.exitCode ?? 0)
-      ).pipe(Effect.onInterrupt(() => write(raw, collector.held())));
+      ).pipe(
+        Effect.onInterrupt(() => write(raw, collector.held())),
+        Effect.raceFirst(readerLeaving(raw)),
+      );
 
       const bytes = collector.held();
       const isTooLarge = collector.size() > MAX_CHARS;
       const isText = !isTooLarge && isUtf8(bytes);
-      const { outcome, ...result } = isText
-        ? yield* compressAndSave({
-            command: runs ? quote([...operands]) : (flags.command ?? ""),
-            exitCode,
-            output: bytes.toString(),
-            wholeCommands: settings.compressWholeCommands,
-            keepLines: [...settings.compressKeepLines, ...flags.keep],
-          })
-        : {
-            ...unchanged("", isTooLarge ? "too-large" : "binary"),
-            inChars: collector.size(),
-            outChars: collector.size(),
-          };
+      const { outcome, ...result } =
+        isText && settings
+          ? yield* compressAndSave({
+              command: runs ? quote([...operands]) : (flags.command ?? ""),
+              exitCode,
+              output: bytes.toString(),
+              wholeCommands: settings.compressWholeCommands,
+              keepLines: [...settings.compressKeepLines, ...flags.keep],
+            })
+          : isText
+            ? unchanged(bytes.toString(), "bad-settings")
+            : {
+                ...unchanged("", isTooLarge ? "too-large" : "binary"),
+                inChars: collector.size(),
+                outChars: collector.size(),
+              };
 
       if (!flags.json) yield* write(raw, outcome === "compressed" ? result.text : bytes);
       else if (isText) yield* printJson(outcome, { exitCode, ...result });

@@ -31,7 +31,7 @@ export interface Verdict {
   readonly missing: readonly string[];
 }
 
-type Reason = Verbatim | "no-gain" | "guard" | "not-saved";
+type Reason = Verbatim | "no-gain" | "guard" | "not-saved" | "bad-settings";
 
 export interface Compression {
   /** The original itself, unless `outcome` is `compressed`. */
