@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import * as Either from "effect/Either";
 import type { CliCommand } from "./command.ts";
 import { badInput, type Failure } from "./failure.ts";
+import { VALUE_MARK } from "./flag.ts";
 
 export interface Arguments {
   /** Known flags alone, each as `--name` or `--name`, `value`. */
@@ -35,7 +36,13 @@ export const argumentsOf = (command: CliCommand, args: ReadonlyArray<string>): E
     }
     if (seen.has(name) && !flag.isRepeated) return refuse(`${rawName} is given twice`);
     seen.add(name);
-    flags.push(`--${name}`, ...(value === undefined ? [] : [value]));
+    flags.push(`--${name}`, ...(value === undefined ? [] : [flag.isRepeated ? VALUE_MARK + value : value]));
+  }
+  // In `--check npm test -- PROMPT`, "test" would join the prompt and the check would be `npm`.
+  const [first, ...later] = tokens.filter(({ kind }) => kind !== "option");
+  const isSplit = later.some(({ kind }) => kind === "option-terminator");
+  if (command.operands?.startsWith("-- ") && first?.kind === "positional" && isSplit) {
+    return refuse(`${JSON.stringify(first.value)} stands before --, and is no flag: quote a value that has spaces`);
   }
   return command.operands === undefined && positionals.length > 0
     ? refuse(`${command.name} takes flags alone, but got ${JSON.stringify(positionals[0])}`)

@@ -68,6 +68,10 @@ function apiBackendOf(
     const layer = failing("auth", endpoint.model, `there is no key: set ${OWN_KEY} or ${api.keyVariable}`);
     return Effect.succeed({ name, layer, keyVariables });
   }
+  if (/[^ -~]/.test(endpoint.key ?? "")) {
+    const why = `${keyVariable} holds a character that no key has, such as a curly quote`;
+    return Effect.succeed({ name, layer: failing("auth", endpoint.model, why), keyVariables });
+  }
   const adapter = () =>
     name === "openai" ? import("../adapters/openai/model.ts") : import("../adapters/anthropic/model.ts");
   return Effect.map(

@@ -5,7 +5,7 @@ import { briefPrompt } from "../core/brief/workflow.ts";
 import type { Settings } from "../core/domain/settings.ts";
 import { ask, canAsk } from "./ask.ts";
 import { type Backend, backendFlags } from "./backend.ts";
-import { badInput, Failure } from "./failure.ts";
+import { Failure } from "./failure.ts";
 import * as Flag from "./flag.ts";
 import type { CliServices } from "./layers.ts";
 import { note } from "./output.ts";
@@ -16,36 +16,6 @@ export const briefFlags = {
   autonomous: Flag.toggle("Never ask a question: act on the prompt as it is."),
   rewrite: Flag.toggle("Let the small model reword the prompt, if every pin survives."),
 };
-
-/** About 250,000 tokens: more than an agent's thread takes in one turn. */
-const PROMPT_BYTES = 1024 * 1024;
-
-const standardInput: Effect.Effect<string, Failure> = Effect.tryPromise({
-  try: async () => {
-    const chunks: Array<Buffer> = [];
-    let bytes = 0;
-    for await (const chunk of process.stdin) {
-      chunks.push(chunk);
-      bytes += chunk.length;
-      if (bytes > PROMPT_BYTES) break;
-    }
-    return new TextDecoder().decode(Buffer.concat(chunks));
-  },
-  catch: (error) => badInput(`cannot read the prompt from standard input: ${(error as Error).message}`),
-});
-
-/** The prompt: the words after `--`, or standard input when there are none or only `-`. */
-export const promptOf = (operands: ReadonlyArray<string>): Effect.Effect<string, Failure> =>
-  Effect.gen(function* () {
-    const given = operands.join(" ");
-    const isPiped = given === "-" || (operands.length === 0 && !process.stdin.isTTY);
-    const prompt = isPiped ? yield* standardInput : given;
-    if (Buffer.byteLength(prompt) > PROMPT_BYTES)
-      return yield* badInput("the prompt is over 1 MiB: put the bulk in a file, and name the file");
-    if (prompt.includes("\0")) return yield* badInput("the prompt holds NUL bytes: send it as UTF-8 text");
-    if (prompt.trim() === "") return yield* badInput("there is no prompt: give it after --, or on standard input");
-    return isPiped ? prompt.trimEnd() : prompt;
-  });
 
 /**
  * Briefs a prompt and prints the notes. A user at a terminal is asked the question, once, and the answer joins the

@@ -22,12 +22,26 @@ export const text = (placeholder: string, description: string): Flag<string | un
   optionOf: (name) => optional(Options.text(name)),
 });
 
-export const texts = (placeholder: string, description: string): Flag<ReadonlyArray<string>> => ({
-  description,
-  placeholder,
-  isRepeated: true,
-  optionOf: (name) => Options.repeated(Options.text(name)),
-});
+/** @effect/cli drops a repeated flag's empty values, so each value is handed to it behind this mark. */
+export const VALUE_MARK = ":";
+
+const repeated =
+  (read: (value: string) => string | ReadonlyArray<string>) =>
+  (placeholder: string, description: string): Flag<ReadonlyArray<string>> => ({
+    description,
+    placeholder,
+    isRepeated: true,
+    optionOf: (name) =>
+      Options.map(Options.repeated(Options.text(name)), (values) =>
+        values.flatMap((value) => read(value.slice(VALUE_MARK.length))),
+      ),
+  });
+
+/** An empty value counts as none. */
+export const texts = repeated((value) => value.trim() || []);
+
+/** For a flag whose empty value means something, such as a check whose variable was not set. */
+export const exactTexts = repeated((value) => value);
 
 /** A value that `parse` reads. When that gives `undefined`, the error says that the flag takes `accepts`. */
 export const parsed = <A>(

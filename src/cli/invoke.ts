@@ -31,12 +31,16 @@ export const invoke = (command: CliCommand, args: ReadonlyArray<string>): Effect
   });
 
 /** Answers a first word that names no command. */
-export const invokeTopLevel = (word: string | undefined): Effect.Effect<void, Error> => {
+export const invokeTopLevel = (
+  word: string | undefined,
+  [topic]: ReadonlyArray<string>,
+): Effect.Effect<void, Error> => {
   if (word === "--version") return print(version);
   if (word === undefined || ["--help", "-h", "help"].includes(word)) {
-    return Effect.flatMap(Effect.all([loadHelp, Effect.promise(loadCommands)]), ([{ helpOf }, commands]) =>
-      print(helpOf(commands)),
-    );
+    return Effect.flatMap(Effect.all([loadHelp, Effect.promise(loadCommands)]), ([help, commands]) => {
+      const command = commands.find((it) => it.name === topic);
+      return print(command ? help.commandHelpOf(command) : help.helpOf(commands));
+    });
   }
   return badInput(`there is no ${word.startsWith("-") ? "flag" : "command"} ${word}. See trimtab --help.`);
 };

@@ -24,12 +24,19 @@ const report = ({ outcome, message, isStdoutLeftEmpty }: Failure): Effect.Effect
     if (hasFlag(args, "--json")) yield* (isStdoutLeftEmpty ? note : print)(jsonOf(outcome, { error: message }));
   });
 
-// A reader that has seen enough, such as `head`, closes the pipe. That is no fault.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") process.exitCode = EXIT_CODES.failed;
+let lostOutput: Error | undefined;
+process.stderr.on("error", () => {});
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader that has seen enough, such as `head`, closes the pipe. That is no fault.
+  if (error.code !== "EPIPE") lostOutput ??= error;
+});
+
+/** Waits a tick, since a stream tells of a failed write only after the write's own callback. */
+const exit = (): void =>
+  void setImmediate(() => {
+    if (lostOutput) process.stderr.write(`trimtab: cannot write to standard output: ${lostOutput.message}\n`);
+    process.exit(process.exitCode || (lostOutput ? EXIT_CODES.failed : EXIT_CODES.done));
   });
-}
 
 // Children have process groups of their own, so a closed terminal has to end them as Ctrl-C does.
 process.once("SIGHUP", () => process.kill(process.pid, "SIGTERM"));
@@ -38,10 +45,10 @@ process.once("SIGHUP", () => process.kill(process.pid, "SIGTERM"));
 const command = await loadCommand(word ?? "");
 
 NodeRuntime.runMain(
-  (command ? invoke(command, args) : invokeTopLevel(word)).pipe(
+  (command ? invoke(command, args) : invokeTopLevel(word, args)).pipe(
     Effect.provide(cliLayer),
     Effect.onError((cause) => report(failureOf(cause))),
   ),
   // The stock teardown exits 0 on Ctrl-C, which would make an interrupted check look like a pass.
-  { disableErrorReporting: true, disablePrettyLogger: true, teardown: () => process.exit() },
+  { disableErrorReporting: true, disablePrettyLogger: true, teardown: exit },
 );

@@ -34,6 +34,26 @@ describe("trimtab brief", () => {
     expect(existsSync(join(world.state, "decisions"))).toBe(false);
   });
 
+  it("adds piped input to the words when asked, and says when it is left unread or is not UTF-8", async () => {
+    const world = await makeWorld();
+    const piped = (text: string, ...words: string[]) =>
+      world.run(["sh", "-c", `printf '${text}' | node "$0" brief -- "$@"`, CLI_FILE, ...words]);
+    expect((await piped("+ a heron", "Review this diff", "-")).stdout).toMatch(/^Review this diff\n\n\+ a heron/);
+    expect(await piped("+ a heron", "Review this diff")).toMatchObject({
+      stdout: expect.not.stringContaining("heron"),
+      stderr: expect.stringContaining("standard input is not read"),
+    });
+    expect(await piped("Don\\222t touch vendor/")).toMatchObject({ code: 2, stderr: expect.stringContaining("UTF-8") });
+  });
+
+  it("names the variable of a key that was pasted with curly quotes", async () => {
+    const world = await makeWorld();
+    const ran = await world.trimtab(["brief", ...openai(world), "--", "Add a flag"], {
+      env: { TRIMTAB_API_KEY: "“sk-1”" },
+    });
+    expect(ran).toMatchObject({ code: 0, stderr: expect.stringContaining("TRIMTAB_API_KEY holds a character") });
+  });
+
   it("exits 4 on a question with no terminal, and acts when autonomous", async () => {
     const world = await makeWorld();
     const asked = await world.trimtab(["brief", "--json", "--", "fix it"]);

@@ -32,6 +32,8 @@ it.each([
   [["measure", "--bound", "many"], "--bound takes a whole number"],
   [["stats", "--json=no"], "takes no value"],
   [["doctor", "now"], "takes flags alone"],
+  [["run", "--check", "", "--", "Fix a.ts"], "a check needs a command"],
+  [["run", "--check", "npm", "test", "--", "Fix a.ts"], '"test" stands before --'],
   [["stat"], "no command stat"],
 ])("refuses %j", async (args, message) => {
   expect(await world.trimtab(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
@@ -59,6 +61,21 @@ it("names the file and the cause when config.json is bad, and reads one saved on
     /takes true or false; pinz is not a setting/,
   );
   expect((await briefWith('\uFEFF{\r\n// mine\r\n"pins": true,\r\n}')).code).toBe(0);
+});
+
+it("refuses a config.json that is there and cannot be read", async () => {
+  await world.write({ "config.json/x": "" }, `${world.home}/unreadable`);
+  const ran = await world.trimtab(["run", "--", "Fix a.ts"], { env: { TRIMTAB_HOME: `${world.home}/unreadable` } });
+  expect(ran).toMatchObject({ code: 2, stderr: expect.stringMatching(/cannot read .*config\.json/) });
+});
+
+it("fails, and says why, when its output cannot be written", async () => {
+  const ran = await world.run(["sh", "-c", `node "${CLI_FILE}" compress -- seq 5 > /dev/full`]);
+  expect(ran).toMatchObject({ code: 1, stderr: expect.stringMatching(/standard output: ENOSPC/) });
+});
+
+it("gives a command's help after the word help", async () => {
+  expect((await world.trimtab(["help", "run"])).stdout).toContain("--until");
 });
 
 it("is quiet when its reader leaves early", async () => {

@@ -33,7 +33,7 @@ export const runFlags = {
   new: Flag.toggle("Start the chain afresh."),
   memory: Flag.choice(MEMORY_POLICIES, "Resume the thread, start afresh with a record, or do what costs less."),
   until: Flag.text("COND", "Keep working until this condition holds."),
-  check: Flag.texts("CMD", "Keep working until this command exits 0."),
+  check: Flag.exactTexts("CMD", "Keep working until this command exits 0."),
   maxTurns: Flag.parsed(
     "N",
     "A goal's cap on turns.",
@@ -53,7 +53,7 @@ export const runFlags = {
   permissionMode: name("MODE", "Claude Code's --permission-mode."),
   allow: Flag.texts("TOOL", "A rule for Claude Code's --allowedTools."),
   sandbox: name("MODE", "Codex's --sandbox."),
-  agentArg: Flag.texts("ARG", "One argument for the agent itself, as in --agent-arg=--add-dir=../lib."),
+  agentArg: Flag.exactTexts("ARG", "One argument for the agent itself, as in --agent-arg=--add-dir=../lib."),
   noBrief: Flag.toggle("Send the prompt as it is."),
   ...briefFlags,
   dryRun: Flag.toggle("Show what would be sent, and start no agent."),
