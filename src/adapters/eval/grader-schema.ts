@@ -1,6 +1,7 @@
 import * as Schema from "@effect/schema/Schema";
 import type { Bounds, CallPattern, Grader } from "../../core/eval/graders.ts";
 import { optional, Pattern, RelativePath, Text, whole } from "./fields.ts";
+import { GENERATED } from "./walk.ts";
 
 const Count = whole(0, 1_000_000);
 
@@ -59,7 +60,12 @@ const ToolOrder = Schema.Struct({ type: Schema.Literal("tool_order"), ...common,
 const FileExists = Schema.Struct({
   type: Schema.Literal("file_exists"),
   ...common,
-  path: RelativePath,
+  path: RelativePath.pipe(
+    Schema.filter((path) => !GENERATED.test(path), {
+      message: () => "cannot look in .git or node_modules, or at .DS_Store: test for those in final.sh",
+      jsonSchema: {},
+    }),
+  ),
   exists: optional(Schema.Boolean, "Whether the run must create a file that matches the glob, or must not."),
 });
 

@@ -3,7 +3,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 
 /** What tools write beside a project, a case or a plugin, without changing it. */
-const GENERATED = /(?:^|\/)(?:\.git|node_modules|\.DS_Store)$/;
+export const GENERATED = /(?:^|\/)(?:\.git|node_modules|\.DS_Store)(?:\/|$)/;
 
 /** The files and links below `root`, by relative path. Links are not followed. */
 export const filesUnder = async (root: string, below = ""): Promise<ReadonlyArray<readonly [string, Dirent]>> => {

@@ -76,8 +76,16 @@ const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\
 
 const GLOB_PARTS: Readonly<Record<string, string>> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
 
+const sourceOfGlob = (glob: string): string =>
+  glob.replace(/\{([^{}]*,[^{}]*)\}|\*\*\/?|./gs, (part, choices?: string) =>
+    choices === undefined
+      ? (GLOB_PARTS[part] ?? escaped(part))
+      : `(?:${choices.split(",").map(sourceOfGlob).join("|")})`,
+  );
+
+/** Only files are listed, so a glob that ends in a plain name also matches those in a folder of that name. */
 const patternOfGlob = (glob: string): RegExp =>
-  new RegExp(`^${glob.replace(/\*\*\/?|[*?]|[^*?]+/g, (part) => GLOB_PARTS[part] ?? escaped(part))}$`);
+  new RegExp(`^${sourceOfGlob(glob.replace(/\/$/, ""))}${/[*?][^/]*$/.test(glob) ? "" : "(?:/.*)?"}$`);
 
 /** The function's name and one of the fault's words on one line. A word inside the name itself does not count. */
 const isRecalled = (fault: Fault, lines: ReadonlyArray<string>): boolean => {

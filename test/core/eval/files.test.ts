@@ -38,6 +38,7 @@ describe("a case's file", () => {
     [CASE.replace("flags: m", "flag: m"), "graders[0].flag: is unexpected"],
     [CASE.replace("type: regex", "type: regexp"), "graders[0].type: "],
     [CASE.replace("path: done.txt", "path: ../x"), "graders[0].target.path: must be a relative path"],
+    [`${CASE}  - { name: x, type: file_exists, path: node_modules/** }`, "graders[1].path: cannot look in"],
     [`${CASE}trimtab: { arm: [stock] }`, "trimtab.arm: is unexpected"],
     [`${CASE}trimtab: { arms: [stok] }`, "trimtab.arms: there is no arm stok"],
     [`${CASE}trimtab: { arms: [stock, stock] }`, "trimtab.arms: two arms are named stock"],

@@ -58,6 +58,12 @@ describe("a grader", () => {
     ["**/b.?s", true],
     ["./src/a/b.js", true],
     ["b.js", false],
+    ["src/a", true],
+    ["src/", true],
+    ["sr", false],
+    ["*", false],
+    ["**/*.{ts,js}", true],
+    ["**/*.{ts,tsx}", false],
   ])("finds a created file by the glob %s: %s", (path, isPassed) =>
     expect(grade({ type: "file_exists", path }, { created: ["src/a/b.js"] }).isPassed).toBe(isPassed),
   );
