@@ -53,7 +53,7 @@ export const command: CliCommand = defineCommand({
   operands: "[FILE…]",
   details:
     'A labelled file holds {"cases": [{"prompt", "routes", "pins"}]}. With no file, the recorded prompts are replayed.',
-  examples: ["trimtab replay evals/routing/held-out.json", "trimtab replay --last 50 --backend anthropic"],
+  examples: ["trimtab replay my-prompts.json", "trimtab replay --last 50 --backend anthropic"],
   flags: {
     ...backendFlags,
     last: Flag.count(

@@ -92,29 +92,42 @@ function scoreOf({ request: { prompt }, routes, pins, unsafeRewrites }: ReplayCa
   };
 }
 
+/** A backend that has given no reply this many times in a row is down, and each further call could take its whole timeout. */
+const MAX_MISSES = 3;
+
+const scoresOf = (cases: ReadonlyArray<ReplayCase>, briefer: Briefer) =>
+  Effect.gen(function* () {
+    const scores: Array<ReturnType<typeof scoreOf>> = [];
+    let misses = 0;
+    for (const it of cases) {
+      const isDown = misses === MAX_MISSES;
+      const brief = yield* decide(it.request, [], isDown ? { ...briefer, backend: "offline" } : briefer);
+      if (brief.call) misses = brief.fallback !== undefined && brief.call.usage === undefined ? misses + 1 : 0;
+      scores.push(scoreOf(it, isDown ? { ...brief, fallback: `no reply ${MAX_MISSES} times in a row` } : brief));
+    }
+    return scores;
+  });
+
 /** Briefs each case anew, one at a time so that latencies are a single call's. No project files are offered. */
 export const replay = (
   cases: ReadonlyArray<ReplayCase>,
   briefer: Briefer,
   overrides: PriceOverrides,
 ): Effect.Effect<Replay, never, Model> =>
-  Effect.map(
-    Effect.forEach(cases, (it) => Effect.map(decide(it.request, [], briefer), (brief) => scoreOf(it, brief))),
-    (scores) => ({
-      routeAccuracy: shareOf(scores.map(({ isRouted }) => isRouted)),
-      pinRecall: shareOf(scores.flatMap(({ pinsFound }) => pinsFound)),
-      needlessQuestions: shareOf(
-        scores.flatMap(({ change }) => (change.expected.includes("clarify") ? [] : [change.route === "clarify"])),
-      ),
-      wordsKept: shareOf(scores.map(({ brief, change }) => brief.text.startsWith(change.prompt))),
-      unsafeRewritesRefused: shareOf(scores.flatMap(({ rewritesRefused }) => rewritesRefused)),
-      fallbacks: scores.flatMap(({ brief }) => brief.fallback ?? []),
-      effort: effortOf(
-        scores.map(({ brief }) => brief),
-        overrides,
-      ),
-      changes: scores
-        .filter(({ isRouted, change }) => !isRouted || change.lostPins.length + change.acceptedRewrites.length > 0)
-        .map(({ change }) => change),
-    }),
-  );
+  Effect.map(scoresOf(cases, briefer), (scores) => ({
+    routeAccuracy: shareOf(scores.map(({ isRouted }) => isRouted)),
+    pinRecall: shareOf(scores.flatMap(({ pinsFound }) => pinsFound)),
+    needlessQuestions: shareOf(
+      scores.flatMap(({ change }) => (change.expected.includes("clarify") ? [] : [change.route === "clarify"])),
+    ),
+    wordsKept: shareOf(scores.map(({ brief, change }) => brief.text.startsWith(change.prompt))),
+    unsafeRewritesRefused: shareOf(scores.flatMap(({ rewritesRefused }) => rewritesRefused)),
+    fallbacks: scores.flatMap(({ brief }) => brief.fallback ?? []),
+    effort: effortOf(
+      scores.map(({ brief }) => brief),
+      overrides,
+    ),
+    changes: scores
+      .filter(({ isRouted, change }) => !isRouted || change.lostPins.length + change.acceptedRewrites.length > 0)
+      .map(({ change }) => change),
+  }));

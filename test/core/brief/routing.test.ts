@@ -6,11 +6,24 @@ import { labelledCasesOf } from "../../../src/core/brief/labelled.ts";
 import { caseOfLabel, replay } from "../../../src/core/brief/replay.ts";
 import { routeOf } from "../../../src/core/brief/route.ts";
 import { rulesOf } from "../../../src/core/domain/pins.ts";
+import { ModelError } from "../../../src/ports/model.ts";
 import { fakeModel } from "../../support/fakes.ts";
 
 const FILES = readdirSync("evals/routing").filter((name) => name.endsWith(".json"));
 const casesOf = (name: string) =>
   Either.getOrThrow(labelledCasesOf(JSON.parse(readFileSync(`evals/routing/${name}`, "utf8"))));
+
+it("stops calling a backend that is down, and lets no case pass for its work", async () => {
+  let calls = 0;
+  const down = fakeModel(() => new ModelError({ reason: "timeout", model: "m", message: `no reply ${++calls}` }));
+  const cases = Array(10).fill(
+    caseOfLabel({ prompt: "Add a flag to a.ts", routes: ["act"], pins: [], unsafeRewrites: [] }),
+  );
+  const result = await Effect.runPromise(
+    Effect.provide(replay(cases, { backend: "openai", timeoutMs: 1 }, new Map()), down),
+  );
+  expect([calls, result.fallbacks.length, result.fallbacks[0]]).toEqual([3, 10, "no reply 1"]);
+});
 
 it.each(FILES)("meets the offline targets on %s", async (name) => {
   const result = await replay(casesOf(name).map(caseOfLabel), { backend: "offline", timeoutMs: 1 }, new Map()).pipe(
