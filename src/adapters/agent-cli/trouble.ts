@@ -4,10 +4,11 @@ import type { AgentFailure } from "../../ports/agent.ts";
 import { isSuccess, type ShellResult } from "../../ports/shell.ts";
 import { type AgentEvent, eventsOfKind, type Trouble } from "./event.ts";
 
+// A number after "cli.js:" is a line of a stack trace, and no status.
 // "Not logged in · Please run /login", "unexpected status 401 Unauthorized", "Missing environment variable: `X_API_KEY`"
-const LOGIN = /\b401\b|unauthori[sz]ed|not logged in|(?:log|sign) ?in again|\/login|authenticat|api[ _]key/i;
+const LOGIN = /(?<!\w:)\b401\b|unauthori[sz]ed|not logged in|(?:log|sign) ?in again|\/login|authenticat|api[ _]key/i;
 // "You’ve hit your usage limit.", "last status: 429 Too Many Requests", "Quota exceeded."
-const LIMIT = /\b429\b|(?:usage|rate)[ _]limit|hit your [\w -]{0,30}limit|quota exceeded/i;
+const LIMIT = /(?<!\w:)\b429\b|(?:usage|rate)[ _]limit|hit your [\w -]{0,30}limit|quota exceeded/i;
 // "no rollout found for thread id …", "No conversation found with session ID: …"
 const NO_THREAD = /no (?:rollout|conversation) found/i;
 
