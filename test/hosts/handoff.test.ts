@@ -80,6 +80,16 @@ it("writes a note near the limit only with the option on, and one of two fresh t
   expectWholeNote(given[0].text);
 });
 
+it("drops the note of a thread that began in a subfolder, from there or from the root", async () => {
+  const world = await makeWorld({ files: { "lib/a.js": "" } });
+  const cwd = `${world.project}/lib`;
+  await world.run(["claude", "-p", TASK], { cwd });
+  for (const from of [cwd, world.project]) {
+    await world.trimtab(["handoff"], { cwd: from });
+    expect((await world.trimtab(["handoff", "--drop"], { cwd: from })).stderr).toContain("discarded");
+  }
+});
+
 it("writes the note from the transcript with `trimtab handoff`, and a model that fails costs it nothing", async () => {
   const answers = [say("I cannot say."), say('{"decisions":["Rows are streamed."],"nextStep":"Flush in importRows."}')];
   const world = await workingWorld({}, ({ tools }) => (tools.length === 0 && answers.shift()) || say("Done."));

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import * as Schema from "@effect/schema/Schema";
 import * as Effect from "effect/Effect";
+import { AGENTS } from "../../core/domain/settings/run.ts";
 import { type Settings, settingsOf } from "../../core/domain/settings.ts";
 import type { Arm } from "../../core/eval/case.ts";
 import { NAME_PATTERN } from "../../core/eval/plan.ts";
@@ -15,7 +16,7 @@ const SHIPPED = join(PACKAGE_ROOT, "evals", "arms");
 export const ArmFile = Schema.Struct({
   name: optional(Name, "The file's name unless set."),
   description: optional(Schema.String, "Shown in the report."),
-  agent: optional(Schema.Literal("claude", "codex"), "claude unless set."),
+  agent: optional(Schema.Literal(...AGENTS), "claude unless set."),
   model: optional(Text, "An id or an alias. It wins over the case's."),
   plugin: optional(
     Schema.Union(Schema.Boolean, Schema.Record({ key: Schema.String, value: Schema.Unknown })),

@@ -3,6 +3,7 @@ import { findLatestTranscript } from "../../adapters/transcript/find.ts";
 import { openTranscript } from "../../adapters/transcript/session.ts";
 import { shorten } from "../../core/compress/shorten.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
+import { AGENTS } from "../../core/domain/settings/run.ts";
 import { draftHandoff } from "../../core/memory/handoff.ts";
 import { dropHandoff, HANDOFF_DAYS, saveHandoff } from "../../core/memory/handoff-store.ts";
 import { EMPTY_RECORD, loadThreadRecord, withEarlier } from "../../core/memory/thread-record.ts";
@@ -32,6 +33,15 @@ const threadOf = (transcript: string) =>
     };
   });
 
+/** A note waits for the folder in which its thread began, which may lie anywhere in the project. */
+const dropNearest = (project: string) =>
+  Effect.gen(function* () {
+    if ((yield* dropHandoff(process.cwd())) || (yield* dropHandoff(project))) return true;
+    const transcript = yield* findLatestTranscript({ project }, process.env);
+    if (transcript === undefined) return false;
+    return yield* dropHandoff((yield* (yield* openTranscript(transcript)).identity).project);
+  });
+
 export const command: CliCommand = defineCommand({
   name: "handoff",
   summary: "Write a note from this project's latest thread, for a fresh one to pick up.",
@@ -39,7 +49,7 @@ export const command: CliCommand = defineCommand({
   details: "The note is made from the thread's transcript and from git. No model is called unless --backend names one.",
   examples: ["trimtab handoff", `trimtab handoff -- "Add the missing index"`, "trimtab handoff --dry-run > note.md"],
   flags: {
-    agent: Flag.choice(["claude", "codex"], "Look only at this agent's threads."),
+    agent: Flag.choice(AGENTS, "Look only at this agent's threads."),
     thread: Flag.text("ID", "This thread, in place of the latest."),
     dryRun: Flag.toggle("Print the note, and leave none for the next thread."),
     drop: Flag.toggle("Discard the note that is waiting."),
@@ -51,7 +61,7 @@ export const command: CliCommand = defineCommand({
       const project = yield* projectFolder;
       if (flags.drop) {
         if (flags.dryRun || operands.length > 0) return yield* badInput("--drop takes no --dry-run and no next step");
-        const isDropped = yield* dropHandoff(project);
+        const isDropped = yield* dropNearest(project);
         yield* flags.json
           ? printJson("done", { isDropped })
           : note(isDropped ? "The note is discarded." : "No note is waiting.");

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema";
+import { AGENTS } from "./settings/run.ts";
 import { Usage } from "./usage.ts";
 
 const Size = Schema.NonNegativeInt;
@@ -10,7 +11,7 @@ export type SideCallPurpose = typeof SideCallPurpose.Type;
 export const LedgerEntry = Schema.Union(
   Schema.Struct({
     kind: Schema.Literal("turn"),
-    agent: Schema.Literal("claude", "codex"),
+    agent: Schema.Literal(...AGENTS),
     model: Schema.String,
     usage: Schema.optional(Usage),
     /** The part of the cache write that is kept for an hour. */

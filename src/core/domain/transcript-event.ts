@@ -1,6 +1,7 @@
+import type { AGENTS } from "./settings/run.ts";
 import type { Usage } from "./usage.ts";
 
-export type AgentName = "claude" | "codex";
+export type AgentName = (typeof AGENTS)[number];
 
 export interface ThreadOpening {
   readonly kind: "thread";

@@ -2,6 +2,7 @@ import * as Schema from "effect/Schema";
 import { clip } from "../domain/clip.ts";
 import { pinsOf } from "../domain/pins.ts";
 import { redact } from "../domain/redaction.ts";
+import { AGENTS } from "../domain/settings/run.ts";
 import { Usage } from "../domain/usage.ts";
 
 const Texts = Schema.Array(Schema.String);
@@ -48,7 +49,7 @@ export type ChainThread = typeof ChainThread.Type;
 /** Consecutive runs in one project: all that a fresh thread is told, and the thread that could be resumed instead. */
 export const Chain = Schema.Struct({
   version: Schema.Literal(1),
-  agent: Schema.optional(Schema.Literal("claude", "codex")),
+  agent: Schema.optional(Schema.Literal(...AGENTS)),
   /** The model that was asked for, if any was. */
   model: Schema.optional(Schema.String),
   thread: Schema.optional(ChainThread),
