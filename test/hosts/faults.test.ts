@@ -3,6 +3,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { callTool, inOrder, runShell, say } from "../../src/adapters/scripted/script.ts";
+import { CLI_FILE } from "../support/cli-file.ts";
 import { NOISY_PROJECT, openThread, RULE } from "../support/long-thread.ts";
 import { until } from "../support/terminal.ts";
 import { makeWorld, type World } from "../support/world.ts";
@@ -57,6 +58,15 @@ describe("a state folder that cannot be written", () => {
     expect((await world.claude("/trimtab", { env })).stdout).toContain(cause);
     expect((await world.run(["git", "status", "--porcelain"])).stdout).toBe("?? fixed\n");
   });
+});
+
+it.skipIf(cannotMount)("on a full disk, capture claims no file and the demo names the folder", async () => {
+  const world = await makeWorld({ files: { "full/.keep": "" } });
+  const fill = 'mount -t tmpfs -o size=4k none full && head -c 4096 /dev/zero > full/filler && exec "$@"';
+  const onIt = (...argv: string[]) => world.run(["unshare", "-rm", "sh", "-c", fill, "sh", ...argv]);
+  const captured = await onIt("node", CLI_FILE, "capture", "--out", "full/x.jsonl", "--", "claude", "-p", "hello");
+  expect(captured).toMatchObject({ code: 0, stderr: expect.stringMatching(/ENOSPC[\s\S]*None could be saved/) });
+  expect((await onIt("env", "TMPDIR=full", "node", CLI_FILE, "demo")).stderr).toMatch(/cannot write in full: ENOSPC/);
 });
 
 it("works in paths with spaces, quotes and accents, from a state folder that is not there yet", async () => {

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { writeFiles } from "../../src/adapters/scripted/launcher.ts";
+import { writeFiles } from "../../src/adapters/node/write-files.ts";
 import { NO_USAGE } from "../../src/core/domain/usage.ts";
 import type { Plan, Slot } from "../../src/core/eval/plan.ts";
 import type { RunRecord } from "../../src/core/eval/record.ts";

@@ -1,4 +1,4 @@
-import type { Files } from "../scripted/launcher.ts";
+import type { Files } from "../node/write-files.ts";
 import { callTool, type Reply, runShell, type Script, type ScriptedRequest, say } from "../scripted/script.ts";
 
 export const CHECK = "node test.cjs";

@@ -7,7 +7,8 @@ import { sizesOf } from "../../core/measure/request.ts";
 import type { ShellError } from "../../ports/shell.ts";
 import { pluginFlagsOf } from "../claude-cli/plugin-flags.ts";
 import { firstRequestOf, type NoRequestError } from "../measure/first-request.ts";
-import { makeStage, writeFiles } from "../scripted/launcher.ts";
+import { writeFiles } from "../node/write-files.ts";
+import { makeStage } from "../scripted/launcher.ts";
 import { callTool, runShell, type Script, say } from "../scripted/script.ts";
 
 /** A plugin that changes nothing, and logs each id that the host shows it. */

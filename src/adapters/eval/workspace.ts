@@ -9,7 +9,7 @@ import { type Evidence, type Grader, gradeOf, pathOf } from "../../core/eval/gra
 import type { Grade } from "../../core/eval/record.ts";
 import { isSuccess, type ShellResult } from "../../ports/shell.ts";
 import { runChild } from "../node/child.ts";
-import { type Files, writeFiles } from "../scripted/launcher.ts";
+import { type Files, writeFiles } from "../node/write-files.ts";
 import { type FileError, onFile, problemAt } from "./error.ts";
 import { plainTextOf, readText } from "./text-file.ts";
 import { filesUnder } from "./walk.ts";

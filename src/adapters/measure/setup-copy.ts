@@ -7,7 +7,8 @@ import { type Settings, settingsOf } from "../../core/domain/settings.ts";
 import type { ShellError } from "../../ports/shell.ts";
 import { claudeFolderOf, foldersDownTo, MANAGED_SETTINGS } from "../node/host-folders.ts";
 import { type Json, objectOf } from "../node/json-file.ts";
-import { type LaunchOptions, type Stage, writeFiles } from "../scripted/launcher.ts";
+import { writeFiles } from "../node/write-files.ts";
+import type { LaunchOptions, Stage } from "../scripted/launcher.ts";
 import { PromptFiles } from "./prompt-files.ts";
 import { promptEnvOf, promptSettingsOf, readObject } from "./prompt-settings.ts";
 

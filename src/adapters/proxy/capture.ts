@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as ExecutionStrategy from "effect/ExecutionStrategy";
+import * as Exit from "effect/Exit";
 import * as Fiber from "effect/Fiber";
 import * as Mailbox from "effect/Mailbox";
 import * as Scope from "effect/Scope";
@@ -15,7 +16,7 @@ export interface CaptureOptions {
   /** 0 for any that is free. */
   readonly port: number;
   readonly file: string;
-  readonly onRecord: (record: CaptureRecord) => Effect.Effect<void>;
+  readonly onRecord: (record: CaptureRecord, isSaved: boolean) => Effect.Effect<void>;
 }
 
 /**
@@ -36,7 +37,9 @@ export const startCapture = (options: CaptureOptions): Effect.Effect<string, Pro
       Effect.gen(function* () {
         const captured = yield* Effect.promise(() => recordOf(passing));
         if (captured === undefined) return;
-        yield* turn.withPermits(1)(Effect.ensuring(append(captured), options.onRecord(captured.record)));
+        yield* turn.withPermits(1)(
+          Effect.onExit(append(captured), (exit) => options.onRecord(captured.record, Exit.isSuccess(exit))),
+        );
       }).pipe(failOpen("a request was forwarded but not saved", Effect.void));
     const keeping = yield* Mailbox.toStream(passed).pipe(
       Stream.mapEffect(keep, { concurrency: "unbounded", unordered: true }),

@@ -1,19 +1,18 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
-import type { ShellError, ShellResult } from "../../ports/shell.ts";
+import { ShellError, type ShellResult } from "../../ports/shell.ts";
 import { type ChildRequest, runChild } from "../node/child.ts";
 import { PACKAGE_ROOT } from "../node/package-paths.ts";
+import { type Files, writeFiles } from "../node/write-files.ts";
 import type { Script } from "./script.ts";
 import { type ScriptedModel, startScriptedModel } from "./server.ts";
 
-export type Files = Readonly<Record<string, string>>;
-
 export interface StageOptions {
   readonly script: Script;
-  /** The project's files, by relative path. They are its first commit. One that starts with `#!` is executable. */
+  /** The project's files, by relative path. They are its first commit. */
   readonly files?: Files | undefined;
   readonly projectName?: string | undefined;
 }
@@ -76,18 +75,18 @@ const homeFilesOf = (project: string, modelUrl: string): Files => ({
   ].join("\n"),
 });
 
-export const writeFiles = async (folder: string, files: Files): Promise<void> => {
-  for (const [name, text] of Object.entries(files)) {
-    await mkdir(dirname(join(folder, name)), { recursive: true });
-    await writeFile(join(folder, name), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
-  }
-};
+const inTemporaryFolder = <A>(work: () => Promise<A>): Effect.Effect<A, ShellError> =>
+  Effect.tryPromise({
+    try: work,
+    catch: (error) =>
+      new ShellError({ reason: "not-started", message: `cannot write in ${tmpdir()}: ${(error as Error).message}` }),
+  });
 
 /** Sets a stage, which is removed when the scope closes. */
 export const makeStage = (options: StageOptions): Effect.Effect<Stage, ShellError, Scope.Scope> =>
   Effect.gen(function* () {
     const root = yield* Effect.acquireRelease(
-      Effect.promise(async () => realpath(await mkdtemp(join(tmpdir(), "trimtab-")))),
+      inTemporaryFolder(async () => realpath(await mkdtemp(join(tmpdir(), "trimtab-")))),
       (folder) => Effect.ignore(Effect.tryPromise(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }))),
     );
     const model = yield* startScriptedModel(options.script);
@@ -97,7 +96,7 @@ export const makeStage = (options: StageOptions): Effect.Effect<Stage, ShellErro
     const launch: Stage["launch"] = (argv, given = {}) =>
       runChild({ cwd: project, timeoutMs: LAUNCH_TIMEOUT_MS, ...given, argv, env: { ...env, ...given.env } });
 
-    yield* Effect.promise(async () => {
+    yield* inTemporaryFolder(async () => {
       await mkdir(project);
       await writeFiles(home, homeFilesOf(project, model.url));
       await writeFiles(project, options.files ?? { "README.md": "# A small project\n" });

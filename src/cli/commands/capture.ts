@@ -6,6 +6,7 @@ import { proxyEnvOf, runThrough } from "../../adapters/proxy/foreground.ts";
 import { STATE } from "../../core/domain/state-folder.ts";
 import type { CaptureRecord } from "../../core/measure/capture-record.ts";
 import { Store } from "../../ports/store.ts";
+import { sweep } from "../../ports/sweep.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
 import { badInput, type Failure } from "../failure.ts";
 import { count, text } from "../flag.ts";
@@ -28,8 +29,7 @@ const upstreamOf = (flag: string | undefined): Effect.Effect<URL, Failure> => {
 
 const newFileInState = Effect.gen(function* () {
   const store = yield* Store;
-  const older = (yield* store.list(FOLDER)).slice(0, -KEPT_CAPTURES);
-  yield* Effect.forEach(older, ({ name }) => Effect.ignore(store.remove(`${FOLDER}/${name}`)));
+  yield* sweep(FOLDER, { kept: KEPT_CAPTURES });
   return yield* store.pathOf(`${FOLDER}/${new Date().toISOString().replace(/[-:]|\..*/g, "")}-${process.pid}.jsonl`);
 });
 
@@ -56,15 +56,17 @@ export const command: CliCommand = defineCommand({
       const show = (record: CaptureRecord) => note(requestLinesOf(record, colours));
       // A command has the terminal to itself, so its requests are listed when it ends.
       const isLive = argv.length === 0;
-      const onRecord = (record: CaptureRecord) =>
-        Effect.zipRight(
-          Effect.sync(() => records.push(record)),
-          isLive ? show(record) : Effect.void,
-        );
+      let saved = 0;
+      const onRecord = (record: CaptureRecord, isSaved: boolean) =>
+        Effect.suspend(() => {
+          records.push(record);
+          if (isSaved) saved++;
+          return isLive ? show(record) : Effect.void;
+        });
       const report = Effect.gen(function* () {
         records.sort((a, b) => a.number - b.number);
         if (!isLive) yield* Effect.forEach(records, show);
-        yield* note(captureSummaryOf(records, file));
+        yield* note(captureSummaryOf(records, saved, file));
       });
 
       return yield* Effect.gen(function* () {

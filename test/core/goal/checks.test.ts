@@ -8,7 +8,7 @@ import * as Layer from "effect/Layer";
 import { describe, expect, it, onTestFinished } from "vitest";
 import * as NodePermission from "../../../src/adapters/node/permission.ts";
 import * as NodeShell from "../../../src/adapters/node/shell.ts";
-import { writeFiles } from "../../../src/adapters/scripted/launcher.ts";
+import { writeFiles } from "../../../src/adapters/node/write-files.ts";
 import { shorten } from "../../../src/core/compress/shorten.ts";
 import { baselineOf } from "../../../src/core/goal/check-files.ts";
 import { roundOf } from "../../../src/core/goal/checks.ts";

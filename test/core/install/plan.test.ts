@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import { expect, it } from "vitest";
 import * as NodeStore from "../../../src/adapters/node/store.ts";
 import * as NodeUserFiles from "../../../src/adapters/node/user-files.ts";
-import { writeFiles } from "../../../src/adapters/scripted/launcher.ts";
+import { writeFiles } from "../../../src/adapters/node/write-files.ts";
 import { installPlan, uninstallPlan } from "../../../src/core/install/plan.ts";
 import type { InstallEffect, Step } from "../../../src/core/install/step.ts";
 import { Store } from "../../../src/ports/store.ts";
