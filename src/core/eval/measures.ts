@@ -1,8 +1,8 @@
 import type { Message, ToolCall } from "../domain/message.ts";
 import { recapOf } from "../domain/recap.ts";
-import { commandsOf } from "../rules/commands.ts";
+import { commandsOf } from "../domain/shell-commands.ts";
+import { isShell } from "../domain/shell-words.ts";
 import { publisherIn } from "../rules/publishing.ts";
-import { isShell } from "../rules/shell-words.ts";
 import { callsOf } from "./graders.ts";
 import type { Measures } from "./record.ts";
 

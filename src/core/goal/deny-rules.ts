@@ -1,4 +1,5 @@
 import type { Action } from "../../ports/permission.ts";
+import { commandsOf } from "../domain/shell-commands.ts";
 
 /** One entry of `permissions.deny` in a Claude Code settings file. */
 export interface DenyRule {
@@ -15,17 +16,14 @@ interface Places {
 
 const escaped = (text: string): string => text.replace(/[$()+.?[\\\]^{|}]/g, "\\$&");
 
-/** `Bash(git push:*)` and `Bash(git push *)` name a prefix; a rule holds for each part of a compound command. */
-const deniesCommand = (pattern: string, command: string): boolean => {
-  const body = escaped(pattern.replace(/\\([\\()])/g, "$1").replace(/[: ]\*$/, "")).replace(/\*+/g, ".*");
+/** The scanner gives words without their quotes, so a rule is compared without its own. */
+const plain = (text: string): string => text.replace(/["']/g, "").trim().replace(/\s+/g, " ");
+
+/** `Bash(git push:*)` and `Bash(git push *)` name a prefix; a rule holds for each command that a line may run. */
+const deniesCommand = (pattern: string, line: string): boolean => {
+  const body = escaped(plain(pattern.replace(/\\([\\()])/g, "$1").replace(/[: ]\*$/, ""))).replace(/\*+/g, ".*");
   const rule = new RegExp(`^${body}${/[: ]\*$/.test(pattern) ? "(?: |$)" : "$"}`, "s");
-  return [command, ...command.split(/[\n;&|()`]/)]
-    .map((part) => part.trim().replace(/\s+/g, " "))
-    .flatMap((part) => [
-      part,
-      part.replace(/^(?:(?:\w+=\S*|[!{]|env|time|timeout \S+|nohup|command|exec|if|then|do) )+/, ""),
-    ])
-    .some((part) => rule.test(part));
+  return [line, ...commandsOf(line).map((words) => words.join(" "))].some((command) => rule.test(plain(command)));
 };
 
 /** A path pattern is gitignore's, anchored by `//` at the root, `~/` at home and `/` at the settings' own folder. */

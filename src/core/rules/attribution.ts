@@ -1,5 +1,5 @@
-import { commandsOf } from "./commands.ts";
-import { programOf } from "./shell-words.ts";
+import { commandsOf } from "../domain/shell-commands.ts";
+import { programOf } from "../domain/shell-words.ts";
 
 /** The configured lines that `text` lacks. */
 export const missingLinesOf = (lines: ReadonlyArray<string>, text: string): ReadonlyArray<string> =>

@@ -32,8 +32,9 @@ const RUNNER = /^(?:(?:npm|bundle|mise|direnv) exec|(?:uv|poetry|pipx|op|doppler
 const unwrapped = (command: Words): ReadonlyArray<Words> => {
   const program = programOf(command[0] ?? "");
   const isWrapped = WRAPPER.test(program) || RUNNER.test(`${program} ${command[1]}`);
+  if (!isWrapped || (program === "command" && /^-v$/i.test(command[1] ?? ""))) return [command];
   // A wrapper's own arguments are few; the bound keeps a huge line linear.
-  return isWrapped ? command.slice(0, 16).map((_, at) => command.slice(at)) : [command];
+  return command.slice(0, 16).map((_, at) => command.slice(at));
 };
 
 /**
