@@ -38,8 +38,12 @@ export interface DecodedSettings {
 export const settingsOf = (given: Readonly<Record<string, unknown>>): DecodedSettings => {
   const values: Record<string, unknown> = Object.fromEntries([...SETTINGS].map(([name, it]) => [name, it.default]));
   const problems: Array<string> = [];
-  for (const [name, value] of Object.entries(given)) {
+  for (const [name, saved] of Object.entries(given)) {
     const setting = SETTINGS.get(name);
+    const value =
+      setting?.separator && typeof saved === "string"
+        ? saved.split(setting.separator).filter((it) => it.trim())
+        : saved;
     if (setting === undefined) problems.push(`${name} is not a setting`);
     else if (Schema.is(setting.schema)(value)) values[name] = value;
     else problems.push(`${name} is ${JSON.stringify(value)}, but takes ${setting.accepts}`);

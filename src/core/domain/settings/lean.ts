@@ -1,6 +1,6 @@
-import { list, toggle } from "./setting.ts";
+import { names, toggle } from "./setting.ts";
 
 export const leanSettings = {
   lean: toggle(true, "Start threads with short tool descriptions, listings and instructions."),
-  leanKeepTools: list("Tools that the lean start keeps loaded instead of deferring, such as Agent."),
+  leanKeepTools: names("Tools that the lean start keeps loaded instead of deferring, such as Agent."),
 };

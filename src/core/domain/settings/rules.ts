@@ -1,10 +1,10 @@
-import { list, toggle } from "./setting.ts";
+import { lines, toggle } from "./setting.ts";
 
 export const rulesSettings = {
   askBeforePublishing: toggle(
     false,
     "Ask before `git push`, `npm publish` and their kin, even where a rule allows them.",
   ),
-  commitLines: list("Lines that every commit message must hold."),
-  pullRequestLines: list("Lines that the body of every pull request must hold."),
+  commitLines: lines("Lines that every commit message must hold."),
+  pullRequestLines: lines("Lines that the body of every pull request must hold."),
 };

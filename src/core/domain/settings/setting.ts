@@ -8,6 +8,8 @@ export interface Setting<A> {
   /** What the schema accepts, in words. */
   readonly accepts: string;
   readonly choices?: ReadonlyArray<string>;
+  /** Where a list is split that comes as one text, which is how Claude Code's own dialog and flag store it. */
+  readonly separator?: RegExp;
   readonly description: string;
   /** The plugin's manifest leaves out an option that only the CLI reads. */
   readonly isCliOnly?: true;
@@ -36,6 +38,10 @@ export const list = (description: string): Setting<ReadonlyArray<string>> => ({
   accepts: "a list of texts",
   description,
 });
+
+export const lines = (description: string) => ({ ...list(description), separator: /\r?\n/ });
+
+export const names = (description: string) => ({ ...list(description), separator: /[\s,]/ });
 
 export const count = (value: number, [min, max]: readonly [number, number], description: string): Setting<number> => ({
   type: "number",
