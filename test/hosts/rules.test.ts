@@ -77,15 +77,18 @@ describe("attribution", () => {
           "git commit -q --allow-empty -m Bare",
           "./gh pr create --body 'Risk: low'",
           "./gh pr create --body-file body.md",
+          "cp body.md ~/b.md && ./gh pr create -F ~/b.md",
+          "./gh pr create -F body.md && rm body.md",
         ].map(bash),
       ),
     });
     await world.claude("open it", { plugin: LINES, allow: ["Bash"] });
-    const [reminded, committed, lacking, whole] = world.mainRequests();
+    const [reminded, committed, lacking, whole, atHome, gone] = world.mainRequests();
     for (const line of Object.values(LINES).flat()) expect(reminded.text.split(line)).toHaveLength(2);
     expect((await world.run(["git", "log", "-1", "--format=%B"])).stdout.trim()).toBe("Bare");
-    expect(world.read("gh.log")).toBe("pr create --body Risk: low\npr create --body-file body.md\n");
+    expect(world.read("gh.log")).toContain("pr create --body Risk: low\npr create --body-file body.md\n");
     expect(lacking.latest).toMatch(/<trimtab-attribution>\n.*\nReviewed: no\n<\/trimtab-attribution>/);
-    expect(committed.latest + whole.latest).not.toContain("trimtab-attribution");
+    expect(committed.latest + whole.latest + atHome.latest).not.toContain("trimtab-attribution");
+    expect(gone.latest).toContain("could not be checked");
   });
 });

@@ -28,39 +28,51 @@ const PUBLISHERS: ReadonlyMap<string, ReadonlyArray<string>> = new Map(
     poetry: ["publish"],
     hatch: ["publish"],
     flit: ["publish"],
+    pdm: ["publish"],
+    maturin: ["publish", "upload"],
     gem: ["push", "yank"],
     dotnet: ["nuget push"],
-    mvn: ["deploy"],
-    mvnw: ["deploy"],
-    gradle: ["publish"],
-    gradlew: ["publish"],
-    goreleaser: ["release"],
     helm: ["push"],
     docker: IMAGES,
     podman: IMAGES,
+    "docker-compose": ["push"],
   }),
 );
 
-/** Flags before a subcommand whose value is a word of its own, as in `git -C repo push`. */
-const TAKES_VALUE =
-  /^(?:-[CcRFHf]|-w|--(?:git-dir|work-tree|namespace|repo|prefix|workspace|filter|dir|cwd|registry|context|config|userconfig|loglevel|directory|project|tag|access)|workspace)$/;
+/** Build tools take a list of goals, as in `mvn clean verify deploy` and `gradle :lib:publish`. */
+const goalOf = (program: string, args: Words): string | undefined => {
+  if (/^mvnw?$/.test(program))
+    return args.find((it) => /(?:^|:)deploy(?:-file)?$|^release:p(?:erform|repare)$/.test(it));
+  if (!/^gradlew?$/.test(program)) return undefined;
+  return args.map((it) => it.slice(it.lastIndexOf(":") + 1)).find((it) => /^publish(?!.*MavenLocal)/.test(it));
+};
 
-/** Build tools that take a list of goals, as in `mvn clean verify deploy` and `gradle :lib:publish`. */
-const TAKES_GOALS = /^(?:mvn|gradle)w?$/;
+/** Release tools publish with no subcommand. goreleaser has others that do not, and a snapshot stays here. */
+const isRelease = (program: string, args: Words): boolean =>
+  program === "goreleaser"
+    ? /^(?:release$|-|$)/.test(args[0] ?? "") && !args.includes("--snapshot")
+    : /^(?:semantic-release|release-it)$/.test(program);
 
-/** The ways to read a subcommand. A flag that takes a value in one program is a switch in another: `pnpm -w publish`. */
-const subcommandsOf = (program: string, args: Words): ReadonlyArray<string> => {
-  if (TAKES_GOALS.test(program)) return args.map((goal) => goal.slice(goal.lastIndexOf(":") + 1));
-  const withoutValues = args.filter((_, at) => !TAKES_VALUE.test(args[at - 1] ?? ""));
-  return [withoutValues, args].map((words) => words.filter((word) => !/^(?:[-+]|workspace$)/.test(word)).join(" "));
+const FLAG = /^(?:[-+]|workspace$)/;
+/** No list of flags is whole, so the word after any may be its value, as in `npm --otp 123456 publish`. */
+const MAY_TAKE_VALUE = /^(?:-(?!-no-)[^=]+|workspace)$/;
+
+/** Whether the arguments start with the words of `verb`, flags and their values aside. */
+const hasVerb = (args: Words, verb: string): boolean => {
+  const wanted = verb.split(" ");
+  for (const [at, word] of args.entries()) {
+    if (word === wanted[0]) wanted.shift();
+    else if (!FLAG.test(word) && !MAY_TAKE_VALUE.test(args[at - 1] ?? "")) break;
+  }
+  return wanted.length === 0;
 };
 
 const publishingOf = ([first = "", ...args]: Words): string | undefined => {
   const program = programOf(first);
-  if (args.some((arg) => arg === "--dry-run" || arg === "--help")) return undefined;
+  if (args.some((arg) => arg === "--dry-run" || arg === "--help") || args[0] === "--version") return undefined;
   if (/^(?:docker|podman)$/.test(program) && args.includes("--push")) return `${program} --push`;
-  const subcommands = subcommandsOf(program, args);
-  const verb = PUBLISHERS.get(program)?.find((it) => subcommands.some((words) => `${words} `.startsWith(`${it} `)));
+  if (isRelease(program, args)) return program;
+  const verb = goalOf(program, args) ?? PUBLISHERS.get(program)?.find((it) => hasVerb(args, it));
   return verb && `${program} ${verb}`;
 };
 

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect";
 import type { Settings } from "../../../core/domain/settings.ts";
-import { missingLinesOf, pullRequestIn, pullRequestNoteOf, reminderOf } from "../../../core/rules/attribution.ts";
+import { pullRequestNoteOf, reminderOf } from "../../../core/rules/attribution.ts";
 import { tightened } from "../../../core/rules/publishing.ts";
+import { pullRequestBodyIn, type ShownPart } from "../../../core/rules/pull-request.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { callHost } from "../host.ts";
@@ -16,24 +17,24 @@ const remindOf =
       text: reminderOf(text, event.kind === "commit" ? commitLines : event.kind === "pr" ? pullRequestLines : []),
     }));
 
+const readPart = ({ file, ...shown }: ShownPart) =>
+  file === undefined
+    ? Effect.succeed(shown)
+    : callHost(async (host) => {
+        const path = file.replace(/^(?:~|\$HOME)(?=\/)/, (await host.readEnv.HOME()) ?? "~");
+        return { text: await host.fs.read(path), isPartial: false };
+      }).pipe(Effect.orElseSucceed(() => shown));
+
 /** Runs after the command, which is never changed, so that a body file written in the same line can be read. */
 const checkPullRequestOf =
   (lines: ReadonlyArray<string>): Hook<"tool.call"> =>
   (event, next) =>
     Effect.gen(function* () {
       const result = yield* next(event);
-      const opened = event.tool === "Bash" && !result.isError ? pullRequestIn(event.command) : undefined;
-      if (opened === undefined || result.deny !== undefined) return result;
-      const { text, bodyFile } = opened;
-      const saved = bodyFile
-        ? yield* Effect.orElseSucceed(
-            callHost((host) => host.fs.read(bodyFile)),
-            () => "",
-          )
-        : "";
-      const missing = missingLinesOf(lines, `${text}\n${saved}`);
-      if (missing.length === 0) return result;
-      const note = pullRequestNoteOf(missing);
+      const body = event.tool === "Bash" && !result.isError ? pullRequestBodyIn(event.command) : undefined;
+      if (body === undefined || result.deny !== undefined) return result;
+      const note = pullRequestNoteOf(lines, yield* Effect.forEach(body, readPart));
+      if (note === undefined) return result;
       yield* (yield* Ledger).record({ kind: "addition", feature: "rules", chars: note.length });
       return { ...result, context: [...(result.context ?? []), note] };
     });
