@@ -35,10 +35,16 @@ it("never grants trust, keeps the user's hooks, and undoes to the same text", as
   await world.run(["codex", "exec", "trimtab goal `false` passes"]);
   expect(world.requests.map(({ text }) => text.includes("<trimtab-goal>"))).toEqual([false]);
 
-  await world.trimtab(["uninstall"]);
+  appendFileSync(configOf(world), '\n[mcp_servers.trimtab.env]\nTRIMTAB_API_KEY = "mine"\n');
+  expect((await world.run(["codex", "mcp", "add", "other", "--env", "A=1", "--", "other"])).code).toBe(0);
+  await trustHooks(world);
+  expect((await world.trimtab(["install", "--yes", "--codex"])).stdout).toContain("Nothing to change");
+
+  expect((await world.trimtab(["uninstall"])).code).toBe(0);
   expect(readFileSync(join(world.home, ".codex/hooks.json"), "utf8")).toBe(hooks);
   expect(readFileSync(configOf(world), "utf8").startsWith(config)).toBe(true);
-  expect(readFileSync(configOf(world), "utf8")).not.toContain("mcp_servers");
+  const servers = JSON.parse((await world.run(["codex", "mcp", "list", "--json"])).stdout);
+  expect(servers.map(({ name }) => name)).toEqual(["other"]);
 });
 
 it("installs for Codex alone, which doctor accepts", async () => {

@@ -1,4 +1,4 @@
-import { parse as parseToml, patch as patchToml } from "@decimalturn/toml-patch";
+import { parse as parseToml, patch as patchToml, stringify as tomlOf } from "@decimalturn/toml-patch";
 import * as Either from "effect/Either";
 import * as Predicate from "effect/Predicate";
 import { type InstallError, refused } from "./error.ts";
@@ -32,12 +32,27 @@ const withCommentSetApart = (text: string, key: string): string =>
     below === key ? comment + newline : comment,
   );
 
+/** A new table at the end, under a header: the library writes it inline, where no `[a.b.c]` can add to it. */
+const withTable = (text: string, path: Path, table: Record<string, unknown>): string => {
+  const [[key = "", inner] = [], ...others] = Object.entries(table);
+  if (Predicate.isRecord(inner) && others.length === 0) return withTable(text, [...path, key], inner);
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const section = `[${path.join(".")}]\n${tomlOf(table).trimEnd()}`.replaceAll("\n", newline);
+  if (text === "") return section + newline;
+  return text.endsWith("\n") ? text + newline + section + newline : text + newline + newline + section;
+};
+
 const tomlDocumentOf = (text: string, mark: string): Document => {
   const root: unknown = parseToml(text);
   return {
     text: mark + text,
     at: (path) => valueAt(root, path),
     with: (path, value) => {
+      if (Predicate.isRecord(value) && valueAt(root, path) === undefined) {
+        // No header can add to a parent that is itself inline.
+        const appended = Either.try(() => tomlDocumentOf(withTable(text, path, value), mark));
+        if (Either.isRight(appended)) return appended.right;
+      }
       const changed = parseToml(text);
       const parent = valueAt(changed, path.slice(0, -1)) as Record<string, unknown>;
       const key = String(path.at(-1));

@@ -27,16 +27,24 @@ export type MadeEdit = typeof MadeEdit.Type;
 /** As JSON with its keys in order, since a host that rewrites a file may reorder them. */
 const canonicalOf = (value: unknown): string | undefined =>
   JSON.stringify(value, (_, inner) =>
-    Predicate.isRecord(inner) ? Object.fromEntries(Object.entries(inner).sort()) : inner,
+    Predicate.isRecord(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
   );
 
 export const isSame = (a: unknown, b: unknown): boolean => canonicalOf(a) === canonicalOf(b);
 
+/** An MCP server or a hook is ours for as long as it runs our copy, whatever else the user has tuned in it. */
+const identityOf = (value: unknown): unknown => {
+  if (!Predicate.isRecord(value)) return value;
+  return Array.isArray(value.hooks) ? value.hooks.map(identityOf) : (value.args ?? value.command ?? value);
+};
+
+const isOurs = (found: unknown, value: unknown): boolean => isSame(identityOf(found), identityOf(value));
+
 const indexIn = (list: unknown, item: unknown): number =>
-  Array.isArray(list) ? list.findIndex((it) => isSame(it, item)) : -1;
+  Array.isArray(list) ? list.findIndex((it) => isOurs(it, item)) : -1;
 
 export const isMade = (document: Document, { path, value, listStart }: Edit): boolean =>
-  listStart ? indexIn(document.at(path), value) >= 0 : isSame(document.at(path), value);
+  listStart ? indexIn(document.at(path), value) >= 0 : isOurs(document.at(path), value);
 
 export const makeEdit = (
   document: Document,
@@ -55,7 +63,11 @@ export const makeEdit = (
     const nested = path.slice(missing + 1).reduceRight((inner, key) => ({ [key]: inner }), leaf);
     return Either.right([document.with(path.slice(0, missing + 1), nested), { ...edit, keptDepth }]);
   }
-  if (!listStart) return Either.right([document.with(path, value), { ...edit, keptDepth, previous: deepest }]);
+  if (!listStart) {
+    // The user's own keys in a table that we set, such as a server's `env`, stay.
+    const merged = Predicate.isRecord(deepest) && Predicate.isRecord(value) ? { ...deepest, ...value } : value;
+    return Either.right([document.with(path, merged), { ...edit, keptDepth, previous: deepest }]);
+  }
   return Array.isArray(deepest)
     ? Either.right([document.with([...path, deepest.length], value), { ...edit, keptDepth }])
     : inTheWay("a list");

@@ -1,8 +1,9 @@
-import { expect, it } from "@effect/vitest";
+import { describe, expect, it } from "@effect/vitest";
 import * as Either from "effect/Either";
 import * as fc from "effect/FastCheck";
+import { codexEditsOf } from "../../../src/core/install/codex-edits.ts";
 import { documentOf } from "../../../src/core/install/document.ts";
-import { type Edit, isMade, makeEdit, undoEdit } from "../../../src/core/install/edit.ts";
+import { type Edit, isMade, isSame, makeEdit, undoEdit } from "../../../src/core/install/edit.ts";
 
 const open = (text: string, file = "s.json") => Either.getOrThrow(documentOf(file, text));
 const make = (text: string, edits: Omit<Edit, "file">[], file = "s.json") => {
@@ -99,4 +100,47 @@ it.each(['{"a": 1,}', "// note\n{}", "[]", "{"])("refuses %j, naming the file", 
 it("refuses to put a value inside something of another kind", () => {
   const refusal = makeEdit(open('{"enabledPlugins": []}'), { file: "s.json", ...EDITS[0] });
   expect(Either.getOrThrow(Either.flip(refusal)).message).toContain("enabledPlugins is not an object");
+});
+
+describe("Codex's entries", () => {
+  const [hook, , , , server] = codexEditsOf("/c", "/copy", true);
+  const ENV = '\n[mcp_servers.trimtab.env]\nKEY = "k"\n';
+  const install = (text: string) => make(text, [server], "c.toml");
+
+  it.each([
+    'model = "x"\n',
+    'model = "x"',
+    'model = "x"\r\n\r\n[tui]\r\na = 1\r\n',
+    'model = "x"\n# model = "y"\n',
+    '[mcp_servers.a]\ncommand = "a"\n\n[mcp_servers.a.env]\nK = "v"\n\n# mine\n[tui]\nx = 1\n',
+    'mcp_servers.a.command = "a"\n',
+  ])("go under a header that the user can add to, and undo to %j", (text) => {
+    const { document, undo } = install(text);
+    const tuned = open(document.text.replace("= 180", "= 300") + ENV, "c.toml");
+    expect(isMade(tuned, server)).toBe(true);
+    expect(undo(tuned).at([])).toEqual(open(text, "c.toml").at([]));
+    expect(undo().text).toBe(text);
+  });
+
+  it("join an inline table of servers", () => {
+    const text = 'mcp_servers = { a = { command = "a" } }\n';
+    expect(isMade(install(text).document, server)).toBe(true);
+    expect(install(text).undo().text).toBe(text);
+  });
+
+  it("keep the env of the user's own server of that name, and give that server back", () => {
+    const text = `[mcp_servers.trimtab]\ncommand = "trimtab"\nargs = ["mcp"]\n${ENV}`;
+    const { document, undo } = install(text);
+    expect(document.at(server.path)).toMatchObject({ command: "node", env: { KEY: "k" } });
+    expect(undo().text).toBe(text);
+  });
+
+  it("are taken back after the user has changed a hook's timeout", () => {
+    const { document, undo } = make("{}", [hook]);
+    expect(undo(document.with([...hook.path, 0, "hooks", 0, "timeout"], 5)).text).toBe("{}");
+  });
+});
+
+it("compares TOML documents that hold several tables", () => {
+  expect(isSame(open("[a]\n[b]\n", "c.toml").at([]), { b: {}, a: {} })).toBe(true);
 });
