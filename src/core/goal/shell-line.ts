@@ -1,10 +1,6 @@
 /** The shell's own name in its messages, which tells them from a test's. */
 export const SHELL_NAME = "trimtab-check";
 
-/** `grep -q` leaves at its first match and so kills the program that feeds it. This one lets it finish. */
-const PATIENT_GREP = 'grep() { local s=0; command grep "$@" || s=$?; cat >/dev/null; return $s; }; ';
-const QUIET_GREP = /\| ?grep (?:-\w+ ){0,8}(?:-\w{0,8}q|--quiet)/;
-
 /** `! a | b`. With pipefail, a failure of `a` would make it pass. */
 const NEGATED_PIPE = /(?:^|[\s;&({])! (?:\([^()]{0,500}\)|>&|[^;&\n(|]){0,1000}\|(?!\|)/;
 
@@ -21,18 +17,32 @@ const stepwise = (command: string): string => {
     : steps.replace(QUOTED_OR_SEPARATOR, (found, separator) => (separator ? ` || exit${separator}` : found));
 };
 
+/** `grep -q` leaves at its first match and so kills the program that feeds it. This one lets it finish. */
+const PATIENT_GREP = 'patient_grep() { local s=0; grep "$@" || s=$?; cat >/dev/null; return $s; }; ';
+const QUIET_STAGE = /(?<!\|)\|&?\s{0,80}(?=grep (?:-\w+ ){0,8}(?:-\w{0,8}q|--quiet))/;
+const QUOTED_OR_QUIET_STAGE = new RegExp(`${QUOTED_OR_COMMENT.source}|(${QUIET_STAGE.source})`, "gs");
+/** Here-documents and nested quotes, where `QUOTED` cannot tell code from text. */
+const TANGLED = /<<(?<!<<<)(?!<)|`|\$'|\$[({][^)}]{0,1000}["'|]/;
+
+/** Only a `grep -q` that has a pipe to itself is made patient: any other may share its input with a loop. */
+const patiently = (command: string): string =>
+  PATIENT_GREP + command.replace(QUOTED_OR_QUIET_STAGE, (found, _, stage) => (stage ? `${stage}patient_` : found));
+
 /**
  * How a check is run. A failure anywhere in a pipe or a sequence fails it: `npm test | tail` must not pass because
  * `tail` did. A command that reads `$?` expects a failure, and handles it itself.
  */
 export const argvOf = (command: string): readonly [string, ...string[]] => {
   const isStrict = !command.includes("$?");
+  const hasQuietGrep = QUIET_STAGE.test(command);
+  const isPipeStrict = !NEGATED_PIPE.test(command.replace(QUOTED, "")) && !(hasQuietGrep && TANGLED.test(command));
+  const line = isStrict ? stepwise(command) : command;
   return [
     "bash",
-    ...(NEGATED_PIPE.test(command.replace(QUOTED, "")) ? [] : ["-o", "pipefail"]),
+    ...(isPipeStrict ? ["-o", "pipefail"] : []),
     ...(isStrict ? ["-e"] : []),
     "-c",
-    (QUIET_GREP.test(command) ? PATIENT_GREP : "") + (isStrict ? stepwise(command) : command),
+    isPipeStrict && hasQuietGrep ? patiently(line) : line,
     SHELL_NAME,
   ];
 };

@@ -86,6 +86,10 @@ describe("a run check", () => {
     "! sh -c 'echo FAIL; exit 1' 2>&1 | grep FAIL",
     "cd gone && true\n\ntrue",
     "if then",
+    "echo A > a; echo B > b; ls a b | while read f; do grep . $f | grep -q A || exit 1; done",
+    "echo A > a; echo B > b; ls a b | while read f; do false || grep -q A $f || exit 1; done",
+    "if seq 200000 | grep -q 1; then exit 1; fi",
+    'test -z "$(seq 200000 | grep -q 1 && echo found)"',
   ])("does not pass by accident: %j", async (command) => {
     expect((await check({ commands: [command] })).kind).toBe("failed");
   });
@@ -93,6 +97,9 @@ describe("a run check", () => {
   it.for([
     "seq 200000 | grep -q 1",
     "! echo fine | grep -q FAIL",
+    "sh -c 'echo a | grep -q a'",
+    "sh <<END\necho a | grep -q a\nEND",
+    'test "$(sh -c "echo a | grep -q a && echo yes")" = yes',
     "false; test $? = 1",
     "false || true",
     "test 'a;b' = \"a;b\";",
