@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import { isSuccess, Shell, type ShellEnd, type ShellError, type ShellResult } from "../../ports/shell.ts";
 import type { Shorten } from "../domain/history.ts";
 import { stemmed } from "./flood.ts";
+import { hasHiddenFault } from "./hidden-fault.ts";
 import { markOf } from "./progress.ts";
 import { argvOf, SHELL_NAME } from "./shell-line.ts";
 import type { Failure } from "./state.ts";
@@ -11,9 +12,6 @@ const NOT_FOUND = new RegExp(
   `^${SHELL_NAME}: .{1,300}: (?:command not found|No such file or directory|Permission denied)$`,
   "m",
 );
-/** `! grep x gone/` exits 0 as well, because `!` cannot tell "no match" from "could not look". */
-const isNegatedFault = (command: string, stderr: string): boolean =>
-  /(?:^|[\s;&({])! /.test(command) && /^[\w-]{1,40}: .{1,300}: No such file or directory/m.test(stderr);
 const NOT_FOUND_CODE = 127;
 
 const endingOf = (end: ShellEnd, timeoutMs: number): string => {
@@ -41,7 +39,7 @@ export interface RunCheck {
 }
 
 export interface Run {
-  /** Only exit code 0, with no program missing. */
+  /** Only exit code 0, with no program missing and no fault hidden. */
   readonly isPass: boolean;
   readonly mark: () => string;
   /** How it ended and what it printed, in at most `maxChars`. */
@@ -55,9 +53,11 @@ export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effec
     const { end, stdout, stderr } = result;
     // `! lint` and `test -z "$(lint)"` exit 0 when there is no `lint`.
     const isMissing = NOT_FOUND.test(stderr) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);
-    const ending = endingOf(end, timeoutMs) + (isMissing ? " (a program was not found)" : "");
+    const isFaulty = isSuccess(result) && hasHiddenFault(command, stderr);
+    const cause = isMissing ? " (a program was not found)" : isFaulty ? " (a tool in it reported an error)" : "";
+    const ending = endingOf(end, timeoutMs) + cause;
     return {
-      isPass: isSuccess(result) && !isMissing && !isNegatedFault(command, stderr),
+      isPass: isSuccess(result) && !isMissing && !isFaulty,
       // A project may live in a temporary folder, and its own paths are no noise.
       mark: () => markOf(`${command} ${ending}\n${stdout}\n${stderr}`.replaceAll(`${folder}/`, "./")),
       account: (shorten, maxChars) => ({
