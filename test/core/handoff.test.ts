@@ -70,6 +70,14 @@ it("gives a goal's failing check until the agent's own later run of it passes", 
   expect(noteOf([...goal, typed("Try a clean build."), ran("make test", "ok")], request)).not.toContain("1 failed");
 });
 
+it.for(["<command-name>/goal</command-name><command-args>clear</command-args>", "/goal pause", "trimtab goal resume"])(
+  "does not take %s for the latest request",
+  (steering) => {
+    const note = noteOf([typed("Fix it."), typed("/goal clear the cache on logout"), typed(steering)]);
+    expect(note).toContain("## Latest request\n/goal clear the cache on logout\n");
+  },
+);
+
 it("takes the next step from the open to-do items", () => {
   const todos = [{ content: "Parse", status: "completed" }, null, { content: "Flush", status: "pending" }];
   const list = called({ tool: "TodoWrite", input: { todos }, result: "", isError: false });

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Ref from "effect/Ref";
 import { shorten } from "../../core/compress/shorten.ts";
 import { reasonOf } from "../../core/domain/fail-open.ts";
+import { codexGoalWordsOf, verbOf } from "../../core/domain/goal-verb.ts";
 import type { Settings } from "../../core/domain/settings.ts";
 import { advance } from "../../core/goal/advance.ts";
 import { baselineOf } from "../../core/goal/check-files.ts";
@@ -10,7 +11,6 @@ import { type Happening, step } from "../../core/goal/machine.ts";
 import { planOf } from "../../core/goal/plan.ts";
 import { loadGoal, saveGoal } from "../../core/goal/saved.ts";
 import { type GoalState, isRunning, NO_GOAL } from "../../core/goal/state.ts";
-import { verbOf } from "../../core/goal/verb.ts";
 import { finalTextOf, planLinesOf } from "../../core/goal/wording.ts";
 import type { Ledger } from "../../ports/ledger.ts";
 import { Shell } from "../../ports/shell.ts";
@@ -21,9 +21,6 @@ import type { Answer, HookEvent } from "./event.ts";
 import { latestTurnOf, sandboxedShellOf } from "./turn.ts";
 
 type Needs = CheckPorts | Ledger | Store;
-
-/** Codex keeps `/goal` for itself, and people begin ordinary prompts with "Goal:". */
-const TYPED = /^\s*trimtab goal\b:?(.*)$/is;
 
 /** Tells the engine, with the state saved afterwards: each hook is a process of its own. */
 const tell = ({ session_id, transcript_path }: HookEvent, saved: GoalState, happening: Happening, settings: Settings) =>
@@ -99,7 +96,7 @@ export const answerGoal = (event: HookEvent, settings: Settings): Effect.Effect<
   const failing = (part: "block" | "message") =>
     Effect.catchAllCause((cause) => Effect.succeed({ [part]: `trimtab: goal not met: ${reasonOf(cause)}` }));
   if (event.agent_id !== undefined) return Effect.succeed({});
-  const words = TYPED.exec(event.prompt ?? "")?.[1]?.trim();
+  const words = codexGoalWordsOf(event.prompt ?? "");
   if (words !== undefined) return onCommand(event, words, settings).pipe(failing("block"));
   if (event.prompt === undefined && event.hook_event_name !== "Stop") return Effect.succeed({});
   const happening: Happening =

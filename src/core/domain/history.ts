@@ -1,4 +1,5 @@
 import { clip } from "./clip.ts";
+import { codexGoalWordsOf, verbOf } from "./goal-verb.ts";
 import type { Message, ToolCall } from "./message.ts";
 import { redact } from "./redaction.ts";
 
@@ -23,8 +24,14 @@ const NOT_TYPED =
 
 const INJECTED = /<(system-reminder|trimtab-[a-z-]{1,30})(?:\s[^<>]{0,200})?>[\s\S]*?(?:<\/\1>|$)/g;
 
-/** These commands steer the host. Any other, such as /goal or a skill, states a request. */
+/** These commands steer the host. Any other, such as a skill, states a request. */
 const STEERING = /^\/(?:compact|clear|trimtab|handoff|model|config|resume|effort|rename|add-dir|export|mcp|plugin)\b/;
+
+/** `/goal` states a request only when it sets a goal. */
+const isSteering = (typed: string): boolean => {
+  const words = /^\/goal(?:\s|$)/.test(typed) ? typed.slice("/goal".length) : codexGoalWordsOf(typed);
+  return words === undefined ? STEERING.test(typed) : verbOf(words) !== undefined;
+};
 
 /** The text of the first element of that name, or "". */
 export const between = (text: string, tag: string): string =>
@@ -34,9 +41,9 @@ export const between = (text: string, tag: string): string =>
 export const typedTextOf = (message: string): string => {
   const text = message.replace(INJECTED, "").trim();
   if (NOT_TYPED.test(text) || SUMMARY.test(text)) return "";
-  if (!text.startsWith("<command-")) return STEERING.test(text) ? "" : text;
+  if (!text.startsWith("<command-")) return isSteering(text) ? "" : text;
   const [name, args] = [between(text, "command-name"), between(text, "command-args")];
-  return args === "" || STEERING.test(name) ? "" : `${name} ${args}`;
+  return args === "" || isSteering(`${name} ${args}`) ? "" : `${name} ${args}`;
 };
 
 const userTextsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> =>

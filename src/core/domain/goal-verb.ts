@@ -15,3 +15,7 @@ export const verbOf = (typed: string): Verb | undefined => {
     .replace(/^--|[.!]$/g, "");
   return VERBS.find(([, pattern]) => pattern.test(word))?.[0];
 };
+
+/** The words after `trimtab goal`. Codex keeps `/goal` for itself, and people begin ordinary prompts with "Goal:". */
+export const codexGoalWordsOf = (prompt: string): string | undefined =>
+  /^\s*trimtab goal\b:?(.*)$/is.exec(prompt)?.[1]?.trim();
