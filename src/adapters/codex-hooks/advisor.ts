@@ -19,12 +19,11 @@ import { latestTurnOf, sandboxedShellOf, type Turn } from "./turn.ts";
 /** Offline cannot advise or judge, so Codex's own login does. */
 export const sideBackendOf = ({ backend }: Settings): BackendName => (backend === "offline" ? "codex" : backend);
 
-/** The default, `opus`, is an alias that only Claude Code knows. */
+/** The default, `opus`, is an alias that only the two Claude backends know. */
 const advisorModelOf = (settings: Settings, turn: Turn): string => {
   const backend = sideBackendOf(settings);
-  if (backend === "claude" || settings.advisorModel !== settingsOf({}).settings.advisorModel)
-    return settings.advisorModel;
-  return backend === "anthropic" ? "claude-opus-5-5" : turn.model;
+  const isDefault = settings.advisorModel === settingsOf({}).settings.advisorModel;
+  return isDefault && backend !== "claude" && backend !== "anthropic" ? turn.model : settings.advisorModel;
 };
 
 /** Reads inside the project alone, and through the sandbox, whose rules may close parts of it. */

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Ref from "effect/Ref";
+import { advisesOnStall } from "../../core/advise/workflow.ts";
 import { shorten } from "../../core/compress/shorten.ts";
 import { reasonOf } from "../../core/domain/fail-open.ts";
 import { codexGoalWordsOf, verbOf } from "../../core/domain/goal-verb.ts";
@@ -64,7 +65,7 @@ const happeningOf = (
     const plan = yield* planOf(words);
     const { refusal } = yield* admissionOf(plan);
     if (refusal !== undefined) return yield* Effect.fail(refusal);
-    const canAdvise = settings.adviseOnStall && settings.advisor !== "off";
+    const canAdvise = advisesOnStall(settings);
     return { kind: "set", plan, baseline: yield* baselineOf(plan, folder), canAdvise };
   });
 

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema";
+import { commandLineOf, shellCommandOf } from "../../core/domain/history.ts";
 import type { ShellRun, ToolUse } from "../../core/domain/transcript-event.ts";
 import {
   byType,
@@ -42,22 +43,17 @@ const IGNORED = [
 
 const argumentsOf = decoderOf(Schema.parseJson(Fields));
 
-/** Codex runs a command as `bash -lc SCRIPT`. */
-const commandOf = (argv: ReadonlyArray<unknown>): string =>
-  argv.length === 3 && /^-l?c$/.test(String(argv[1])) ? String(argv[2]) : argv.join(" ");
-
 const runOf = ({ command, exit_code: exitCode, aggregated_output: output }: typeof Execution.Type): ShellRun => ({
-  command: commandOf(command),
+  command: commandLineOf(command),
   exitCode,
   output,
 });
 
 /** Older rollouts do not log a command apart from its call, and put its exit code in a header over the output. */
-const runsOfHeader = ({ input }: ToolUse, text: string): ReadonlyArray<ShellRun> => {
-  const given = input.cmd ?? input.command;
-  const command = Array.isArray(given) ? commandOf(given) : given;
+const runsOfHeader = (call: ToolUse, text: string): ReadonlyArray<ShellRun> => {
+  const command = shellCommandOf(call);
   const header = /^(?:Process exited with code|Exit code:) (\d+)\n(?:.*\n){0,4}?Output:\n/m.exec(text.slice(0, 400));
-  return header && typeof command === "string"
+  return header && command !== undefined
     ? [{ command, exitCode: Number(header[1]), output: text.slice(header.index + header[0].length) }]
     : [];
 };

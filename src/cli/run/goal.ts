@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { advisesOnStall } from "../../core/advise/workflow.ts";
 import type { Settings } from "../../core/domain/settings.ts";
 import { admissionOf } from "../../core/goal/checks.ts";
 import { type Plan, planOf } from "../../core/goal/plan.ts";
@@ -47,6 +48,6 @@ export const goalModelsOf = (
     };
     return {
       judge: yield* Effect.provide(Model, (chosen.name === "offline" ? own : chosen).layer),
-      advisor: settings.adviseOnStall && settings.advisor !== "off" ? advisor : undefined,
+      advisor: advisesOnStall(settings) ? advisor : undefined,
     };
   });

@@ -77,3 +77,5 @@ export const advise = (request: AdviceRequest): Effect.Effect<Advice, never, Mod
       text: [advice.text, ...unsent.map((line) => `[Not shown to the advisor: ${line}]`)].join("\n"),
     };
   }).pipe(Effect.catchTag("SessionError", ({ message }) => Effect.succeed(failed(message))));
+
+export const advisesOnStall = ({ adviseOnStall, advisor }: Settings): boolean => adviseOnStall && advisor !== "off";

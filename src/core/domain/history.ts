@@ -86,10 +86,14 @@ export const repliesOf = (messages: ReadonlyArray<Message>): ReadonlyArray<strin
 export const isFresh = (messages: ReadonlyArray<Message>): boolean =>
   repliesOf(messages).length + answeredCallsOf(messages).length === 0 && summaryOf(messages) === undefined;
 
+/** Codex runs a command as `bash -lc SCRIPT`. */
+export const commandLineOf = (argv: ReadonlyArray<unknown>): string =>
+  argv.length === 3 && /^-l?c$/.test(String(argv[1])) ? String(argv[2]) : argv.join(" ");
+
 /** The command line of a shell call, as either host spells it. */
-export const shellCommandOf = ({ input }: ToolCall): string | undefined => {
+export const shellCommandOf = ({ input }: Pick<ToolCall, "input">): string | undefined => {
   const command = input.command ?? input.cmd;
-  if (Array.isArray(command)) return /^-l?c$/.test(String(command[1])) ? String(command[2]) : command.join(" ");
+  if (Array.isArray(command)) return commandLineOf(command);
   return typeof command === "string" ? command : undefined;
 };
 

@@ -1,6 +1,7 @@
 import type { CommandRunResult } from "claude-code";
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
+import { advisesOnStall } from "../../../../core/advise/workflow.ts";
 import { reasonOf } from "../../../../core/domain/fail-open.ts";
 import { verbOf } from "../../../../core/domain/goal-verb.ts";
 import type { Settings } from "../../../../core/domain/settings.ts";
@@ -39,7 +40,7 @@ export const goalCommandOf = (settings: Settings, keeper: Keeper, loop: Loop): H
       const plan = yield* Effect.mapError(planOf(typed), (message) => new Refusal({ message, exitCode: 2 }));
       yield* admit(plan, canAsk);
       const baseline = yield* confined(baselineOf(plan, yield* callHost((host) => host.session.root())));
-      const canAdvise = settings.adviseOnStall && settings.advisor !== "off";
+      const canAdvise = advisesOnStall(settings);
       return yield* start({ kind: "set", plan, baseline, canAdvise }, "goal set");
     });
 
