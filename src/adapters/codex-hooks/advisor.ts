@@ -13,8 +13,9 @@ import type { Permission } from "../../ports/permission.ts";
 import { Session } from "../../ports/session.ts";
 import { isSuccess, Shell } from "../../ports/shell.ts";
 import type { Store } from "../../ports/store.ts";
+import { latestTurnOf, type Turn } from "../transcript/codex-turn.ts";
 import { openTranscript } from "../transcript/session.ts";
-import { latestTurnOf, sandboxedShellOf, type Turn } from "./turn.ts";
+import { sandboxedShellOf } from "./sandbox.ts";
 
 /** Offline cannot advise or judge, so Codex's own login does. */
 export const sideBackendOf = ({ backend }: Settings): BackendName => (backend === "offline" ? "codex" : backend);

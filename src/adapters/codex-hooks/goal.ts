@@ -16,10 +16,11 @@ import { finalTextOf, planLinesOf } from "../../core/goal/wording.ts";
 import type { Ledger } from "../../ports/ledger.ts";
 import { Shell } from "../../ports/shell.ts";
 import type { Store } from "../../ports/store.ts";
+import { latestTurnOf } from "../transcript/codex-turn.ts";
 import { openTranscript } from "../transcript/session.ts";
 import { adviseOnCodex } from "./advisor.ts";
 import type { Answer, HookEvent } from "./event.ts";
-import { latestTurnOf, sandboxedShellOf } from "./turn.ts";
+import { sandboxedShellOf } from "./sandbox.ts";
 
 type Needs = CheckPorts | Ledger | Store;
 

@@ -21,6 +21,11 @@ const Meta = Schema.Struct({
   history_base: maybe(Schema.Struct({ thread_id: Schema.String })),
   subagent_history_start_ordinal: maybe(Schema.Number),
 });
+export const TurnContext = Schema.Struct({
+  cwd: Schema.String,
+  model: Schema.String,
+  permission_profile: Schema.Object,
+});
 const Billed = Schema.Struct({ response_id: Schema.String, model: Text, usage: OpenAiUsage });
 const Running = Schema.Struct({
   info: maybe(Schema.Struct({ total_token_usage: OpenAiUsage, last_token_usage: OpenAiUsage })),
@@ -109,7 +114,7 @@ export const makeCodexReader = (): RowReader => {
       response_item: said,
       // The other events tell the terminal what the items already say.
       event_msg: (payload: unknown) => event(payload) ?? [],
-      turn_context: rowOf(Schema.Struct({ model: Schema.String }), (context) => {
+      turn_context: rowOf(TurnContext.pick("model"), (context) => {
         model = context.model;
         return [];
       }),

@@ -24,7 +24,7 @@ export interface LineCounts {
 export type Listener = (event: TranscriptEvent, agent: AgentName) => unknown;
 
 /** Node's own line reader has no limit, and would hold a damaged file in memory whole. */
-async function* linesOf(file: string, signal: AbortSignal): AsyncGenerator<ReadonlyArray<string>> {
+export async function* linesOf(file: string, signal: AbortSignal): AsyncGenerator<ReadonlyArray<string>> {
   let rest = "";
   for await (const chunk of createReadStream(file, { encoding: "utf8", signal })) {
     const lines = (chunk as string).split("\n");
