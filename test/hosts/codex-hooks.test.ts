@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { expect, it } from "vitest";
@@ -70,13 +70,41 @@ it("does not block the prompt when an event has a shape that it does not know", 
   expect(answer).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("a Codex hook event") });
 });
 
+/** One event, as Codex gives it to the hook. */
+const hook = async (world: World, event: object, env = {}) => {
+  const base = { hook_event_name: "UserPromptSubmit", session_id: "t", cwd: world.project, transcript_path: "/none" };
+  const { stdout } = await world.trimtab(["codex-hook"], { stdin: JSON.stringify({ ...base, ...event }), env });
+  return JSON.parse(stdout);
+};
+
 it("takes no word of command for a goal's condition", async () => {
-  const world = await makeWorld();
-  const event = { hook_event_name: "UserPromptSubmit", session_id: "t", cwd: world.project, transcript_path: "/none" };
-  const { stdout } = await world.trimtab(["codex-hook"], {
-    stdin: JSON.stringify({ ...event, prompt: "trimtab goal Stop." }),
+  expect(await hook(await makeWorld(), { prompt: "trimtab goal Stop." })).toEqual({
+    decision: "block",
+    reason: "trimtab: this thread has no goal",
   });
-  expect(JSON.parse(stdout)).toEqual({ decision: "block", reason: "trimtab: this thread has no goal" });
+});
+
+it("pauses a goal without the idle time since Esc, and restates the pins without a paused or damaged goal", async () => {
+  const world = await makeWorld();
+  await hook(world, { prompt: "trimtab goal `false` passes --max-time 1h" });
+  const file = join(world.state, "goals", readdirSync(join(world.state, "goals"))[0]);
+  const saved = () => JSON.parse(readFileSync(file, "utf8"));
+  const restated = async () =>
+    (await hook(world, { hook_event_name: "SessionStart", source: "compact" })).hookSpecificOutput.additionalContext;
+  expect(await restated()).toContain("Active goal");
+
+  expect((await hook(world, { prompt: "Never push to main." })).systemMessage).toContain("you typed a message");
+  expect(saved().goal).toMatchObject({ phase: "paused", used: { ms: 0 } });
+  expect(await restated()).not.toContain("goal");
+  writeFileSync(file, '{"version":2}');
+  expect(await restated()).toContain("1. Never push to main");
+});
+
+it("words an unusable state folder as a fault, and gives no verdict", async () => {
+  const world = await makeWorld();
+  const env = { TRIMTAB_HOME: join(world.project, "README.md", "state") };
+  const { systemMessage } = await hook(world, { hook_event_name: "Stop" }, env);
+  expect(systemMessage).toMatch(/^trimtab: if this thread has a goal, it is not being checked: .*README/);
 });
 
 it("sends the failure back until the check passes, and runs the check in the sandbox of the turn", async () => {

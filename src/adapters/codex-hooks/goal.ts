@@ -8,7 +8,7 @@ import type { Settings } from "../../core/domain/settings.ts";
 import { advance } from "../../core/goal/advance.ts";
 import { baselineOf } from "../../core/goal/check-files.ts";
 import { admissionOf, type CheckPorts } from "../../core/goal/checks.ts";
-import { type Happening, step } from "../../core/goal/machine.ts";
+import { abandon, type Happening } from "../../core/goal/machine.ts";
 import { planOf } from "../../core/goal/plan.ts";
 import { loadGoal, saveGoal } from "../../core/goal/saved.ts";
 import { type GoalState, isRunning, NO_GOAL } from "../../core/goal/state.ts";
@@ -51,7 +51,8 @@ const tell = ({ session_id, transcript_path }: HookEvent, saved: GoalState, happ
     return { move, goal: after.goal };
   });
 
-const TYPED_OVER: Happening = { kind: "paused", reason: "you typed a message; `trimtab goal resume` goes on" };
+/** A goal that is still marked as running at a prompt lost its turn to Esc, of which no hook is told. */
+const TYPED_OVER = "you typed a message; `trimtab goal resume` goes on";
 
 const happeningOf = (
   words: string,
@@ -60,7 +61,7 @@ const happeningOf = (
 ): Effect.Effect<Happening, unknown, CheckPorts> =>
   Effect.gen(function* () {
     const verb = verbOf(words);
-    if (verb === "show" || verb === "pause") return TYPED_OVER;
+    if (verb === "show" || verb === "pause") return { kind: "paused", reason: TYPED_OVER };
     if (verb === "clear") return { kind: "cleared", reason: "you ended it" };
     if (verb === "resume") return { kind: "resumed" };
     const plan = yield* planOf(words);
@@ -75,8 +76,7 @@ const onCommand = (event: HookEvent, words: string, settings: Settings): Effect.
     if (event.transcript_path === null)
       return yield* Effect.fail("a goal needs a saved thread, so leave out --ephemeral");
     const saved = yield* Effect.orElseSucceed(loadGoal(event.session_id), () => NO_GOAL);
-    // A goal still marked as running lost its turn to Esc, of which no hook is told.
-    const [paused] = step(saved, { ...TYPED_OVER, atMs: saved.goal?.read.ms ?? 0 });
+    const paused = abandon(saved, TYPED_OVER);
     const { move, goal } = yield* tell(event, paused, yield* happeningOf(words, event.cwd, settings), settings);
     if (goal === undefined) return { block: "trimtab: this thread has no goal" };
     return move?.kind === "prompt"
@@ -84,11 +84,15 @@ const onCommand = (event: HookEvent, words: string, settings: Settings): Effect.
       : { block: finalTextOf(goal) };
   });
 
-const onTurn = (event: HookEvent, happening: Happening, settings: Settings): Effect.Effect<Answer, unknown, Needs> =>
+const onMessage = (event: HookEvent, saved: GoalState): Effect.Effect<Answer, unknown, Needs> => {
+  const paused = abandon(saved, TYPED_OVER);
+  return Effect.as(saveGoal(event.session_id, paused), { message: paused.goal && finalTextOf(paused.goal) });
+};
+
+const onStop = (event: HookEvent, saved: GoalState, settings: Settings): Effect.Effect<Answer, unknown, Needs> =>
   Effect.gen(function* () {
-    const saved = yield* loadGoal(event.session_id);
-    if (saved.goal === undefined || !isRunning(saved.goal)) return {};
-    const { move } = yield* tell(event, saved, happening, settings);
+    const answer = event.last_assistant_message ?? "";
+    const { move } = yield* tell(event, saved, { kind: "turn-ended", answer }, settings);
     if (move === undefined) return {};
     return move.kind === "prompt" ? { block: move.text } : { message: finalTextOf(move.goal) };
   });
@@ -101,7 +105,14 @@ export const answerGoal = (event: HookEvent, settings: Settings): Effect.Effect<
   const words = codexGoalWordsOf(event.prompt ?? "");
   if (words !== undefined) return onCommand(event, words, settings).pipe(failing("block"));
   if (event.prompt === undefined && event.hook_event_name !== "Stop") return Effect.succeed({});
-  const happening: Happening =
-    event.prompt === undefined ? { kind: "turn-ended", answer: event.last_assistant_message ?? "" } : TYPED_OVER;
-  return onTurn(event, happening, settings).pipe(failing("message"));
+  return Effect.matchEffect(loadGoal(event.session_id), {
+    onFailure: ({ message }) =>
+      Effect.succeed({ message: `trimtab: if this thread has a goal, it is not being checked: ${message}` }),
+    onSuccess: (saved) =>
+      saved.goal === undefined || !isRunning(saved.goal)
+        ? Effect.succeed({})
+        : (event.prompt === undefined ? onStop(event, saved, settings) : onMessage(event, saved)).pipe(
+            failing("message"),
+          ),
+  });
 };

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
+import { failOpen } from "../../core/domain/fail-open.ts";
 import { loadGoal } from "../../core/goal/saved.ts";
-import { isOpen } from "../../core/goal/state.ts";
+import { isRunning, NO_GOAL } from "../../core/goal/state.ts";
 import { refusalLineOf } from "../../core/memory/pin-list.ts";
 import { pinsBlockOf } from "../../core/memory/pins-block.ts";
 import { EMPTY_RECORD, loadThreadRecord, saveThreadRecord } from "../../core/memory/thread-record.ts";
@@ -23,8 +24,10 @@ export const answerPins = (event: HookEvent): Effect.Effect<Answer, StoreError, 
       if (added.length > 0) yield* saveThreadRecord(threadId, { ...record, pins });
       return { message: refused.map(refusalLineOf).join("\n") };
     }
-    const goal = isCompacted ? (yield* loadGoal(threadId)).goal : undefined;
-    const context = pinsBlockOf(record.pins, goal && isOpen(goal) ? goal.plan.condition : undefined);
+    const { goal } = isCompacted
+      ? yield* failOpen("the goal was not restated", Effect.succeed(NO_GOAL))(loadGoal(threadId))
+      : NO_GOAL;
+    const context = pinsBlockOf(record.pins, goal && isRunning(goal) ? goal.plan.condition : undefined);
     if (context) yield* (yield* Ledger).record({ kind: "addition", feature: "pins", chars: context.length });
     return { context };
   });

@@ -223,3 +223,7 @@ export const step = (state: GoalState, event: GoalEvent): Step => {
         : [moved(state, { ...goal, phase: "cleared", reason: event.reason }), []];
   }
 };
+
+/** Pauses a goal that was saved while it ran, and then lost its driver. The time since its last event is not its own. */
+export const abandon = (saved: GoalState, reason: string): GoalState =>
+  step(saved, { kind: "paused", reason, atMs: saved.goal?.read.ms ?? 0 })[0];

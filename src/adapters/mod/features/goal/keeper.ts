@@ -6,7 +6,7 @@ import { shorten } from "../../../../core/compress/shorten.ts";
 import { failOpen } from "../../../../core/domain/fail-open.ts";
 import type { Settings } from "../../../../core/domain/settings.ts";
 import { advance, type GoalTools, type Move } from "../../../../core/goal/advance.ts";
-import { type Happening, step } from "../../../../core/goal/machine.ts";
+import { abandon, type Happening } from "../../../../core/goal/machine.ts";
 import type { Check } from "../../../../core/goal/plan.ts";
 import type { Stall } from "../../../../core/goal/prompts.ts";
 import { loadGoal, saveGoal } from "../../../../core/goal/saved.ts";
@@ -101,9 +101,7 @@ export const keeperOf = (settings: Settings): Keeper => {
     const { threadId: id } = yield* (yield* Session).identity;
     if ((yield* Ref.getAndSet(threadId, id)) === id) return;
     const { epoch } = yield* Ref.getAndUpdate(state, (held) => ({ ...NO_GOAL, epoch: held.epoch + 1 }));
-    const saved = { ...(yield* loadGoal(id)), epoch: epoch + 1 };
-    // A goal saved while it ran lost its process. The time since then is not its own.
-    const [paused] = step(saved, { kind: "paused", reason: "Claude Code was closed", atMs: saved.goal?.read.ms ?? 0 });
+    const paused = abandon({ ...(yield* loadGoal(id)), epoch: epoch + 1 }, "Claude Code was closed");
     yield* Ref.set(state, paused);
     yield* publish;
     if (paused.goal?.phase === "paused")
