@@ -125,7 +125,7 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
     expect([retries(), runs().length, world.exists("made")]).toEqual([0, 0, false]);
   });
 
-  it("checks only once a background subagent has finished, and shows each verdict", async () => {
+  it("checks only once a background subagent has finished, and retries after a notification's turn", async () => {
     let release = () => {};
     const released = new Promise<void>((resolve) => {
       release = resolve;
@@ -135,20 +135,27 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
       prompt: "Mend it slowly.",
       subagent_type: "general-purpose",
     });
-    const { terminal, runs, retries, fix } = await open(
-      inOrder([spawn], async ({ latest, parts, tools }) => {
+    const watch = callTool("Bash", { command: "until [ -s runs ]; do sleep 0.1; done", run_in_background: true });
+    const { world, terminal, runs, retries, fix } = await open(
+      inOrder([watch, spawn], async ({ latest, parts, tools }) => {
         if (tools.length > 0 && latest.includes("Mend it slowly.") && parts.every(({ kind }) => kind === "text"))
           await released;
         if (latest.includes("The goal is not met")) await fix();
         return say("Done.");
       }),
+      { hold: "" },
+      ["Bash", "Agent"],
     );
     await terminal.type(`/goal ${CHECK}`);
     await terminal.waitFor("the checks wait for a subagent");
     expect(runs()).toEqual([]);
     release();
+    await until(() => runs().length === 1);
+    // The background command ends once the check has started, and its notification waits for the turn's end.
+    await world.run(["sh", "-c", "sleep 2; rm hold"]);
     await terminal.waitFor("goal met after 2 turns");
     expect(await terminal.screen()).toContain("goal, turn 1 of 10: `./check.sh` exited with code 1");
     expect([retries(), runs().length]).toEqual([1, 2]);
+    expect(world.mainRequests().at(-2)?.latest).toContain("Background command");
   });
 });

@@ -55,6 +55,8 @@ export const loopOf = (keeper: Keeper): Loop => {
   const turnId = Ref.unsafeMake<string | undefined>(undefined);
   /** Under -p, whether a verdict was the last word. A late notification starts one more turn, and it must be said again. */
   const hasSpoken = Ref.unsafeMake(false);
+  /** A retry that has yet to be submitted. It outlasts a turn that starts ahead of it, as a task's notification does. */
+  const unsent = Ref.unsafeMake<Move | undefined>(undefined);
   /** The round of checks, or the retry that waits to be submitted. */
   const pending = Ref.unsafeMake<Fiber.Fiber<unknown>>(Fiber.void);
 
@@ -64,7 +66,7 @@ export const loopOf = (keeper: Keeper): Loop => {
 
   const stop = (happening: Happening) =>
     Effect.zipRight(
-      Effect.all([cancel, Ref.set(opening, undefined), Ref.set(turnEnd, undefined)]),
+      Effect.all([cancel, Ref.set(opening, undefined), Ref.set(unsent, undefined), Ref.set(turnEnd, undefined)]),
       keeper.tell(happening),
     );
 
@@ -164,6 +166,9 @@ export const loopOf = (keeper: Keeper): Loop => {
           if ((yield* Ref.get(opening)) !== undefined) return;
           if (isAgentAtWork(event)) return yield* Ref.set(turnEnd, { kind: "waiting" });
           yield* cancel;
+          // A failure that the agent has not seen would come again, and count as a stall.
+          const retry = yield* Ref.get(unsent);
+          if (retry !== undefined) return yield* Ref.set(turnEnd, retry);
           const checked = keeper.tell({ kind: "turn-ended", answer: event.last_assistant_message ?? "" });
           const round = Effect.flatMap(Effect.raceFirst(aborted, checked), (move) => Ref.set(turnEnd, move));
           yield* Effect.flatMap(schedule(round), Fiber.await);
@@ -193,7 +198,9 @@ export const loopOf = (keeper: Keeper): Loop => {
           if (event.reason !== "answer" || end?.kind !== "prompt")
             return yield* Effect.flatMap(stop(breakOf(event, end)), announce);
           const { isInteractive } = yield* threadFacts;
-          yield* isInteractive ? schedule(Effect.delay(submit(end.text), RETRY_DELAY)) : submit(end.text);
+          if (!isInteractive) return yield* submit(end.text);
+          yield* Ref.set(unsent, end);
+          yield* schedule(Effect.delay(Effect.zipRight(Ref.set(unsent, undefined), submit(end.text)), RETRY_DELAY));
         }),
       ),
   };
