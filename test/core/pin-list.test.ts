@@ -59,7 +59,7 @@ it("says each pin and the goal once between a summary, the kept messages and the
   ];
   const kept = "Go on. Always run lint (twice).";
   const summary = withoutQuotations(`${RULE}. Goal: ${goal}. ${RULE}_old is another matter.`, pins, goal);
-  expect(summary).toBe(`[standing rule 1]. Goal: [the active goal]. ${RULE}_old is another matter.`);
+  expect(summary).toBe(`[a standing rule]. Goal: [the active goal]. ${RULE}_old is another matter.`);
   for (const statement of [...pins, goal])
     expect(`${kept}${restatementOf(kept, pins, goal)}`.split(statement)).toHaveLength(2);
 });

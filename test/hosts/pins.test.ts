@@ -22,7 +22,7 @@ it("has a rule stand exactly once after each of two compactions in new processes
     expect(timesSent(world, "Fix the importer")).toBe(0);
     expect(timesSent(world, RULE)).toBe(1);
   }
-  expect(timesSent(world, "[standing rule 1]")).toBe(2);
+  expect(timesSent(world, "[a standing rule]")).toBe(2);
 });
 
 it("restates a rule after a compaction in the middle of a turn, and takes none from tool output", async () => {

@@ -40,9 +40,12 @@ export const restatementOf = (standing: string, pins: ReadonlyArray<string>, goa
     goal !== undefined && quotes(standing, goal) ? ELSEWHERE : goal,
   );
 
-/** A compaction's summary, pointing at the block that follows it wherever it quoted a pin or the goal. */
+/**
+ * A compaction's summary, pointing at the block that follows it wherever it quoted a pin or the goal. A pointer has no
+ * number, since the next summary may copy it after the list has changed.
+ */
 export const withoutQuotations = (summary: string, pins: ReadonlyArray<string>, goal?: string): string =>
-  [[goal ?? "", "[the active goal]"] as const, ...pins.map((pin, at) => [pin, `[standing rule ${at + 1}]`] as const)]
+  [[goal ?? "", "[the active goal]"] as const, ...pins.map((pin) => [pin, "[a standing rule]"] as const)]
     .filter(([statement]) => statement.length >= MIN_QUOTATION_CHARS)
     .sort(([a], [b]) => b.length - a.length)
     .reduce((text, [statement, pointer]) => text.replace(quotationOf(statement), pointer), summary);
