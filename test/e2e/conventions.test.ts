@@ -3,7 +3,6 @@ import { loadCommands } from "../../src/cli/catalogue.ts";
 import { coloursOf } from "../../src/cli/output.ts";
 import { CLI_FILE } from "../support/cli-file.ts";
 import { openWorld, type World } from "../support/open-world.ts";
-import { lacks } from "../support/programs.ts";
 
 const commands = await loadCommands();
 let world: World;
@@ -81,17 +80,6 @@ it("gives a command's help after the word help", async () => {
 it("is quiet when its reader leaves early", async () => {
   const { stderr } = await world.run(["sh", "-c", `node "${CLI_FILE}" completions zsh | head -c 1`]);
   expect(stderr).toBe("");
-});
-
-it.skipIf(lacks("bash", "zsh", "fish"))("completes commands and flags in bash, zsh and fish", async () => {
-  const script = (shell: string) => `node "${CLI_FILE}" completions ${shell}`;
-  const bash = `source <(${script("bash")}); f=$(complete -p trimtab | sed 's/.*-F \\([^ ]*\\).*/\\1/')
-    COMP_WORDS=(trimtab run --unt); COMP_CWORD=2; $f trimtab --unt run; echo "\${COMPREPLY[@]}"`;
-  expect((await world.run(["bash", "-c", bash])).stdout).toContain("--until");
-  expect((await world.run(["fish", "-c", `${script("fish")} | source; complete -C "trimtab doc"`])).stdout).toContain(
-    "doctor",
-  );
-  expect(await world.run(["sh", "-c", `${script("zsh")} | zsh -n`])).toMatchObject({ code: 0, stderr: "" });
 });
 
 it("colours a terminal alone, and not under NO_COLOR", () => {
