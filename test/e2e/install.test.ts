@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { PACKAGE_ROOT } from "../../src/adapters/node/package-paths.ts";
 import { SOFT_DENY } from "../../src/core/rules/auto-mode.ts";
+import { CLI_FILE } from "../support/cli-file.ts";
 import { lacks } from "../support/programs.ts";
 import { openTerminal } from "../support/terminal.ts";
 import { makeWorld, type World } from "../support/world.ts";
@@ -115,6 +116,55 @@ it("writes auto mode's list and the output style only when asked, and purges onl
   expect(readdirSync(world.state)).toEqual(["notes.txt"]);
 });
 
+it("takes away a plugin that its receipt does not list, as with synced settings", async () => {
+  const world = await makeWorld();
+  await world.write({ ".claude/settings.json": OWN }, world.home);
+  for (const isInstalledAgain of [false, true]) {
+    await world.trimtab(["install", "--yes"]);
+    await world.run(["rm", join(world.state, "receipt.json")]);
+    if (isInstalledAgain) expect((await world.trimtab(["install", "--yes"])).stdout).toContain("record enabledPlugins");
+    await world.trimtab(["uninstall"]);
+    expect(textOf(world)).toBe(OWN);
+    expect((await world.run(["claude", "plugin", "list", "--json"])).stdout).not.toContain("trimtab");
+  }
+});
+
+it("leaves a blank settings file blank, and a link to a missing one a link", async () => {
+  const world = await makeWorld();
+  const file = join(world.home, ".claude/settings.json");
+  await world.write({ ".claude/settings.json": "\n" }, world.home);
+  await world.trimtab(["install", "--yes"]);
+  await world.trimtab(["uninstall"]);
+  expect(textOf(world)).toBe("\n");
+
+  await world.run(["ln", "-sf", "../mine.json", file]);
+  await world.trimtab(["install", "--yes"]);
+  expect(textOf(world, "mine.json")).toContain("trimtab@trimtab");
+  await world.trimtab(["uninstall"]);
+  expect([lstatSync(file).isSymbolicLink(), existsSync(file)]).toEqual([true, false]);
+});
+
+it("says what stays when claude does not run, and finishes once it does", async () => {
+  const world = await makeWorld();
+  await world.write({ ".claude/settings.json": OWN, "bin/claude": "#!/bin/sh\nexit 1\n" }, world.home);
+  await world.trimtab(["install", "--yes"]);
+  const { stderr } = await world.trimtab(["uninstall"], { env: { PATH: `${world.home}/bin:${world.env.PATH}` } });
+  expect([stderr, textOf(world)]).toEqual([expect.stringContaining("stays registered"), OWN]);
+  expect((await world.trimtab(["uninstall"])).code).toBe(0);
+  expect((await world.run(["claude", "plugin", "marketplace", "list", "--json"])).stdout).not.toContain("trimtab");
+  expect([textOf(world), readdirSync(world.state)]).toEqual([OWN, []]);
+});
+
+it.skipIf(lacks("tmux"))("asks a person before a purge", async () => {
+  const world = await makeWorld();
+  await world.claude("hello");
+  const terminal = await openTerminal(world, ["sh", "-c", `node '${CLI_FILE}' uninstall --purge; echo left; sleep 60`]);
+  await terminal.waitFor("Go ahead?");
+  await terminal.type("no");
+  await terminal.waitFor("left");
+  expect(world.ledger()).not.toEqual([]);
+});
+
 describe("the commit-msg hook", () => {
   const LINE = "Assisted-by: $(an) 'agent'";
   const MINE = '#!/bin/sh\nbasename "$0" >> ran\n! grep -q forbidden "$1"\n';
@@ -136,6 +186,41 @@ describe("the commit-msg hook", () => {
     await world.trimtab(["uninstall"]);
     expect(world.read(".git/hooks/commit-msg")).toBe(MINE);
     expect((await commit("Bare")).code).toBe(0);
+  });
+
+  it.each([
+    ["a guard on its own name", '#!/bin/bash\nif [[ $BASH_SOURCE == "$0" ]]; then touch ran; fi\n'],
+    [
+      "its job in its name",
+      '#!/usr/bin/env node\nif (__filename.endsWith("/commit-msg")) require("fs").writeFileSync("ran", "");\n',
+    ],
+    ["a helper beside it", '#!/bin/sh\n. "$(dirname "$0")/helper"\n'],
+    ["a helper behind its link", undefined],
+  ])("runs a hook of the user's that has %s", async (_, hook) => {
+    const world = await makeWorld();
+    const linked = {
+      "tools/hook": '#!/bin/sh\n. "$(dirname "$(readlink -f "$0")")/helper"\n',
+      "tools/helper": "touch ran",
+    };
+    await world.write(hook ? { ".git/hooks/commit-msg": hook, ".git/hooks/helper": "touch ran" } : linked);
+    if (!hook) symlinkSync("../../tools/hook", join(world.project, ".git/hooks/commit-msg"));
+    await world.write({ "config.json": JSON.stringify({ commitLines: [LINE] }) }, world.state);
+    await world.trimtab(["install", "--yes", "--commit-hook"]);
+    expect((await world.run(["git", "commit", "--allow-empty", "-m", "Whole", "-m", LINE])).code).toBe(0);
+    expect(world.exists("ran")).toBe(true);
+    expect(readdirSync(join(world.project, ".git")).filter((name) => name.startsWith("hooks"))).toEqual(["hooks"]);
+  });
+
+  it("lets a merge and a fixup through, and doctor and uninstall say what they cannot reach", async () => {
+    const world = await makeWorld();
+    await world.write({ "config.json": JSON.stringify({ commitLines: [LINE] }) }, world.state);
+    await world.trimtab(["install", "--yes", "--commit-hook"]);
+    const work =
+      "git switch -c side && git commit --allow-empty --fixup HEAD && git switch - && git merge --no-ff --no-edit side";
+    expect((await world.run(["sh", "-c", work])).code).toBe(0);
+    expect((await world.trimtab(["doctor"])).stdout).toContain("config.json sets commitLines");
+    await world.run(["mv", ".git", "moved"]);
+    expect((await world.trimtab(["uninstall"])).stderr).toContain("commit-msg was not found");
   });
 
   it("is not written into a hooks folder that the repository tracks", async () => {

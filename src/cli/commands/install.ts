@@ -1,10 +1,14 @@
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { quote } from "shell-quote";
 import { version } from "../../../package.json";
 import { codexFolderOf } from "../../adapters/node/host-folders.ts";
 import { PACKAGE_ROOT } from "../../adapters/node/package-paths.ts";
 import { settingsOf } from "../../core/domain/settings.ts";
+import { COPY_KEY } from "../../core/install/copy-steps.ts";
 import { installPlan } from "../../core/install/plan.ts";
 import { SOFT_DENY } from "../../core/rules/auto-mode.ts";
+import { Store } from "../../ports/store.ts";
 import { carryOut, planFlags } from "../carry-out.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
 import { loadSettings } from "../configuration.ts";
@@ -13,8 +17,7 @@ import * as Flag from "../flag.ts";
 import { note } from "../output.ts";
 import { claudeTargetOf, installedOptionsOf, onThisMachine, versionOfHost } from "../setup.ts";
 
-const missing = (host: string, npmName: string): Failure =>
-  new Failure({ outcome: "agent-failed", message: `${host} was not found on PATH: npm install -g ${npmName}` });
+const unusable = (message: string): Failure => new Failure({ outcome: "agent-failed", message });
 
 export const command: CliCommand = defineCommand({
   name: "install",
@@ -30,14 +33,14 @@ export const command: CliCommand = defineCommand({
   },
   run: (flags) =>
     Effect.gen(function* () {
+      const copy = yield* onThisMachine(Effect.flatMap(Store, (store) => store.pathOf(COPY_KEY)));
       const settings = yield* loadSettings;
       const target = claudeTargetOf();
-      const hasClaude = (yield* versionOfHost("claude")) !== undefined;
-      if (!hasClaude && (!flags.codex || flags.autoMode || flags.outputStyle)) {
-        return yield* missing("claude", "@anthropic-ai/claude-code");
-      }
-      if (flags.codex && (yield* versionOfHost("codex")) === undefined) return yield* missing("codex", "@openai/codex");
-      if (!hasClaude) yield* note("trimtab: claude was not found on PATH, so this installs for Codex alone");
+      const host = yield* versionOfHost("claude");
+      const hasClaude = Either.isRight(host);
+      if (!hasClaude && (!flags.codex || flags.autoMode || flags.outputStyle)) return yield* unusable(host.left);
+      if (flags.codex) yield* Either.mapLeft(yield* versionOfHost("codex"), unusable);
+      if (!hasClaude) yield* note(`trimtab: ${host.left}, so this installs for Codex alone`);
 
       const pluginLines = settingsOf(yield* onThisMachine(installedOptionsOf(target.folder))).settings.commitLines;
       const claude = { ...target, softDeny: flags.autoMode ? SOFT_DENY : [], hasOutputStyle: flags.outputStyle };
@@ -52,8 +55,10 @@ export const command: CliCommand = defineCommand({
         }),
       );
       const trust = flags.codex ? "\nCodex skips hooks until you trust them: start codex and open /hooks." : "";
+      // npx leaves nothing on PATH, but the copy holds the whole command.
+      const trimtab = process.env.npm_command === "exec" ? quote(["node", `${copy}/dist/cli.js`]) : "trimtab";
       return yield* carryOut(steps, flags, {
-        done: `Installed trimtab ${version}. New sessions have it; trimtab doctor checks it.${trust}`,
+        done: `Installed trimtab ${version}. New sessions have it; ${trimtab} doctor checks it.${trust}`,
         unchanged: `trimtab ${version} is installed already. Nothing to change.`,
       });
     }),

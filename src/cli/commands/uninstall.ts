@@ -1,9 +1,12 @@
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
 import { STATE } from "../../core/domain/state-folder.ts";
-import { uninstallPlan } from "../../core/install/plan.ts";
+import { uninstallPlan } from "../../core/install/uninstall-plan.ts";
+import { canAsk } from "../ask.ts";
 import { carryOut, planFlags } from "../carry-out.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
 import * as Flag from "../flag.ts";
+import { note } from "../output.ts";
 import { claudeTargetOf, onThisMachine, versionOfHost } from "../setup.ts";
 
 export const command: CliCommand = defineCommand({
@@ -13,20 +16,28 @@ export const command: CliCommand = defineCommand({
   flags: {
     purge: Flag.toggle("Also delete the ledger and all else that trimtab keeps in its state folder."),
     ...planFlags,
-    yes: { ...planFlags.yes, description: "Accepted for scripts; uninstall does not ask." },
+    yes: { ...planFlags.yes, description: "Do not ask before a purge. It asks on a terminal alone." },
   },
   run: (flags) =>
     Effect.gen(function* () {
-      // Without the host there is nobody to tell, but its settings can still be put back.
-      const targetOf = (yield* versionOfHost("claude")) === undefined ? () => undefined : claudeTargetOf;
-      const steps = yield* onThisMachine(uninstallPlan(targetOf, flags.purge ? Object.values(STATE) : []));
-      // Whoever types uninstall has said what they want, so it does not ask.
+      const host = yield* versionOfHost("claude");
+      const { steps, left } = yield* onThisMachine(
+        uninstallPlan({
+          claudeFolder: claudeTargetOf().folder,
+          targetOf: Either.isRight(host) ? claudeTargetOf : undefined,
+          purged: flags.purge ? Object.values(STATE) : [],
+        }),
+      );
+      for (const line of left) yield* note(`trimtab: ${line}`);
+      const done = left.length > 0 ? "Uninstalled, but for what is noted above" : "Uninstalled";
+      // All but a purge can be installed again, so only that asks.
+      const yes = flags.yes || !flags.purge || !canAsk();
       return yield* carryOut(
         steps,
-        { ...flags, yes: true },
+        { ...flags, yes },
         {
-          done: flags.purge ? "Uninstalled, with all data." : "Uninstalled. The ledger stays; --purge deletes it.",
-          unchanged: "trimtab is not installed. Nothing to change.",
+          done: `${done}. ${flags.purge ? "All its data is deleted." : "The ledger stays; --purge deletes it."}`,
+          unchanged: left.length > 0 ? "Nothing was changed." : "trimtab is not installed. Nothing to change.",
         },
       );
     }),

@@ -5,8 +5,9 @@ import { isSuccess, Shell } from "../../ports/shell.ts";
 import { UserFiles } from "../../ports/user-files.ts";
 import type { Edit } from "./edit.ts";
 import { InstallError } from "./error.ts";
-import { amendReceipt } from "./receipt.ts";
-import type { InstallEffect, Step } from "./step.ts";
+import { linkEndOf } from "./link-end.ts";
+import { amendReceipt, loadReceipt } from "./receipt.ts";
+import { type InstallEffect, recordingStep, type Step } from "./step.ts";
 
 export const MARKETPLACE = "trimtab";
 export const PLUGIN_ID = `trimtab@${MARKETPLACE}`;
@@ -24,7 +25,7 @@ export interface ClaudeTarget {
 export const settingsFileOf = (folder: string): string => `${folder}/settings.json`;
 
 /** The keys that the host's plugin commands set. We set them too, in the user's layout. */
-export const pluginEditsOf = (folder: string, copy: string): ReadonlyArray<Edit> => [
+export const pluginEditsOf = (folder: string, copy: string): readonly [marketplace: Edit, enabled: Edit] => [
   {
     file: settingsFileOf(folder),
     path: ["extraKnownMarketplaces", MARKETPLACE],
@@ -37,7 +38,7 @@ export const pluginEditsOf = (folder: string, copy: string): ReadonlyArray<Edit>
 const pluginCommand = ({ folder, env }: ClaudeTarget, ...args: ReadonlyArray<string>): InstallEffect<string> =>
   Effect.gen(function* () {
     const files = yield* UserFiles;
-    const file = settingsFileOf(folder);
+    const file = yield* linkEndOf(settingsFileOf(folder));
     const before = yield* files.read(file);
     const restore = Effect.flatMap(files.read(file), (after) => {
       if (after === before) return Effect.void;
@@ -69,10 +70,11 @@ const Plugin = Schema.Struct({
   enabled: Schema.optional(Schema.Boolean),
   readFromFolder: Schema.optional(Schema.String),
 });
+export type InstalledPlugin = typeof Plugin.Type;
 const Marketplace = Schema.Struct({ name: Schema.String, path: Schema.optional(Schema.String) });
 
 /** The plugin as the host lists it for this user. */
-export const installedPlugin = (target: ClaudeTarget): InstallEffect<typeof Plugin.Type | undefined> =>
+export const installedPlugin = (target: ClaudeTarget): InstallEffect<InstalledPlugin | undefined> =>
   Effect.map(listed(target, Plugin, "list"), (rows) =>
     rows.find(({ id, scope }) => id === PLUGIN_ID && scope === "user"),
   );
@@ -82,22 +84,25 @@ const knownMarketplace = (target: ClaudeTarget): InstallEffect<typeof Marketplac
     rows.find(({ name }) => name === MARKETPLACE),
   );
 
+const recordFolder = ({ folder }: ClaudeTarget) =>
+  amendReceipt(({ claudeFolders }) => ({ claudeFolders: Arr.union(claudeFolders, [folder]) }));
+
 const commandStep = (target: ClaudeTarget, ...args: ReadonlyArray<string>): Step => ({
   summary: `run claude plugin ${args.join(" ")}`,
-  apply: Effect.zipRight(
-    amendReceipt(({ claudeFolders }) => ({ claudeFolders: Arr.union(claudeFolders, [target.folder]) })),
-    Effect.asVoid(pluginCommand(target, ...args)),
-  ),
+  apply: Effect.zipRight(recordFolder(target), Effect.asVoid(pluginCommand(target, ...args))),
 });
 
 export const pluginSteps = (target: ClaudeTarget, copy: string, version: string): InstallEffect<ReadonlyArray<Step>> =>
   Effect.gen(function* () {
     const marketplace = yield* knownMarketplace(target);
     const plugin = yield* installedPlugin(target);
-    return [
+    const steps = [
       ...(marketplace?.path === copy ? [] : [commandStep(target, "marketplace", "add", copy)]),
       ...(plugin?.version === version ? [] : [commandStep(target, plugin ? "update" : "install", PLUGIN_ID)]),
     ];
+    return steps.length > 0 || (yield* loadReceipt).claudeFolders.includes(target.folder)
+      ? steps
+      : [recordingStep(`the plugin in ${target.folder}`, recordFolder(target))];
   });
 
 export const removePluginSteps = (target: ClaudeTarget): InstallEffect<ReadonlyArray<Step>> =>

@@ -4,8 +4,8 @@ import { isSuccess, Shell } from "../../ports/shell.ts";
 import { UserFiles } from "../../ports/user-files.ts";
 import { commitHookOf, isOurCommitHook, KEPT_SUFFIX } from "./commit-hook.ts";
 import { refused } from "./error.ts";
-import { amendReceipt } from "./receipt.ts";
-import type { InstallEffect, Step } from "./step.ts";
+import { amendReceipt, loadReceipt } from "./receipt.ts";
+import { type InstallEffect, type Removal, recordingStep, type Step } from "./step.ts";
 
 /** The hook's path in the repository at hand. A hooks folder elsewhere is tracked or shared, and not ours to write in. */
 const hookPath: InstallEffect<string> = Effect.gen(function* () {
@@ -17,7 +17,7 @@ const hookPath: InstallEffect<string> = Effect.gen(function* () {
   const [gitFolder, hooks] = stdout.split("\n");
   return hooks?.startsWith(`${gitFolder}/`)
     ? `${hooks}/commit-msg`
-    : yield* refused(`core.hooksPath is ${hooks}, outside the .git folder, so no hook was written`);
+    : yield* refused(`no hook was written: core.hooksPath or a link puts the hooks outside .git, in ${hooks}`);
 });
 
 export const commitHookSteps = (lines: ReadonlyArray<string>): InstallEffect<ReadonlyArray<Step>> =>
@@ -30,10 +30,13 @@ export const commitHookSteps = (lines: ReadonlyArray<string>): InstallEffect<Rea
     const isUsers = present !== undefined && !isOurCommitHook(present);
     if (isUsers && kept !== undefined)
       return yield* refused(`${path} and ${keptPath} are both yours: merge or remove one`);
-    const text = commitHookOf(lines, isUsers ? present : kept);
-    if (present === text) return [];
+    const text = commitHookOf(lines);
+    const record = amendReceipt(({ commitHooks }) => ({ commitHooks: Arr.union(commitHooks, [path]) }));
+    if (present === text) {
+      return (yield* loadReceipt).commitHooks.includes(path) ? [] : [recordingStep(path, record)];
+    }
     const apply = Effect.gen(function* () {
-      yield* amendReceipt(({ commitHooks }) => ({ commitHooks: Arr.union(commitHooks, [path]) }));
+      yield* record;
       if (isUsers) yield* files.move(path, keptPath);
       yield* files.write(path, text, 0o755);
     });
@@ -41,12 +44,15 @@ export const commitHookSteps = (lines: ReadonlyArray<string>): InstallEffect<Rea
   });
 
 /** A hook that the user has replaced since stays. */
-export const removeCommitHookSteps = (path: string): InstallEffect<ReadonlyArray<Step>> =>
+export const commitHookRemoval = (path: string): InstallEffect<Removal> =>
   Effect.gen(function* () {
     const files = yield* UserFiles;
-    const [present, kept] = yield* Effect.all([files.read(path), files.read(path + KEPT_SUFFIX)]);
-    if (present !== undefined && !isOurCommitHook(present)) return [];
-    if (kept !== undefined)
-      return [{ summary: `put your own ${path} back`, apply: files.move(path + KEPT_SUFFIX, path) }];
-    return present === undefined ? [] : [{ summary: `remove ${path}`, apply: files.remove(path) }];
+    const keptPath = path + KEPT_SUFFIX;
+    const [present, kept] = yield* Effect.all([files.read(path), files.read(keptPath)]);
+    const by = (summary: string, apply: Step["apply"]): Removal => ({ steps: [{ summary, apply }], left: [] });
+    if (present !== undefined && !isOurCommitHook(present)) return { steps: [], left: [] };
+    if (kept !== undefined) return by(`put your own ${path} back`, files.move(keptPath, path));
+    if (present !== undefined) return by(`remove ${path}`, files.remove(path));
+    const remedy = `delete that hook there, and give any commit-msg${KEPT_SUFFIX} its name back`;
+    return { steps: [], left: [`${path} was not found. If the repository has moved, ${remedy}`] };
   });

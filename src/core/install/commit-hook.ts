@@ -7,20 +7,25 @@ export const KEPT_SUFFIX = ".before-trimtab";
 
 export const isOurCommitHook = (text: string): boolean => text.includes(MARK);
 
-/** A shell hook may find its helpers or its job by `$0`, so it is read under the name that it had. */
-const callOf = (kept: string): string => {
-  const shell = /^#![^\n]*\b((?:ba|z|da)?sh)\b( -[a-z]+)?/.exec(kept);
-  return shell ? `${shell[1]}${shell[2] ?? ""} -c '. "$0${KEPT_SUFFIX}"' "$0" "$@"` : '"$kept" "$@"';
-};
-
-/** A `commit-msg` hook that rejects a message without each of `lines`. `kept` is the text of the hook it displaces. */
-export const commitHookOf = (lines: ReadonlyArray<string>, kept: string | undefined): string => `#!/bin/sh
+/**
+ * A `commit-msg` hook that rejects a message without each of `lines`. A hook may find its job by its name, and its
+ * helpers by its folder or through its link. So the displaced one runs in a copy of the folder, made beside it.
+ */
+export const commitHookOf = (lines: ReadonlyArray<string>): string => `#!/bin/sh
 ${MARK}
-kept="$0${KEPT_SUFFIX}"
-if [ -x "$kept" ]; then ${callOf(kept ?? "")} || exit; fi
+if [ -x "$0${KEPT_SUFFIX}" ]; then
+  hooks=$(CDPATH= cd "$(dirname "$0")" && pwd -P) && copy=$(mktemp -d "$hooks.XXXXXX") || exit
+  trap 'rm -rf "$copy"' EXIT
+  trap 'exit 130' HUP INT TERM
+  cp -PRp "$hooks/." "$copy" && mv -f "$copy/commit-msg${KEPT_SUFFIX}" "$copy/commit-msg" || exit
+  "$copy/commit-msg" "$@" || exit
+fi
 
 # What git will keep: no comments, nothing below the scissors line, no trailing space.
 message=$(sed '/^. -\\{24\\} >8 -\\{24\\}/,$d' "$1" | git stripspace --strip-comments)
+# Git words a merge itself, and the other three are folded into a commit that was checked.
+git rev-parse -q --verify MERGE_HEAD >/dev/null && exit 0
+case $message in 'fixup! '* | 'squash! '* | 'amend! '*) exit 0 ;; esac
 status=0
 for line in ${quote(lines.map((line) => line.trim()).filter(Boolean))}; do
   printf '%s\\n' "$message" | grep -Fqx -e "$line" && continue

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { Store } from "../../ports/store.ts";
 import { UserFiles } from "../../ports/user-files.ts";
 import { withoutHostFiles } from "../domain/host-files.ts";
 import { MARKETPLACE } from "./claude-steps.ts";
@@ -60,3 +61,8 @@ export const copySteps = (packageRoot: string, copy: string, version: string): I
     );
     return [{ summary: `${present.size === 0 ? "copy" : "upgrade to"} trimtab ${version} in ${copy}`, apply }];
   });
+
+export const hasCopy: Effect.Effect<boolean, never, Store> = Effect.match(
+  Effect.flatMap(Store, (store) => store.get(`${COPY_KEY}/dist/cli.js`)),
+  { onSuccess: (text) => text !== undefined, onFailure: () => false },
+);

@@ -92,3 +92,9 @@ export const undoEdit = (document: Document, edit: MadeEdit): Document => {
   }
   return undone;
 };
+
+/** An edit that was found made. Nothing is known of what stood before it, so its containers go with it once bare. */
+export const asFound = (edit: Edit): MadeEdit => ({ ...edit, keptDepth: 0 });
+
+export const isSameEdit = (a: Edit, b: Edit): boolean =>
+  a.file === b.file && isSame(a.path, b.path) && isOurs(a.value, b.value);

@@ -14,16 +14,20 @@ const Receipt = Schema.Struct({
   edits: Schema.Array(MadeEdit),
   /** Settings files that were not there before. */
   newFiles: Paths,
+  /** The text of those that were blank. */
+  blankFiles: Schema.optional(Schema.Record({ key: Schema.String, value: Schema.String })),
   commitHooks: Paths,
 });
 export type Receipt = typeof Receipt.Type;
 
 export const RECEIPT_KEY = "receipt.json";
 
+export const EMPTY_RECEIPT: Receipt = { version: 1, claudeFolders: [], edits: [], newFiles: [], commitHooks: [] };
+
 export const loadReceipt: Effect.Effect<Receipt, InstallError | StoreError, Store> = Effect.gen(function* () {
   const store = yield* Store;
   const text = yield* store.get(RECEIPT_KEY);
-  if (text === undefined) return { version: 1, claudeFolders: [], edits: [], newFiles: [], commitHooks: [] };
+  if (text === undefined) return EMPTY_RECEIPT;
   const path = yield* store.pathOf(RECEIPT_KEY);
   return yield* Effect.mapError(Schema.decodeUnknown(Schema.parseJson(Receipt))(text), () =>
     refused(`${path} is damaged, or is from a newer trimtab. Upgrade, or move it away and install again`),

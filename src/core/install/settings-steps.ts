@@ -2,9 +2,10 @@ import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { UserFiles } from "../../ports/user-files.ts";
 import { type Document, documentOf } from "./document.ts";
-import { type Edit, isMade, isSame, type MadeEdit, makeEdit, undoEdit } from "./edit.ts";
-import { amendReceipt, type Receipt } from "./receipt.ts";
-import type { InstallEffect, Step } from "./step.ts";
+import { asFound, type Edit, isMade, isSame, isSameEdit, type MadeEdit, makeEdit, undoEdit } from "./edit.ts";
+import { linkEndOf } from "./link-end.ts";
+import { amendReceipt, loadReceipt, type Receipt } from "./receipt.ts";
+import { type InstallEffect, recordingStep, type Step } from "./step.ts";
 
 export const readDocument = (file: string): InstallEffect<Document> =>
   Effect.flatMap(
@@ -28,40 +29,53 @@ const applyEdit = (edit: Edit): InstallEffect<void> =>
     const files = yield* UserFiles;
     const text = yield* files.read(edit.file);
     const [changed, made] = yield* makeEdit(yield* documentOf(edit.file, text), edit);
-    yield* amendReceipt(({ edits, newFiles }) => ({
+    const file = text === undefined ? yield* linkEndOf(edit.file) : edit.file;
+    yield* amendReceipt(({ edits, newFiles, blankFiles }) => ({
       edits: withEdit(edits, made),
-      newFiles: text === undefined ? Arr.union(newFiles, [edit.file]) : newFiles,
+      newFiles: text === undefined ? Arr.union(newFiles, [file]) : newFiles,
+      blankFiles: text?.trim() === "" ? { ...blankFiles, [file]: text } : blankFiles,
     }));
-    yield* files.write(edit.file, changed.text);
+    yield* files.write(file, changed.text);
   });
 
-/** A step for each edit that is not made yet. One that cannot be made refuses the plan. */
+/** Such an entry is dead once the copy is gone, whoever wrote it. */
+const namesTrimtab = ({ path, value }: Edit): boolean => /trimtab|codex-hook/.test(JSON.stringify([path, value]));
+
+/** A step for each edit that is not made, or not recorded, yet. One that cannot be made refuses the plan. */
 export const editSteps = (edits: ReadonlyArray<Edit>): InstallEffect<ReadonlyArray<Step>> =>
   Effect.gen(function* () {
+    const receipt = yield* loadReceipt;
     const steps: Array<Step> = [];
     for (const edit of edits) {
       const document = yield* readDocument(edit.file);
-      if (isMade(document, edit)) continue;
-      yield* makeEdit(document, edit);
-      steps.push({ summary: describe(edit), apply: applyEdit(edit) });
+      if (!isMade(document, edit)) {
+        yield* makeEdit(document, edit);
+        steps.push({ summary: describe(edit), apply: applyEdit(edit) });
+      } else if (namesTrimtab(edit) && !receipt.edits.some((it) => isSameEdit(it, edit))) {
+        const record = amendReceipt(({ edits }) => ({ edits: [...edits, asFound(edit)] }));
+        steps.push(recordingStep(`${edit.path.join(".")} in ${edit.file}`, record));
+      }
     }
     return steps;
   });
 
-const undoFile = (file: string, edits: ReadonlyArray<MadeEdit>, isNew: boolean): InstallEffect<void> =>
+const undoFile = (file: string, edits: ReadonlyArray<MadeEdit>, receipt: Receipt): InstallEffect<void> =>
   Effect.gen(function* () {
     const files = yield* UserFiles;
     const before = yield* readDocument(file);
     const after = edits.reduceRight(undoEdit, before);
-    if (isNew && isSame(after.at([]), {})) yield* files.remove(file);
-    else if (after.text !== before.text) yield* files.write(file, after.text);
+    const isBare = isSame(after.at([]), {});
+    const end = yield* linkEndOf(file);
+    if (isBare && receipt.newFiles.includes(end)) return yield* files.remove(end);
+    if (after.text !== before.text)
+      yield* files.write(file, (isBare ? receipt.blankFiles?.[file] : undefined) ?? after.text);
   });
 
 /** A step for each file that the receipt names. */
-export const undoSteps = ({ edits, newFiles }: Receipt): InstallEffect<ReadonlyArray<Step>> =>
-  Effect.forEach(Object.entries(Arr.groupBy(edits, ({ file }) => file)), ([file, made]) =>
+export const undoSteps = (receipt: Receipt): InstallEffect<ReadonlyArray<Step>> =>
+  Effect.forEach(Object.entries(Arr.groupBy(receipt.edits, ({ file }) => file)), ([file, made]) =>
     Effect.as(readDocument(file), {
       summary: `${file}: take back ${Arr.dedupe(made.map(({ path }) => path.join("."))).join(", ")}`,
-      apply: undoFile(file, made, newFiles.includes(file)),
+      apply: undoFile(file, made, receipt),
     }),
   );

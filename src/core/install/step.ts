@@ -11,3 +11,15 @@ export interface Step {
   readonly summary: string;
   readonly apply: InstallEffect<void>;
 }
+
+/** For what is in place already but is not in the receipt, as with synced settings or after a receipt was lost. */
+export const recordingStep = (what: string, apply: Step["apply"]): Step => ({
+  summary: `record ${what}, so that uninstall takes it back`,
+  apply,
+});
+
+export interface Removal {
+  readonly steps: ReadonlyArray<Step>;
+  /** A line for each thing that the steps leave behind. */
+  readonly left: ReadonlyArray<string>;
+}

@@ -5,8 +5,9 @@ import { expect, it } from "vitest";
 import * as NodeStore from "../../../src/adapters/node/store.ts";
 import * as NodeUserFiles from "../../../src/adapters/node/user-files.ts";
 import { writeFiles } from "../../../src/adapters/node/write-files.ts";
-import { installPlan, uninstallPlan } from "../../../src/core/install/plan.ts";
+import { installPlan } from "../../../src/core/install/plan.ts";
 import type { InstallEffect, Step } from "../../../src/core/install/step.ts";
+import { uninstallPlan } from "../../../src/core/install/uninstall-plan.ts";
 import { Store } from "../../../src/ports/store.ts";
 import { folderWith } from "../../support/eval.ts";
 import { fakeShell } from "../../support/fakes.ts";
@@ -14,18 +15,31 @@ import { fakeShell } from "../../support/fakes.ts";
 /** Takes a plan's steps on the real files below `home`, with a `claude` that has nothing installed. */
 const carryOut = (home: string, plan: InstallEffect<ReadonlyArray<Step>>) =>
   Effect.flatMap(plan, (steps) => Effect.all(steps.map(({ apply }) => apply))).pipe(
-    Effect.provide([NodeUserFiles.layer, fakeShell(() => ({ stdout: "[]" }))]),
+    Effect.provide([
+      NodeUserFiles.layer,
+      fakeShell(({ argv }) => (argv[0] === "claude" ? { stdout: "[]" } : { end: { kind: "exited", code: 1 } })),
+    ]),
     Effect.provideService(Store, NodeStore.make(join(home, "state"))),
     Effect.runPromise,
   );
 
-const uninstall = uninstallPlan((folder) => ({ folder, env: {} }), []);
+const uninstall = (home: string, purged: string[] = []) => {
+  const plan = uninstallPlan({
+    claudeFolder: join(home, ".claude"),
+    targetOf: (folder) => ({ folder, env: {} }),
+    purged,
+  });
+  return carryOut(
+    home,
+    Effect.map(plan, ({ steps }) => steps),
+  );
+};
 
 it("neither overwrites nor removes somebody else's install folder in a shared state folder", async () => {
   const home = await folderWith({ "state/install/setup.sh": "mine", "package/dist/cli.js": "" });
   const wanted = { packageRoot: join(home, "package"), version: "1", claude: undefined, codex: undefined };
   await expect(carryOut(home, installPlan({ ...wanted, commitLines: undefined }))).rejects.toThrow("not trimtab's");
-  await carryOut(home, uninstall);
+  await uninstall(home);
   expect(readFileSync(join(home, "state/install/setup.sh"), "utf8")).toBe("mine");
   expect(existsSync(join(home, "state/install/dist"))).toBe(false);
 });
@@ -50,7 +64,7 @@ it("opens a stored receipt of version 1, and undoes all that it lists", async ()
     "state/install/.claude-plugin/marketplace.json": "{}",
   });
   await writeFiles(home, { "state/receipt.json": STORED.replaceAll("/home/user", home) });
-  await carryOut(home, uninstall);
+  await uninstall(home);
   const left = readdirSync(home, { recursive: true, encoding: "utf8" })
     .filter((name) => statSync(join(home, name)).isFile())
     .map((name) => [name, readFileSync(join(home, name), "utf8")]);
@@ -63,6 +77,16 @@ it("opens a stored receipt of version 1, and undoes all that it lists", async ()
 
 it("refuses a receipt of a newer version, and keeps it", async () => {
   const home = await folderWith({ "state/receipt.json": STORED.replace('"version": 1', '"version": 2') });
-  await expect(carryOut(home, uninstall)).rejects.toThrow("from a newer trimtab");
+  await expect(uninstall(home)).rejects.toThrow("from a newer trimtab");
   expect(existsSync(join(home, "state/receipt.json"))).toBe(true);
+});
+
+it("purges only its own files from folders whose names a shared state folder may hold already", async () => {
+  const home = await folderWith({
+    "state/evals/cases.txt": "",
+    "state/evals/paid/run.json": "",
+    "state/goals/a.json": "",
+  });
+  await uninstall(home, ["evals", "goals"]);
+  expect(readdirSync(join(home, "state"), { recursive: true })).toEqual(["evals", "evals/cases.txt"]);
 });

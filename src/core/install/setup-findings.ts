@@ -1,0 +1,86 @@
+import * as Either from "effect/Either";
+import { rulesSettings } from "../domain/settings/rules.ts";
+import { type Settings, settingsOf } from "../domain/settings.ts";
+import { type InstalledPlugin, PLUGIN_ID } from "./claude-steps.ts";
+import { type Finding, findingOf } from "./diagnosis.ts";
+import { isSame } from "./edit.ts";
+import type { Receipt } from "./receipt.ts";
+
+/** A host's version, or why it does not run. */
+export type HostVersion = Either.Either<string, string>;
+
+export const isForCodex = ({ edits }: Receipt): boolean => edits.some(({ file }) => file.endsWith("/hooks.json"));
+
+export const claudeFindingOf = (host: HostVersion, receipt: Receipt): Finding => {
+  const isUnwanted = isForCodex(receipt) && receipt.claudeFolders.length === 0;
+  return findingOf("Claude Code", Either.isRight(host) ? "ok" : isUnwanted ? "note" : "failed", Either.merge(host));
+};
+
+/** How the user's own Claude Code stands. */
+export interface ClaudeSetup {
+  readonly plugin: InstalledPlugin | undefined;
+  readonly settingsFile: string;
+  readonly hasHooksDisabled: boolean;
+  /** The plugin's options, undecoded. */
+  readonly options: Readonly<Record<string, unknown>>;
+  readonly isCopyCurrent: boolean;
+}
+
+export const installFindingOf = (setup: ClaudeSetup): Finding => {
+  const { plugin, settingsFile, hasHooksDisabled, options, isCopyCurrent } = setup;
+  const failed = (detail: string) => findingOf("install", "failed", detail);
+  if (plugin === undefined) return failed("plain claude does not have the plugin: run trimtab install");
+  if (plugin.enabled === false) return failed(`it is disabled: run claude plugin enable ${plugin.id}`);
+  if (hasHooksDisabled) return failed(`disableAllHooks is set in ${settingsFile}`);
+  if (plugin.readFromFolder === undefined) return failed("the installed copy is gone: run trimtab install");
+  const { problems } = settingsOf(options);
+  if (problems.length > 0) return failed(`in ${settingsFile}, ${problems.join("; ")}`);
+  return isCopyCurrent
+    ? findingOf("install", "ok", `trimtab ${plugin.version}`)
+    : findingOf(
+        "install",
+        "note",
+        `the installed copy (${plugin.version}) differs from this one: trimtab install upgrades it`,
+      );
+};
+
+/** Plain `claude` never reads config.json, so a rule that stands there alone is not in force. */
+export const ruleFindingsOf = (configured: Settings, options: ClaudeSetup["options"]): ReadonlyArray<Finding> => {
+  const { settings } = settingsOf(options);
+  const lacking = (Object.keys(rulesSettings) as Array<keyof typeof rulesSettings>).filter(
+    (name) => !isSame(configured[name], rulesSettings[name].default) && !isSame(configured[name], settings[name]),
+  );
+  const detail = `config.json sets ${lacking.join(", ")}, but plain claude reads only /plugin configure ${PLUGIN_ID}`;
+  return lacking.length > 0 ? [findingOf("rules", "note", detail)] : [];
+};
+
+export interface CodexSetup {
+  readonly host: HostVersion;
+  readonly receipt: Receipt;
+  readonly hasCopy: boolean;
+  /** Our hooks as Codex lists them, if it did. */
+  readonly hooks: ReadonlyArray<{ readonly trustStatus: string }> | undefined;
+}
+
+export const codexFindingOf = ({ host, receipt, hasCopy, hooks }: CodexSetup): Finding => {
+  const found = (status: Finding["status"], detail: string) => findingOf("Codex", status, detail);
+  if (Either.isLeft(host)) return found("note", `${host.left}; only --agent codex needs it`);
+  const version = host.right;
+  if (!isForCodex(receipt)) return found("ok", `${version}; trimtab install --codex would add the hooks`);
+  if (!hasCopy) return found("failed", "the copy that its hooks run is gone: run trimtab install --codex");
+  if (hooks === undefined) return found("note", `${version}, which did not list its hooks`);
+  if (hooks.length === 0) return found("note", `${version}, without our hooks: run trimtab install --codex`);
+  const untrusted = hooks.filter(({ trustStatus }) => trustStatus !== "trusted").length;
+  return untrusted === 0
+    ? found("ok", `${version}, with ${hooks.length} trusted hooks`)
+    : found("note", `${version} skips ${untrusted} of our hooks until you trust them: start codex and open /hooks`);
+};
+
+const KEY_VARIABLES = ["TRIMTAB_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+
+export const keyFindingOf = (env: Readonly<Record<string, string | undefined>>): Finding => {
+  const named = KEY_VARIABLES.filter((name) => env[name]);
+  return named.length > 0
+    ? findingOf("API key", "ok", `${named.join(", ")} (set, not tried)`)
+    : findingOf("API key", "note", "none is set; only the openai and anthropic backends need one");
+};
