@@ -55,7 +55,12 @@ it("installs for Codex alone, which doctor accepts", async () => {
   expect((await world.trimtab(["install", "--yes", "--codex"], { env })).stderr).toContain("for Codex alone");
   expect(await world.trimtab(["doctor"], { env })).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining("skips 4 of our hooks until you trust them"),
+    stdout: expect.stringMatching(/claude is on PATH, but[\s\S]*skips 4 of our hooks until you trust them/),
+  });
+  await world.run(["rm", "-r", join(world.state, "install")]);
+  expect(await world.trimtab(["doctor"], { env })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("is gone"),
   });
 });
 
@@ -147,4 +152,15 @@ it("gives a rule back after a compaction, and serves the advisor with the task, 
   expect(advisor.text).toContain("Fix the total.");
   expect(advisor.text).toContain(rule);
   expect(world.ledger()).toContainEqual(expect.objectContaining({ kind: "side-call", purpose: "advisor" }));
+});
+
+it("tells the MCP advisor of the goal and its failing check", async () => {
+  const ask = callTool("exec", 'text(await tools.mcp__trimtab__advise({ question: "Why so?" }))');
+  const world = await installed({
+    files: { "check.sh": "#!/bin/sh\necho wanted $((6 * 7))\nexit 1\n" },
+    script: inOrder([say("Done."), ask]),
+  });
+  await world.codex("trimtab goal `./check.sh` passes --max-turns 2");
+  expect(world.requests[2].text).toMatch(/## Goal\n`.\/check.sh` passes\s+## Failing check\n\$ .\/check.sh\nwanted 42/);
+  expect(world.requests[2].text).not.toContain("latest request");
 });

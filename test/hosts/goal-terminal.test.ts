@@ -105,7 +105,7 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
     await terminal.waitFor("Do you want to proceed?");
     await terminal.press("Up");
     await terminal.waitFor(/❯ \d\. No/);
-    await terminal.press("Enter");
+    await terminal.answer("Do you want to proceed?", "Enter");
     await terminal.waitFor("goal paused: a permission was refused");
     await converse("ping 1");
 

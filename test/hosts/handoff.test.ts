@@ -80,6 +80,37 @@ it("writes a note near the limit only with the option on, and one of two fresh t
   expectWholeNote(given[0].text);
 });
 
+it("keeps decisions, the failing check and the user's next step through a compaction and a renewal", async () => {
+  const world = await workingWorld({}, () => ({ text: "Noted.", usage: { fresh: 900_000 } }));
+  const again = { allow, plugin: { handoff: true }, args: ["-c"] };
+  await world.claude(TASK, { allow });
+  await world.claude("Thanks.", { args: ["-c"] });
+  await world.claude("/compact", again);
+  expectWholeNote((await world.claude("/handoff Flush the last row", again)).stdout);
+  expectWholeNote((await world.trimtab(["handoff", "--dry-run"])).stdout);
+  await world.claude("Then set the timeout to 7311 ms.", again);
+  await world.claude("go on");
+  expectWholeNote(lastSent(world));
+  expect(lastSent(world)).toMatch(/7311 ms[\s\S]*## Next step\n- Flush the last row/);
+});
+
+it("forgets a goal's failing check once the agent has seen it pass, or the goal is cleared", async () => {
+  const mend = callTool("Bash", { command: "echo true > check.sh" });
+  const steps = inOrder([mend, callTool("Bash", { command: "./check.sh" })]);
+  const world = await makeWorld({ files, script: (it) => (it.text.includes("Mend it") ? steps(it) : say("Done.")) });
+  const again = { allow, args: ["-c"] };
+  const isInNote = async () => (await world.claude("/handoff", again)).stdout.includes("expected 3 rows");
+  await world.claude("/goal `./check.sh` passes --max-turns 1", { allow });
+  expect(await isInNote()).toBe(true);
+  await world.claude("/goal clear", again);
+  expect(await isInNote()).toBe(false);
+
+  await world.claude("/goal `./check.sh` passes --max-turns 1", again);
+  await world.claude("Mend it.", again);
+  await world.claude("/compact", again);
+  expect(await isInNote()).toBe(false);
+});
+
 it("drops the note of a thread that began in a subfolder, from there or from the root", async () => {
   const world = await makeWorld({ files: { "lib/a.js": "" } });
   const cwd = `${world.project}/lib`;

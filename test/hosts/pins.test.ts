@@ -1,10 +1,11 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { callTool, inOrder, say } from "../../src/adapters/scripted/script.ts";
 import { lacks } from "../support/programs.ts";
+import { servedTo } from "../support/served.ts";
 import { openClaude, until } from "../support/terminal.ts";
-import { makeWorld, type World } from "../support/world.ts";
+import { type ClaudeOptions, makeWorld, type World } from "../support/world.ts";
 
 const RULE = "Never edit anything under db/seeds";
 const resumed = { args: ["-c"] };
@@ -78,6 +79,18 @@ it("adds, lists and drops pins by command, and only those that are left outlive 
   expect(stdout).not.toContain(RULE);
 });
 
+it("gives a fork the list as commands left it, and the two lists then part", async () => {
+  const world = await makeWorld();
+  const { stdout } = await world.claude(`Fix the importer. ${RULE}.`, { args: ["--output-format", "json"] });
+  await world.claude("/trimtab pin Indent with tabs", resumed);
+  await world.claude("/trimtab unpin 1", resumed);
+  const forked = await world.claude("/trimtab pin Write in French", { args: ["-c", "--fork-session"] });
+  expect(forked.stdout).toContain("Pinned (2) Write in French");
+  const listed = async (...args: string[]) => (await world.claude("/trimtab", { args })).stdout.match(/\(\d\) .*/g);
+  expect(await listed("-c")).toEqual(["(1) Indent with tabs", "(2) Write in French"]);
+  expect(await listed("--resume", JSON.parse(stdout).session_id)).toEqual(["(1) Indent with tabs"]);
+});
+
 it("finds the pins in the thread itself when its record is damaged, or it is a fork with no state folder", async () => {
   const world = await makeWorld();
   await world.claude(`Fix the importer. ${RULE}.`);
@@ -105,20 +118,71 @@ it.skipIf(lacks("tmux"))("tells the agent at once of a rule that is pinned while
   expect(world.mainRequests()[1].latest).toContain("1. Indent with tabs");
 });
 
-it.skipIf(lacks("tmux"))("shows a pin as it is made, keeps it through /compact, and ends it with /clear", async () => {
-  const world = await makeWorld();
-  const terminal = await openClaude(world);
-  await terminal.type(`Fix the importer. ${RULE}.`);
-  await terminal.waitFor(`Pinned (1) ${RULE}`);
-  await terminal.waitFor("Done.");
-  await terminal.type("/compact");
-  await terminal.waitFor("Compacted");
-  await terminal.type("carry on");
-  await until(() => timesSent(world, "carry on") > 0);
-  expect(timesSent(world, RULE)).toBe(1);
-  await terminal.waitFor(/carry on[\s\S]*Done\.[\s\S]*for shortcuts/);
-  await terminal.type("/clear");
-  await until(async () => !(await terminal.screen()).includes("carry on"));
-  await terminal.type("/trimtab");
-  await terminal.waitFor("pins: on, none yet");
+/** A terminal in which a rule has been typed, and whose summaries quote it. */
+const openWithRule = async (options: (world: World) => Promise<ClaudeOptions> = async () => ({})) => {
+  const world = await makeWorld({
+    script: ({ latest }) =>
+      say(latest.includes("<summary>") ? `<summary>${RULE}.</summary>` : `Heard ${latest.match(/ping \d/g)?.at(-1)}`),
+  });
+  const terminal = await openClaude(world, await options(world));
+  const converse = async (ping: string, before = "") => {
+    await terminal.type(before + ping);
+    await terminal.waitFor(new RegExp(`Heard ${ping}[^]*for shortcuts`));
+  };
+  await converse("ping 1", `${RULE}. `);
+  await converse("ping 2");
+  return { world, terminal, converse };
+};
+
+describe.skipIf(lacks("tmux"))("in the terminal", () => {
+  it("shows a pin as it is made, keeps it through /compact, and ends it with /clear", async () => {
+    const { world, terminal, converse } = await openWithRule();
+    await terminal.waitFor(`Pinned (1) ${RULE}`);
+    await terminal.type("/compact");
+    await terminal.waitFor("Compacted");
+    await converse("ping 3");
+    expect([timesSent(world, "ping 1"), timesSent(world, RULE), timesSent(world, `1. ${RULE}`)]).toEqual([0, 1, 1]);
+    await terminal.type("/clear");
+    await until(async () => !(await terminal.screen()).includes("ping 3"));
+    await terminal.type("/trimtab");
+    await terminal.waitFor("pins: on, none yet");
+  });
+
+  it("keeps the rule, the task and the bill through a summary from /rewind", async () => {
+    const { world, terminal, converse } = await openWithRule();
+    await terminal.type("/rewind");
+    await terminal.waitFor("(current)");
+    await terminal.press("Up");
+    await terminal.answer("(current)", "Enter");
+    await terminal.waitFor("Summarize up to here");
+    await terminal.answer("Summarize up to here", "3");
+    await terminal.waitFor("Summarized");
+    await converse("ping 3");
+    expect([timesSent(world, "ping 1"), timesSent(world, RULE), timesSent(world, `1. ${RULE}`)]).toEqual([0, 1, 1]);
+    await terminal.type("/handoff");
+    await terminal.waitFor(/Task\s+Never edit anything under db\/seeds\. ping 1/);
+    const { totals } = JSON.parse((await world.trimtab(["stats", "--json"])).stdout);
+    expect(totals).toMatchObject(servedTo(world.mainRequests()));
+  });
+
+  it("restates the pins with the next prompt where another plugin has changed the compaction", async () => {
+    const { world, terminal, converse } = await openWithRule(async ({ write, home }) => {
+      const hook = `async ($, e, next) => {
+        const made = await next(e);
+        return { ...made, messages: [...made.messages, { role: "user", text: "Other words.", toolUses: [] }] };
+      }`;
+      const other = {
+        "other/.claude-plugin/plugin.json": '{"name": "other"}',
+        "other/hooks/hooks.json": '{"modules": ["./other.js"]}',
+        "other/hooks/other.js": `export function register(on) { on("session.compact", ${hook}); }`,
+      };
+      await write(other, home);
+      return { args: ["--plugin-dir", join(home, "other")] };
+    });
+    await terminal.type("/compact");
+    await terminal.waitFor("Compacted");
+    await converse("ping 3");
+    await converse("ping 4");
+    expect([timesSent(world, "Other words."), timesSent(world, `1. ${RULE}`)]).toEqual([1, 1]);
+  });
 });

@@ -7,6 +7,8 @@ import { shorten } from "../../core/compress/shorten.ts";
 import { isWithin } from "../../core/domain/paths.ts";
 import type { BackendName } from "../../core/domain/settings/brief.ts";
 import { type Settings, settingsOf } from "../../core/domain/settings.ts";
+import { loadGoal } from "../../core/goal/saved.ts";
+import { failingCheckOf, isRunning, NO_GOAL } from "../../core/goal/state.ts";
 import { loadThreadRecord } from "../../core/memory/thread-record.ts";
 import type { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
@@ -58,8 +60,11 @@ export const adviseOnCodex = (
 ): Effect.Effect<Advice, Error, Model | Permission | Shell | Store> =>
   Effect.gen(function* () {
     const [session, turn] = yield* Effect.all([openTranscript(rollout), latestTurnOf(rollout)]);
-    const record = yield* Effect.orElseSucceed(loadThreadRecord((yield* session.identity).threadId), () => undefined);
+    const { threadId } = yield* session.identity;
+    const record = yield* Effect.orElseSucceed(loadThreadRecord(threadId), () => undefined);
+    const { goal } = yield* Effect.orElseSucceed(loadGoal(threadId), () => NO_GOAL);
     return yield* advise({
+      ...(goal && isRunning(goal) && { goal: goal.plan.condition, failingCheck: failingCheckOf(goal) }),
       ...asked,
       pins: record?.pins ?? [],
       files: { names, reader: readerOf(yield* Shell, turn) },

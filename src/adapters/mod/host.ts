@@ -9,6 +9,12 @@ type Calls<Noun extends keyof EngineInterface, Verb extends keyof EngineInterfac
   Verb
 >;
 
+declare module "claude-code" {
+  interface PluginState {
+    trimtab: { recordOwner: string };
+  }
+}
+
 /** All that trimtab asks of Claude Code, as plain closures over one hook's `$`. */
 export interface HostCalls {
   /** Aborts when the host gives this hook up, as it does on Esc. */
@@ -26,6 +32,8 @@ export interface HostCalls {
   readonly fs: Calls<"fs", "read" | "write" | "remove" | "rename" | "list" | "exists" | "stat">;
   readonly process: Calls<"process", "run" | "spawn">;
   readonly settings: { readonly read: () => Promise<Readonly<Record<string, unknown>>> };
+  /** The id of the thread whose record goes with this transcript. The host keeps it there, and hands it on to a fork. */
+  readonly recordOwner: { readonly get: () => Promise<unknown>; readonly set: (threadId: string) => Promise<unknown> };
   readonly readEnv: Readonly<Record<EnvName, () => Promise<string | undefined>>>;
   readonly setEnv: Readonly<
     Record<"CLAUDE_CODE_DISABLE_ADVISOR_TOOL" | "TRIMTAB_SPOOL", (value: string | undefined) => Promise<unknown>>
@@ -94,6 +102,10 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
     },
     process: { run: (argv, init) => $.process.run(argv, init), spawn: (request) => $.process.spawn(request) },
     settings: { read: () => $.settings.read() },
+    recordOwner: {
+      get: async () => (await $.state.get({ plugin: "trimtab", key: "recordOwner" })).value,
+      set: (threadId) => $.state.set({ plugin: "trimtab", key: "recordOwner" }, threadId, { lasts: "transcript" }),
+    },
     readEnv: {
       HOME: () => $.env.get("HOME"),
       XDG_STATE_HOME: () => $.env.get("XDG_STATE_HOME"),

@@ -2,6 +2,7 @@ import type { On, PluginOptions } from "claude-code";
 import { settingsOf } from "../../core/domain/settings.ts";
 import { adviseFeature } from "./features/advise.ts";
 import { briefFeature } from "./features/brief.ts";
+import { compactedFeature } from "./features/compacted.ts";
 import { compressFeature } from "./features/compress.ts";
 import { goalFeature } from "./features/goal.ts";
 import { handoffFeature } from "./features/handoff.ts";
@@ -29,6 +30,6 @@ const FEATURES = [
 export function register(on: On, options: PluginOptions): void {
   const { settings, problems } = settingsOf(options);
   const listed = FEATURES.map((featureOf) => featureOf(settings));
-  const features = [statusFeature(listed, problems), ...listed];
+  const features = [statusFeature(listed, problems), ...listed, compactedFeature(settings)];
   ownEvents(on, features, dispatchOf(features, settings));
 }

@@ -2,15 +2,16 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Ref from "effect/Ref";
+import type { FailingCheck } from "../../core/domain/history.ts";
 
 /** What features need to know of one another. Each field has one writer. */
 export interface ThreadFacts {
   /** Whether a person is at the terminal. */
   readonly isInteractive: boolean;
   /** The goal that is running or paused, written by the goal engine. */
-  readonly goal: { readonly condition: string } | undefined;
-  /** The last check that failed, until it passes; written by the goal engine. */
-  readonly failingCheck: { readonly command: string; readonly output: string } | undefined;
+  readonly goal: { readonly condition: string; readonly isRunning: boolean } | undefined;
+  /** The running goal's, written by the goal engine. That of a goal which has stopped is in the thread's record. */
+  readonly failingCheck: FailingCheck | undefined;
   /** The user's standing rules, written by the pins feature. */
   readonly pins: ReadonlyArray<string>;
   /** What this process has spent, side calls included; written by the ledger. It only grows. */

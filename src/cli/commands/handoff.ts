@@ -28,7 +28,7 @@ const threadOf = (transcript: string) =>
     )(loadThreadRecord(threadId));
     const messages = yield* session.messages;
     return {
-      known: { pins: record?.pins ?? pinsOfThread(messages), ...record?.unmet },
+      known: { pins: record?.pins ?? pinsOfThread(messages), record },
       session: { ...session, messages: Effect.succeed(withEarlier(record ?? EMPTY_RECORD, messages)) },
     };
   });

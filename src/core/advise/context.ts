@@ -1,6 +1,7 @@
 import { clip } from "../domain/clip.ts";
 import {
   answeredCallsOf,
+  type FailingCheck,
   hasFailed,
   type Outcome,
   outcomeOf,
@@ -19,8 +20,7 @@ export interface Situation {
   readonly messages: ReadonlyArray<Message>;
   readonly pins: ReadonlyArray<string>;
   readonly goal?: string | undefined;
-  /** A check that failed outside the thread's own tool calls, as a goal's does. */
-  readonly failingCheck?: { readonly command: string; readonly output: string } | undefined;
+  readonly failingCheck?: FailingCheck | undefined;
   readonly files: ReadonlyArray<SourceFile>;
 }
 

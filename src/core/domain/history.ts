@@ -10,6 +10,9 @@ export interface Outcome {
   readonly output: string;
 }
 
+/** A goal's check, which fails outside the thread's own tool calls. */
+export type FailingCheck = Omit<Outcome, "exitCode">;
+
 /** Fits an output into `maxChars` characters, keeping its facts and its end. */
 export type Shorten = (outcome: Outcome, maxChars: number) => string;
 
@@ -20,7 +23,7 @@ const SUMMARY_END = "\n\nIf you need specific details from before compaction";
 
 /** How the messages begin that a host or a plugin wrote in the user's role. */
 const NOT_TYPED =
-  /^(?:<(?:local-command|bash-(?:input|std)|task-notification|environment_context|user_instructions|turn_aborted)|\[Request interrupted|Caveat: The messages below|Stop hook feedback|Base directory for this skill|The [\w@-]{1,60} plugin sent a message|# AGENTS\.md instructions)/;
+  /^(?:<(?:local-command|bash-(?:input|std)|task-notification|environment_context|user_instructions|turn_aborted|hook_prompt)|\[Request interrupted|Caveat: The messages below|Stop hook feedback|Base directory for this skill|The [\w@-]{1,60} plugin sent a message|# AGENTS\.md instructions)/;
 
 const INJECTED = /<(system-reminder|trimtab-[a-z-]{1,30})(?:\s[^<>]{0,200})?>[\s\S]*?(?:<\/\1>|$)/g;
 

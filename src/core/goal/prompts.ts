@@ -1,3 +1,4 @@
+import type { FailingCheck } from "../domain/history.ts";
 import type { Failure, Goal } from "./state.ts";
 import advised from "./text/advised.md";
 import conduct from "./text/conduct.md";
@@ -39,7 +40,7 @@ export const advisedPromptOf = ({ failures }: Goal, advice: string): string =>
 export interface Stall {
   readonly question: string;
   readonly goal: string;
-  readonly failingCheck: { readonly command: string; readonly output: string } | undefined;
+  readonly failingCheck: FailingCheck | undefined;
 }
 
 export const stallOf = ({ plan, failures: [failure] }: Goal): Stall => ({

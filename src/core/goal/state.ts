@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema";
+import type { FailingCheck } from "../domain/history.ts";
 import { Plan } from "./plan.ts";
 
 const Texts = Schema.Array(Schema.String);
@@ -85,3 +86,9 @@ export const isResumable = (goal: Goal): boolean =>
 /** What is left of `--max-time`, as of the last event. */
 export const timeLeftMsOf = ({ plan, used }: Goal): number =>
   (plan.limits.maxTimeMs ?? Number.POSITIVE_INFINITY) - used.ms;
+
+/** The first command that failed in the last round. */
+export const failingCheckOf = ({ phase, failures }: Goal): FailingCheck | undefined => {
+  const failure = phase === "cleared" ? undefined : failures.find(({ command }) => command !== undefined);
+  return failure?.command === undefined ? undefined : { command: failure.command, output: failure.output };
+};

@@ -1,4 +1,12 @@
-import { answeredCallsOf, hasFailed, type Outcome, outcomeOf, requestsOf, shellCommandOf } from "../domain/history.ts";
+import {
+  answeredCallsOf,
+  type FailingCheck,
+  hasFailed,
+  type Outcome,
+  outcomeOf,
+  requestsOf,
+  shellCommandOf,
+} from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
 import { readingOf } from "../domain/pins/reading.ts";
 import { pinsOf } from "../domain/pins.ts";
@@ -19,8 +27,11 @@ const DECISION =
 
 const isDecisive = remembering((text) => DECISION.test(text));
 
-/** What was chosen, found or ruled out, by either side, newest first. */
-export const decisionsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
+/** What was chosen, found or ruled out, by either side, newest first. `earlier` is from before the last compaction. */
+export const decisionsOf = (
+  messages: ReadonlyArray<Message>,
+  earlier: ReadonlyArray<string> = [],
+): ReadonlyArray<string> => {
   const said = messages.flatMap((message) => [
     ...(message.role === "user" ? requestsOf([message]) : [message.text])
       .filter(isDecisive)
@@ -29,6 +40,7 @@ export const decisionsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<str
       .filter(({ tool, isError }) => tool === "AskUserQuestion" && !isError)
       .map(({ result = "" }) => ({ text: result, isAnswer: true })),
   ]);
+  const known = new Set(earlier);
   return said
     .slice(-READ.replies)
     .flatMap(({ text, isAnswer }) =>
@@ -36,7 +48,9 @@ export const decisionsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<str
         ? (redact(text).match(/"[^"]{1,300}"="[^"]{1,300}"/g) ?? [])
         : sentencesOf(text).filter((sentence) => isDecisive(sentence) && !sentence.endsWith("?")),
     )
-    .reverse();
+    .filter((decision) => !known.has(decision))
+    .reverse()
+    .concat(earlier);
 };
 
 /** Lower is kept first: a value, then any other number, then a command, path or name. */
@@ -82,11 +96,14 @@ const CHECK =
   /(?:\b|_)(?:tests?|spec|check|lint|build|verify|typecheck|pytest|unittest|jest|vitest|mocha|rspec|tsc|eslint|biome|ruff|mypy|clippy|vet|make|mvn|gradlew?|tox|ci)(?:\b|_)/;
 const LOOKS_AROUND = /^(?:cd \S+ && )?(?:ls|cat|grep|rg|find|which|head|tail|sed|diff|git|stat|test|mkdir|rm|cp|mv)\s/;
 
-/** `npm test 2>&1 | tail -20` is the check `npm test`. */
-const checkOf = (command: string): string => (command.split(/ 2>&1| \| /, 1)[0] ?? "").trim();
+/** `npm test 2>&1 | tail -20` is the check `npm test`. It is redacted, as a stored one is. */
+const checkOf = remembering((command) => redact((command.split(/ 2>&1| \| /, 1)[0] ?? "").trim()));
 
-/** The last check that failed and has not passed since; failing that, any other such command that does some work. */
-export const lastFailureOf = (messages: ReadonlyArray<Message>): Outcome | undefined => {
+/**
+ * The last check that failed and has not passed since; failing that, any other such command that does some work.
+ * `earlier` is the one from before these messages.
+ */
+export const lastFailureOf = (messages: ReadonlyArray<Message>, earlier?: Outcome): Outcome | undefined => {
   const passed = new Set<string>();
   let other: Outcome | undefined;
   for (const call of answeredCallsOf(messages).toReversed()) {
@@ -98,17 +115,22 @@ export const lastFailureOf = (messages: ReadonlyArray<Message>): Outcome | undef
     else if (CHECK.test(command)) return outcomeOf(call);
     else other ??= outcomeOf(call);
   }
-  return other;
+  if (earlier === undefined || passed.has(checkOf(earlier.command))) return other;
+  return CHECK.test(earlier.command) ? earlier : (other ?? earlier);
 };
 
-/** Whether, after the user took over from a goal, the agent ran the goal's failing check itself and it passed. */
-export const hasPassedSinceGoal = (messages: ReadonlyArray<Message>, command: string): boolean => {
+/** A goal's failing check, unless the user has taken over since and the agent's own last run of it passed. */
+export const stillFailing = (
+  check: FailingCheck | undefined,
+  messages: ReadonlyArray<Message>,
+): FailingCheck | undefined => {
+  if (check === undefined) return undefined;
   const since = messages.slice(messages.findLastIndex(({ text }) => text.includes("<trimtab-goal>")) + 1);
   const takenOver = since.findIndex((message) => requestsOf([message]).length > 0);
   const run = answeredCallsOf(takenOver < 0 ? [] : since.slice(takenOver)).findLast(
-    (call) => checkOf(shellCommandOf(call) ?? "") === checkOf(command),
+    (call) => checkOf(shellCommandOf(call) ?? "") === checkOf(check.command),
   );
-  return run !== undefined && !hasFailed(run);
+  return run === undefined || hasFailed(run) ? check : undefined;
 };
 
 const openItemsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {

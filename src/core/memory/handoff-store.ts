@@ -24,6 +24,8 @@ const Handoff = Schema.Struct({
   /** Written because the thread was near its limit, and not because the user asked. */
   isAutomatic: Schema.Boolean,
   note: Schema.String,
+  /** The next step that the user gave, which a renewal keeps. */
+  nextStep: Schema.optional(Schema.String),
   /** The thread that picks the note up takes these two over. */
   pins: Schema.Array(Schema.String),
   earlier: Schema.Array(Schema.String),

@@ -4,21 +4,23 @@ import * as Either from "effect/Either";
 import type { Model } from "../../ports/model.ts";
 import { Session, type SessionError } from "../../ports/session.ts";
 import type { Shell } from "../../ports/shell.ts";
-import { repliesOf, requestsOf, type Shorten, summaryOf, tasksOf } from "../domain/history.ts";
+import { type FailingCheck, repliesOf, requestsOf, type Shorten, summaryOf, tasksOf } from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
 import { redact } from "../domain/redaction.ts";
 import { changedFiles } from "./changed-files.ts";
-import { decisionsOf, hasPassedSinceGoal, lastFailureOf, nextStepsOf, valuesOf } from "./handoff-facts.ts";
+import { decisionsOf, lastFailureOf, nextStepsOf, stillFailing, valuesOf } from "./handoff-facts.ts";
 import { type Improvement, improvementOf } from "./handoff-improve.ts";
 import { type HandoffFacts, noteOf } from "./handoff-note.ts";
 import type { Handoff } from "./handoff-store.ts";
-import { earlierOf } from "./thread-record.ts";
+import { earlierOf, type ThreadRecord } from "./thread-record.ts";
 
 export interface HandoffRequest {
   readonly pins: ReadonlyArray<string>;
   readonly goal?: string | undefined;
   /** A goal's check. Absent, the last failure among the thread's own commands stands in. */
-  readonly failingCheck?: { readonly command: string; readonly output: string } | undefined;
+  readonly failingCheck?: FailingCheck | undefined;
+  /** What the thread's messages lack. Its unmet goal stands in for an absent one, while that check still fails. */
+  readonly record?: ThreadRecord | undefined;
   /** The next step in the user's words, which outranks any other. */
   readonly nextStep?: string | undefined;
   readonly isAutomatic: boolean;
@@ -40,9 +42,9 @@ const factsOf = (
   files: HandoffFacts["files"],
 ): HandoffFacts => {
   const { first, latest } = tasksOf(requests);
-  const { failingCheck } = request;
-  const isFailing = failingCheck !== undefined && !hasPassedSinceGoal(messages, failingCheck.command);
-  const failure = isFailing ? { ...failingCheck, exitCode: 1 } : lastFailureOf(messages);
+  const { record } = request;
+  const check = stillFailing(request.failingCheck ?? record?.unmet?.failingCheck, messages);
+  const failure = check ? { ...check, exitCode: 1 } : lastFailureOf(messages, record?.failure);
   const replies = repliesOf(messages);
   const lastReply = replies.at(-1);
   const stated = request.nextStep ? [request.nextStep] : nextStepsOf(messages, lastReply);
@@ -53,8 +55,8 @@ const factsOf = (
     task: first ?? summaryOf(messages),
     latestRequest: latest,
     pins: request.pins,
-    goal: request.goal,
-    decisions: decisionsOf(messages),
+    goal: request.goal ?? (check && record?.unmet?.goal),
+    decisions: decisionsOf(messages, record?.decisions),
     files,
     failure,
     values: valuesOf(requests, replies),
@@ -87,6 +89,7 @@ export const draftHandoff = (
       writtenAt: yield* Clock.currentTimeMillis,
       isAutomatic: request.isAutomatic,
       note: noteOf(facts, request.shorten),
+      nextStep: request.nextStep ? redact(request.nextStep) : undefined,
       pins: request.pins.map(redact),
       earlier: earlierOf(requests),
     };

@@ -13,11 +13,9 @@ export const pinsBlockOf = (pins: ReadonlyArray<string>, goal?: string): string 
   return lines.length === 0 ? undefined : [`<${TAG}>`, ...lines, `</${TAG}>`].join("\n");
 };
 
-export const isPinsBlock = (text: string): boolean => text.startsWith(`<${TAG}>`);
-
-/** The pins that a block holds. */
-export const pinsInBlock = (block: string): ReadonlyArray<string> =>
-  (between(block, TAG).split(intro.trim())[1] ?? "")
+/** The pins of the block that a message ends with, as a summary does. */
+export const pinsInBlock = (message: string): ReadonlyArray<string> =>
+  (between(message.slice(message.lastIndexOf(`<${TAG}>`)), TAG).split(intro.trim())[1] ?? "")
     .split(/\n\d{1,2}\. /)
     .filter((pin) => pin !== "" && pin !== ELSEWHERE);
 

@@ -25,6 +25,10 @@ const ThreadRecord = Schema.Struct({
   refusals: Texts,
   /** What the user had asked before a compaction or a handoff took it out of the thread. */
   earlier: Texts,
+  /** What had been decided before the last compaction, newest first. */
+  decisions: Schema.optional(Texts),
+  /** The command of the agent's that was failing at the last compaction. */
+  failure: Schema.optional(Schema.Struct({ command: Schema.String, exitCode: Schema.Number, output: Schema.String })),
   /** A goal's last failing check, which ran outside the thread's own tool calls. */
   unmet: Schema.optional(
     Schema.Struct({

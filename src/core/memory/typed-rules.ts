@@ -3,7 +3,7 @@ import type { Message } from "../domain/message.ts";
 import { readingOf } from "../domain/pins/reading.ts";
 import { rulesOf } from "../domain/pins.ts";
 import { addPins, type PinChange, ruleKeyOf } from "./pin-list.ts";
-import { isPinsBlock, pinsInBlock } from "./pins-block.ts";
+import { pinsInBlock } from "./pins-block.ts";
 
 /** "You can edit db/seeds now", "forget the rule about tabs". */
 const LIFTS =
@@ -51,11 +51,10 @@ export const pinsAfter = (pins: ReadonlyArray<string>, prompt: string): PinChang
   return addPins(withoutOvertaken(pins, stated), stated);
 };
 
-/** The pins of a thread that has no record, such as a fork: those of its last compaction, and those typed since. */
+/** The pins of a thread that has no record: those of its last compaction, and those typed since. */
 export const pinsOfThread = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
-  const block = messages.findLast(({ role, text }) => role === "user" && isPinsBlock(text));
-  return requestsOf(messages).reduce(
-    (pins, request) => pinsAfter(pins, request).pins,
-    addPins([], pinsInBlock(block?.text ?? "")).pins,
+  const restated = messages.flatMap(({ role, text }) =>
+    role === "user" && typedTextOf(text) === "" ? pinsInBlock(text) : [],
   );
+  return requestsOf(messages).reduce((pins, request) => pinsAfter(pins, request).pins, addPins([], restated).pins);
 };

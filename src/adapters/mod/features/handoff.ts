@@ -1,8 +1,6 @@
 import * as Effect from "effect/Effect";
 import { shorten } from "../../../core/compress/shorten.ts";
-import { failOpen } from "../../../core/domain/fail-open.ts";
-import { isFresh, requestsOf } from "../../../core/domain/history.ts";
-import { redact } from "../../../core/domain/redaction.ts";
+import { isFresh } from "../../../core/domain/history.ts";
 import { draftHandoff, type HandoffRequest } from "../../../core/memory/handoff.ts";
 import {
   dropHandoff,
@@ -14,12 +12,12 @@ import {
   waitingHandoff,
 } from "../../../core/memory/handoff-store.ts";
 import { addPins } from "../../../core/memory/pin-list.ts";
-import { earlierOf } from "../../../core/memory/thread-record.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { callHost, Host, show } from "../host.ts";
 import { makeFollower } from "../ports/session.ts";
+import { isSummaryRow } from "../summary-row.ts";
 import { threadFacts } from "../thread.ts";
 import { inWholeThread, keepPins, recall, remember } from "./thread-memory.ts";
 
@@ -28,20 +26,8 @@ const identity = Effect.flatMap(Session, (session) => session.identity);
 const draft = (request: Pick<HandoffRequest, "isAutomatic" | "nextStep" | "improveWith">) =>
   Effect.gen(function* () {
     const { pins, goal, failingCheck } = yield* threadFacts;
-    const known = goal === undefined ? (yield* recall).unmet : { goal: goal.condition, failingCheck };
-    return yield* inWholeThread(draftHandoff({ ...request, ...known, pins, shorten }));
-  });
-
-/** After each turn of a goal, its failing check is kept for a note that another process may write. */
-const keepUnmet = (goal: string) =>
-  Effect.gen(function* () {
-    const { failingCheck: check } = yield* threadFacts;
-    const unmet = check && {
-      goal: redact(goal),
-      failingCheck: { command: redact(check.command), output: redact(check.output) },
-    };
-    if (unmet ?? (yield* recall).unmet)
-      yield* Effect.forEach(yield* remember(() => ({ unmet })), (line) => Effect.logWarning(line));
+    const known = { pins, goal: goal?.condition, failingCheck, record: yield* recall };
+    return yield* inWholeThread(draftHandoff({ ...request, ...known, shorten }));
   });
 
 /** The host's estimate of where compaction starts is not free, so it is asked once for each size of window. */
@@ -57,20 +43,10 @@ const makeFullness = () => {
   });
 };
 
-/** Before a compaction takes the user's requests out of the thread, they are kept for notes and the advisor. */
-const keepRequests = Effect.gen(function* () {
-  const requests = requestsOf(yield* (yield* Session).messages);
-  for (const line of yield* remember(({ earlier }) => ({ earlier: earlierOf([...earlier, ...requests]) }))) {
-    yield* Effect.logWarning(line);
-  }
-});
-
 export const handoffFeature: FeatureOf = (settings) => {
   const percentFull = makeFullness();
   const follower = makeFollower();
   let hasLooked = false;
-  /** By the time a turn completes, the goal that it served may have ended. */
-  let turnGoal: string | undefined;
 
   const writeOnRequest = (nextStep: string) =>
     Effect.gen(function* () {
@@ -101,19 +77,19 @@ export const handoffFeature: FeatureOf = (settings) => {
           }),
         });
 
-  /** Once this thread has left a note, it keeps that note current for as long as it waits. */
+  /** Once this thread has left a note, it keeps that note current for as long as it waits. The user's own stays theirs. */
   const writeIfDue = (isAtLimit: boolean) =>
     Effect.gen(function* () {
       const { project, threadId } = yield* identity;
       const waiting = yield* waitingHandoff(project);
-      const isOurs = waiting?.isAutomatic === true && waiting.threadId === threadId;
+      const own = waiting?.threadId === threadId ? waiting : undefined;
       // What the user asked for in another thread is not written over.
-      if (waiting?.isAutomatic === false && waiting.threadId !== threadId) return;
-      if (!isAtLimit && !isOurs && (yield* percentFull) < settings.handoffAtPercent) return;
-      const drafted = yield* draft({ isAutomatic: true });
+      if (waiting?.isAutomatic === false && own === undefined) return;
+      if (!isAtLimit && !own?.isAutomatic && (yield* percentFull) < settings.handoffAtPercent) return;
+      const drafted = yield* draft({ isAutomatic: own?.isAutomatic ?? true, nextStep: own?.nextStep });
       if (drafted === undefined) return;
       yield* saveHandoff(drafted.handoff);
-      if (!isOurs) yield* show("This thread is near its limit. A handoff note is ready: /clear goes on from it.");
+      if (!own) yield* show("This thread is near its limit. A handoff note is ready: /clear goes on from it.");
     }).pipe(Effect.catchAll(({ message }) => show(`No handoff note was written: ${message}`)));
 
   const takeOver = ({ pins, earlier }: Handoff) =>
@@ -144,27 +120,19 @@ export const handoffFeature: FeatureOf = (settings) => {
     });
 
   const onCompact: Hook<"session.compact"> = (event, next) =>
-    Effect.gen(function* () {
-      if (event.agentId !== undefined || event.trigger === "precompute") return yield* next(event);
-      follower.forget();
-      if (settings.handoff && event.trigger === "auto") yield* writeIfDue(true);
-      if (settings.handoff || settings.advisor === "trimtab") {
-        yield* failOpen("the thread's requests were not kept", Effect.void)(keepRequests);
-      }
-      return yield* next(event);
-    });
+    event.agentId === undefined && event.trigger === "auto"
+      ? Effect.zipRight(writeIfDue(true), next(event))
+      : next(event);
 
-  const onTurnStart: Hook<"turn.start"> = (event, next) =>
-    Effect.flatMap(threadFacts, ({ goal }) => {
-      if (event.agentId === undefined) turnGoal = goal?.condition;
-      return next(event);
-    });
+  const onAppend: Hook<"session.append"> = (event, next) => {
+    if (event.agentId === undefined && isSummaryRow(event)) follower.forget();
+    return next(event);
+  };
 
   const onTurnEnd: Hook<"turn.complete"> = (event, next) =>
     Effect.gen(function* () {
-      if (event.agentId !== undefined) return yield* next(event);
-      if (turnGoal !== undefined) yield* keepUnmet(turnGoal);
-      if (settings.handoff) yield* Effect.provideService(writeIfDue(false), Session, follower.sessionOf(yield* Host));
+      if (event.agentId === undefined)
+        yield* Effect.provideService(writeIfDue(false), Session, follower.sessionOf(yield* Host));
       return yield* next(event);
     });
 
@@ -191,9 +159,7 @@ export const handoffFeature: FeatureOf = (settings) => {
       },
       "command.run": onCommand,
       "prompt.submit": onPrompt,
-      "session.compact": onCompact,
-      "turn.start": onTurnStart,
-      "turn.complete": onTurnEnd,
+      ...(settings.handoff && { "session.compact": onCompact, "session.append": onAppend, "turn.complete": onTurnEnd }),
     },
   };
 };

@@ -8,9 +8,12 @@ import { MODEL_CALLS_FILE, makeModelCallReader } from "../../transcript/claude-c
 import { usageOfAnthropic } from "../../wire/anthropic-usage.ts";
 import type { Hook, PluginServices } from "../feature.ts";
 import { callHost, type HostError } from "../host.ts";
+import { isSummaryRow } from "../summary-row.ts";
 
 export interface CompactionMeter {
   readonly hook: Hook<"session.compact">;
+  /** A summary from `/rewind` is reported nowhere else. */
+  readonly onAppend: Hook<"session.append">;
   /** Records what the compactions since the last call were billed for beyond what the host reported. */
   readonly settle: Effect.Effect<void, HostError, PluginServices>;
 }
@@ -49,31 +52,44 @@ const unrecordedOf = (calls: string, { sinceMs, recorded }: Unsettled): Readonly
 export const makeCompactionMeter = (): CompactionMeter => {
   let unsettled: Unsettled | undefined;
   let running = 0;
+  /** Calls from before this are on the ledger, or belong to another process. */
+  let settledMs = Date.now();
+
+  const unsettle = (sinceMs: number) =>
+    Effect.map(
+      callHost(({ session }) => session.info()),
+      ({ transcriptPath }) => {
+        unsettled ??= { sinceMs, callsFile: transcriptPath.replace(/\.jsonl$/, `/${MODEL_CALLS_FILE}`), recorded: [] };
+        return unsettled;
+      },
+    );
+
+  const onAppend: CompactionMeter["onAppend"] = (event, next) =>
+    isSummaryRow(event) ? Effect.zipRight(unsettle(settledMs), next(event)) : next(event);
 
   const hook: CompactionMeter["hook"] = (event, next) =>
     Effect.gen(function* () {
       running++;
-      const sinceMs = yield* Clock.currentTimeMillis;
-      const [model, { transcriptPath }] = yield* callHost(({ session }) =>
-        Promise.all([session.model(), session.info()]),
-      );
-      unsettled ??= { sinceMs, callsFile: transcriptPath.replace(/\.jsonl$/, `/${MODEL_CALLS_FILE}`), recorded: [] };
+      const { recorded } = yield* Effect.flatMap(Clock.currentTimeMillis, unsettle);
+      const model = yield* callHost(({ session }) => session.model());
       const result = yield* next(event);
       if (result.skip === undefined && result.usage !== undefined) {
         const usage = usageOfAnthropic(result.usage);
-        unsettled.recorded.push(sizeOf(usage));
+        recorded.push(sizeOf(usage));
         yield* record({ model, usage });
       }
       return result;
     }).pipe(Effect.ensuring(Effect.sync(() => running--)));
 
   const settle = Effect.gen(function* () {
+    if (running > 0) return;
     const due = unsettled;
-    if (due === undefined || running > 0) return;
     unsettled = undefined;
+    settledMs = yield* Clock.currentTimeMillis;
+    if (due === undefined) return;
     const calls = yield* callHost(async ({ fs }) => ((await fs.exists(due.callsFile)) ? fs.read(due.callsFile) : ""));
     yield* Effect.forEach(unrecordedOf(calls, due), record);
   });
 
-  return { hook, settle };
+  return { hook, onAppend, settle };
 };

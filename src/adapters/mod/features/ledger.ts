@@ -66,6 +66,7 @@ export const ledgerFeature: FeatureOf = (settings) => {
     hooks: {
       "turn.step": recordStep,
       "session.compact": compactions.hook,
+      "session.append": compactions.onAppend,
       "turn.complete": (event, next) => Effect.zipRight(settle, next(event)),
       "session.end": (event, next) => Effect.zipRight(settle, next(event)),
     },

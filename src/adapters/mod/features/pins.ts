@@ -1,22 +1,19 @@
 import * as Effect from "effect/Effect";
-import { isSummary } from "../../../core/domain/history.ts";
 import pinnedNotice from "../../../core/memory/pinned-notice.md";
-import { isPinsBlock, pinsBlockOf, restatementOf, withoutQuotations } from "../../../core/memory/pins-block.ts";
+import { pinsBlockOf, restatementOf } from "../../../core/memory/pins-block.ts";
 import { pinsAfter, pinsOfThread } from "../../../core/memory/typed-rules.ts";
-import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { callHost, show } from "../host.ts";
 import { isFromUser } from "../origin.ts";
+import { isSummaryRow } from "../summary-row.ts";
 import { noteThread, threadFacts } from "../thread.ts";
 import { answerPinCommand, isPinCommand, pinLines } from "./pins-command.ts";
+import { countAddition, makeRestating } from "./pins-restating.ts";
 import { keepPins, recall, storedRecord } from "./thread-memory.ts";
 
 /** The bad-usage code of the CLI, for `claude -p "/trimtab unpin 9"`. */
 const REFUSED_EXIT_CODE = 2;
-
-const countAddition = (text: string) =>
-  Effect.flatMap(Ledger, (ledger) => ledger.record({ kind: "addition", feature: "pins", chars: text.length }));
 
 const pinTyped = (text: string) =>
   Effect.gen(function* () {
@@ -40,10 +37,6 @@ const announce = (rule: string, isWorking: boolean) =>
     return [];
   });
 
-/** What a loop must not forget. The goal is the main loop's alone. */
-const standingFor = (agentId: string | undefined) =>
-  Effect.map(threadFacts, ({ pins, goal }) => ({ pins, goal: agentId === undefined ? goal?.condition : undefined }));
-
 export const pinsFeature: FeatureOf = (settings) => {
   if (!settings.pins) {
     const off = { text: "Pins are off: turn on the option `pins`.", isTextDisplayOnly: true as const };
@@ -56,6 +49,7 @@ export const pinsFeature: FeatureOf = (settings) => {
     };
   }
 
+  const restating = makeRestating();
   let isWorking = false;
   // `/clear` and `/resume` change the thread with no `session.start`, so every way in opens it first.
   let openThread: string | undefined;
@@ -85,36 +79,6 @@ export const pinsFeature: FeatureOf = (settings) => {
       };
     });
 
-  const onCompact: Hook<"session.compact"> = (event, next) =>
-    Effect.gen(function* () {
-      // A summary made ahead of time comes through here again when it is used.
-      if (event.trigger === "precompute") return yield* next(event);
-      yield* open;
-      const compacted = yield* next(event);
-      if (compacted.messages === undefined) return compacted;
-      const kept = compacted.messages.filter(({ role, text }) => role !== "user" || !isPinsBlock(text));
-      const { pins, goal } = yield* standingFor(event.agentId);
-      const standing = kept.flatMap(({ text }) => (isSummary(text) ? [] : [text])).join("\n");
-      const block = restatementOf(standing, pins, goal);
-      if (block === undefined)
-        return kept.length === compacted.messages.length ? compacted : { ...compacted, messages: kept };
-      yield* countAddition(block);
-      return { ...compacted, messages: [...kept, { role: "user" as const, text: block, toolUses: [] }] };
-    });
-
-  /** The summary can be edited only here: changed in `session.compact`, it would stop being a summary to the host. */
-  const onAppend: Hook<"session.append"> = (event, next) =>
-    event.door !== "compaction"
-      ? next(event)
-      : Effect.flatMap(standingFor(event.agentId), ({ pins, goal }) => {
-          const content = event.message.content.map((block) =>
-            typeof block.text === "string" && isSummary(block.text)
-              ? { ...block, text: withoutQuotations(block.text, pins, goal) }
-              : block,
-          );
-          return next({ ...event, message: { ...event.message, content } });
-        });
-
   const onSpawn: Hook<"agent.spawn"> = (event, next) =>
     Effect.gen(function* () {
       // A fork starts with the whole conversation.
@@ -130,13 +94,14 @@ export const pinsFeature: FeatureOf = (settings) => {
     hooks: {
       "session.end": (event, next) => {
         openThread = undefined;
+        restating.forget();
         return Effect.zipRight(noteThread({ pins: [] }), next(event));
       },
       "prompt.submit": (event, next) =>
         Effect.gen(function* () {
           yield* open;
           if (isFromUser(event.origin) && !event.isMeta) yield* pinTyped(event.command?.args ?? event.text);
-          return yield* next(event);
+          return yield* restating.onPrompt(event, next);
         }),
       "turn.start": (event, next) => {
         if (event.agentId === undefined) isWorking = true;
@@ -147,8 +112,9 @@ export const pinsFeature: FeatureOf = (settings) => {
         return next(event);
       },
       "command.run": onCommand,
-      "session.compact": onCompact,
-      "session.append": onAppend,
+      "session.compact": (event, next) => Effect.zipRight(open, restating.onCompact(event, next)),
+      "session.append": (event, next) =>
+        isSummaryRow(event) ? Effect.zipRight(open, restating.onSummary(event, next)) : next(event),
       "agent.spawn": onSpawn,
     },
   };

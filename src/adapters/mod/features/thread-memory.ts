@@ -1,5 +1,8 @@
 import * as Effect from "effect/Effect";
 import { failOpen } from "../../../core/domain/fail-open.ts";
+import type { FailingCheck } from "../../../core/domain/history.ts";
+import { redact } from "../../../core/domain/redaction.ts";
+import { stillFailing } from "../../../core/memory/handoff-facts.ts";
 import { type PinChange, refusalLineOf } from "../../../core/memory/pin-list.ts";
 import {
   EMPTY_RECORD,
@@ -11,19 +14,36 @@ import {
 import { Session } from "../../../ports/session.ts";
 import type { Store } from "../../../ports/store.ts";
 import type { PluginServices } from "../feature.ts";
+import { callHost, type Host } from "../host.ts";
 import { noteThread, type Thread, threadFacts } from "../thread.ts";
 
 /** `/trimtab` shows this many of the rules that did not fit. Each was also reported when it was typed. */
 const KEPT_REFUSALS = 10;
 
-export const storedRecord: Effect.Effect<ThreadRecord | undefined, never, Session | Store> = Session.pipe(
-  Effect.flatMap(({ identity }) => identity),
-  Effect.flatMap(({ threadId }) => loadThreadRecord(threadId)),
-  failOpen("the thread's record was not read", Effect.succeed(undefined)),
-);
+const save = (threadId: string, record: ThreadRecord) =>
+  Effect.zipRight(
+    saveThreadRecord(threadId, record),
+    failOpen(
+      "a fork will not find this thread's record",
+      Effect.void,
+    )(callHost((host) => host.recordOwner.set(threadId))),
+  );
+
+/** A fork has a new id, but its transcript still names the thread that it came from, and it starts with a copy of that record. */
+export const storedRecord: Effect.Effect<ThreadRecord | undefined, never, Host | Session | Store> = Effect.gen(
+  function* () {
+    const { threadId } = yield* (yield* Session).identity;
+    const own = yield* loadThreadRecord(threadId);
+    if (own !== undefined) return own;
+    const owner = yield* callHost((host) => host.recordOwner.get());
+    const inherited = typeof owner === "string" && owner !== threadId ? yield* loadThreadRecord(owner) : undefined;
+    if (inherited !== undefined) yield* Effect.ignore(save(threadId, inherited));
+    return inherited;
+  },
+).pipe(failOpen("the thread's record was not read", Effect.succeed(undefined)));
 
 /** The thread's record. The pins in memory outrank the stored ones, which a full disk may have left behind. */
-export const recall: Effect.Effect<ThreadRecord, never, Session | Store | Thread> = Effect.zipWith(
+export const recall: Effect.Effect<ThreadRecord, never, Host | Session | Store | Thread> = Effect.zipWith(
   storedRecord,
   threadFacts,
   (stored = EMPTY_RECORD, { pins }) => (pins.length > 0 ? { ...stored, pins } : stored),
@@ -36,7 +56,7 @@ export const remember = (
   Effect.gen(function* () {
     const record = yield* recall;
     const { threadId } = yield* (yield* Session).identity;
-    yield* saveThreadRecord(threadId, { ...record, ...change(record) });
+    yield* save(threadId, { ...record, ...change(record) });
   }).pipe(
     Effect.match({
       onSuccess: () => [],
@@ -61,10 +81,33 @@ export const keepPins = ({ pins, refused }: PinChange): Effect.Effect<ReadonlyAr
 /** Gives `work` the thread with the requests that compactions took out of it. */
 export const inWholeThread = <A, E, R>(
   work: Effect.Effect<A, E, R>,
-): Effect.Effect<A, E, Exclude<R, Session> | Session | Store | Thread> =>
+): Effect.Effect<A, E, Exclude<R, Session> | Host | Session | Store | Thread> =>
   Effect.gen(function* () {
     const session = yield* Session;
     const record = yield* recall;
     const messages = Effect.map(session.messages, (kept) => withEarlier(record, kept));
     return yield* Effect.provideService(work, Session, { ...session, messages });
   });
+
+export const rememberQuietly = (
+  change: Parameters<typeof remember>[0],
+): Effect.Effect<unknown, never, PluginServices> =>
+  Effect.flatMap(remember(change), (lines) => Effect.forEach(lines, (line) => Effect.logWarning(line)));
+
+/** Keeps a goal's failing check, or that it has none, for the time after the goal and for other processes. */
+export const keepUnmet = (goal: string, check: FailingCheck | undefined): Effect.Effect<void, never, PluginServices> =>
+  Effect.gen(function* () {
+    const unmet = check && {
+      goal: redact(goal),
+      failingCheck: { command: redact(check.command), output: redact(check.output) },
+    };
+    if (unmet ?? (yield* recall).unmet) yield* rememberQuietly(() => ({ unmet }));
+  });
+
+/** The running goal's failing check, else the last goal's for as long as it has not passed. */
+export const failingCheck: Effect.Effect<FailingCheck | undefined, never, PluginServices> = Effect.gen(function* () {
+  const facts = yield* threadFacts;
+  if (facts.goal?.isRunning) return facts.failingCheck;
+  const { unmet } = yield* recall;
+  return unmet && stillFailing(unmet.failingCheck, yield* inWholeThread(Effect.flatMap(Session, (it) => it.messages)));
+}).pipe(failOpen("the goal's failing check was not read", Effect.succeed(undefined)));

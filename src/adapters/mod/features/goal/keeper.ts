@@ -10,14 +10,14 @@ import { abandon, type Happening } from "../../../../core/goal/machine.ts";
 import type { Check } from "../../../../core/goal/plan.ts";
 import type { Stall } from "../../../../core/goal/prompts.ts";
 import { loadGoal, saveGoal } from "../../../../core/goal/saved.ts";
-import { type Goal, isOpen, NO_GOAL } from "../../../../core/goal/state.ts";
+import { failingCheckOf, type Goal, isOpen, isRunning, NO_GOAL } from "../../../../core/goal/state.ts";
 import { Session } from "../../../../ports/session.ts";
 import { Shell } from "../../../../ports/shell.ts";
 import type { PluginServices } from "../../feature.ts";
 import { callHost, Host, show } from "../../host.ts";
 import { shellOf } from "../../ports/shell.ts";
 import { noteThread, threadFacts } from "../../thread.ts";
-import { inWholeThread } from "../thread-memory.ts";
+import { inWholeThread, keepUnmet } from "../thread-memory.ts";
 
 export type Hooked<A> = Effect.Effect<A, never, PluginServices>;
 
@@ -71,10 +71,9 @@ export const keeperOf = (settings: Settings): Keeper => {
 
   const publish = Effect.gen(function* () {
     const now = yield* goal;
-    const failure = now?.phase === "cleared" ? undefined : now?.failures.find(({ command }) => command !== undefined);
     yield* noteThread({
-      goal: now && isOpen(now) ? { condition: now.plan.condition } : undefined,
-      failingCheck: failure?.command === undefined ? undefined : { command: failure.command, output: failure.output },
+      goal: now && isOpen(now) ? { condition: now.plan.condition, isRunning: isRunning(now) } : undefined,
+      failingCheck: now && isRunning(now) ? failingCheckOf(now) : undefined,
     });
     yield* redraw;
   });
@@ -115,7 +114,10 @@ export const keeperOf = (settings: Settings): Keeper => {
       Effect.gen(function* () {
         const before = yield* Ref.get(state);
         const move = yield* confined(advance(state, happening, tools));
-        if (before !== (yield* Ref.get(state))) yield* Effect.zipRight(publish, save);
+        const after = yield* Ref.get(state);
+        if (before === after) return move;
+        yield* Effect.zipRight(publish, save);
+        if (after.goal) yield* keepUnmet(after.goal.plan.condition, failingCheckOf(after.goal));
         return move;
       }),
     open: Effect.catchAll(load, ({ message }) =>

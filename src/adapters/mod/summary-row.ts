@@ -1,0 +1,6 @@
+import { isSummary } from "../../core/domain/history.ts";
+import type { Event } from "./feature.ts";
+
+/** The one sign that every compaction gives: `/rewind`'s "Summarize" raises no `session.compact`. */
+export const isSummaryRow = ({ door, message }: Event<"session.append">): boolean =>
+  door === "compaction" && message.content.some(({ text }) => typeof text === "string" && isSummary(text));
