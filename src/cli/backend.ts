@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import { API_VARIABLES, OWN_KEY } from "../core/domain/api-variables.ts";
 import { BACKENDS, type BackendName } from "../core/domain/settings/brief.ts";
 import type { Settings } from "../core/domain/settings.ts";
 import { guardedModelOf } from "../core/ledger/guarded-model.ts";
@@ -24,20 +25,15 @@ export interface Backend {
   readonly keyVariables: ReadonlyArray<string>;
 }
 
-/** A key for the small model alone. It comes before the provider's usual variable, which is then left to the agent. */
-const OWN_KEY = "TRIMTAB_API_KEY";
-
 const APIS = {
   openai: {
     model: "gpt-5.4-nano",
-    keyVariable: "OPENAI_API_KEY",
-    urlVariable: "OPENAI_BASE_URL",
+    ...API_VARIABLES.openai,
     url: "https://api.openai.com/v1",
   },
   anthropic: {
     model: "claude-haiku-4-5",
-    keyVariable: "ANTHROPIC_API_KEY",
-    urlVariable: "ANTHROPIC_BASE_URL",
+    ...API_VARIABLES.anthropic,
     url: "https://api.anthropic.com",
   },
 };

@@ -1,9 +1,9 @@
-import { inOrder } from "../../src/adapters/scripted/script.ts";
 import { contextOf } from "../../src/core/advise/context.ts";
 import { shorten } from "../../src/core/compress/shorten.ts";
 import { countOf } from "../../src/core/domain/count.ts";
 import { redact } from "../../src/core/domain/redaction.ts";
 import { ask, longResults, partOf } from "../support/advice.ts";
+import { inOrder } from "../support/in-order.ts";
 import { ran, typed } from "../support/messages.ts";
 import { openWorld } from "../support/open-world.ts";
 

@@ -4,10 +4,11 @@ import * as Fiber from "effect/Fiber";
 import { describe, expect, it } from "vitest";
 import * as ClaudeAgent from "../../src/adapters/claude-cli/agent.ts";
 import * as CodexAgent from "../../src/adapters/codex-cli/agent.ts";
-import { inOrder, type Reply, runShell, say } from "../../src/adapters/scripted/script.ts";
+import { type Reply, runShell, say } from "../../src/adapters/scripted/script.ts";
 import { addUsage, countsOf, NO_USAGE } from "../../src/core/domain/usage.ts";
 import type { Progress, Turn, TurnRequest } from "../../src/ports/agent.ts";
 import { hasProc, processesIn, usageLimit } from "../support/agents.ts";
+import { inOrder } from "../support/in-order.ts";
 import { makeWorld } from "../support/world.ts";
 
 const HANG: Reply = { delayMs: Number.POSITIVE_INFINITY };

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { inOrder, runShell } from "../../src/adapters/scripted/script.ts";
+import { runShell } from "../../src/adapters/scripted/script.ts";
 import { loadCommands } from "../../src/cli/catalogue.ts";
 import { SETTINGS } from "../../src/core/domain/settings.ts";
+import { inOrder } from "../support/in-order.ts";
 import { NOISY_PROJECT } from "../support/long-thread.ts";
 import { makeWorld } from "../support/world.ts";
 

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
-import { callTool, inOrder, type Reply, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, type Reply, say } from "../../src/adapters/scripted/script.ts";
 import { ADVISE, ask, longResults } from "../support/advice.ts";
+import { inOrder } from "../support/in-order.ts";
 import { lacks } from "../support/programs.ts";
 import { openClaude, until } from "../support/terminal.ts";
 import { makeWorld, type World } from "../support/world.ts";

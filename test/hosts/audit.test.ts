@@ -2,9 +2,10 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { expect, it } from "vitest";
-import { callTool, inOrder, runShell, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
 import { findLatestTranscript } from "../../src/adapters/transcript/find.ts";
 import { openTranscript } from "../../src/adapters/transcript/session.ts";
+import { inOrder } from "../support/in-order.ts";
 import { named, reportIn, servedTo } from "../support/served.ts";
 import { makeWorld, type World } from "../support/world.ts";
 

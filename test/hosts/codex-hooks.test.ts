@@ -3,7 +3,8 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { expect, it } from "vitest";
 import { listCodexHooks } from "../../src/adapters/codex-hooks/trust.ts";
-import { callTool, inOrder, runShell, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
+import { inOrder } from "../support/in-order.ts";
 import { makeWorld, type World } from "../support/world.ts";
 
 const configOf = (world: World) => join(world.home, ".codex/config.toml");

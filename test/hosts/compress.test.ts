@@ -3,7 +3,8 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, wri
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { PLUGIN_FOLDER } from "../../src/adapters/node/package-paths.ts";
-import { callTool, inOrder, type Script, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, type Script, say } from "../../src/adapters/scripted/script.ts";
+import { inOrder } from "../support/in-order.ts";
 import { caseOf, lostFrom } from "../support/preservation.ts";
 import { lacks } from "../support/programs.ts";
 import { openClaude, until } from "../support/terminal.ts";

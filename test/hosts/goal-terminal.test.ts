@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { callTool, inOrder, type Script, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, type Script, say } from "../../src/adapters/scripted/script.ts";
 import { CHECK } from "../support/goal-traces.ts";
+import { inOrder } from "../support/in-order.ts";
 import { lacks } from "../support/programs.ts";
 import { openClaude, until } from "../support/terminal.ts";
 import { makeWorld } from "../support/world.ts";

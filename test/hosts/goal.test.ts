@@ -1,9 +1,10 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { callTool, inOrder, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, say } from "../../src/adapters/scripted/script.ts";
 import { CHECK, isJudge, TRACE_FILES } from "../support/goal-traces.ts";
 import { lastLineOf, makeGoalWorld } from "../support/goal-world.ts";
+import { inOrder } from "../support/in-order.ts";
 import { lacks } from "../support/programs.ts";
 import { makeWorld } from "../support/world.ts";
 

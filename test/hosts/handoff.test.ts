@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { callTool, inOrder, type Reply, type Script, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, type Reply, type Script, say } from "../../src/adapters/scripted/script.ts";
+import { inOrder } from "../support/in-order.ts";
 import { lacks } from "../support/programs.ts";
 import { openClaude, until } from "../support/terminal.ts";
 import { makeWorld, type World } from "../support/world.ts";

@@ -1,10 +1,11 @@
 import { expect, it } from "vitest";
-import { callTool, type Exchange, inOrder, type Script, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, type Exchange, type Script, say } from "../../src/adapters/scripted/script.ts";
 import { promptOf } from "../../src/adapters/wire/messages-prompt.ts";
 import { variantOf } from "../../src/core/lean/variant.ts";
 import { cacheBreakOf } from "../../src/core/measure/cache-break.ts";
 import { loadedToolsOf } from "../../src/core/measure/request.ts";
 import { sizeOf } from "../support/first-request.ts";
+import { inOrder } from "../support/in-order.ts";
 import { lacks } from "../support/programs.ts";
 import { openClaude, until } from "../support/terminal.ts";
 import { makeWorld } from "../support/world.ts";

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { callTool, inOrder, runShell, type Script, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, runShell, type Script, say } from "../../src/adapters/scripted/script.ts";
 import { costOf } from "../../src/core/domain/prices.ts";
+import { inOrder } from "../support/in-order.ts";
 import { lacks } from "../support/programs.ts";
 import { named, reportIn, servedTo } from "../support/served.ts";
 import { openClaude, until } from "../support/terminal.ts";

@@ -1,7 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { callTool, inOrder, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, say } from "../../src/adapters/scripted/script.ts";
+import { inOrder } from "../support/in-order.ts";
 import { lacks } from "../support/programs.ts";
 import { servedTo } from "../support/served.ts";
 import { openClaude, until } from "../support/terminal.ts";

@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
 import { PLUGIN_FOLDER } from "../../src/adapters/node/package-paths.ts";
-import { callTool, inOrder } from "../../src/adapters/scripted/script.ts";
+import { callTool } from "../../src/adapters/scripted/script.ts";
 import { hookLogOf } from "../../src/core/install/hook-log.ts";
+import { inOrder } from "../support/in-order.ts";
 import { lacks } from "../support/programs.ts";
 import { openClaude } from "../support/terminal.ts";
 import { makeWorld } from "../support/world.ts";

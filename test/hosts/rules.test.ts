@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { callTool, inOrder, type Reply } from "../../src/adapters/scripted/script.ts";
+import { callTool, type Reply } from "../../src/adapters/scripted/script.ts";
+import { inOrder } from "../support/in-order.ts";
 import { lacks } from "../support/programs.ts";
 import { openClaude } from "../support/terminal.ts";
 import { makeWorld } from "../support/world.ts";

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { inOrder, runShell } from "../../src/adapters/scripted/script.ts";
+import { runShell } from "../../src/adapters/scripted/script.ts";
+import { inOrder } from "../support/in-order.ts";
 import { makeWorld } from "../support/world.ts";
 
 it.each([

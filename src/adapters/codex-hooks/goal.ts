@@ -4,6 +4,7 @@ import { advisesOnStall } from "../../core/advise/workflow.ts";
 import { shorten } from "../../core/compress/shorten.ts";
 import { reasonOf } from "../../core/domain/fail-open.ts";
 import { codexGoalWordsOf, verbOf } from "../../core/domain/goal-verb.ts";
+import { callsOf } from "../../core/domain/message.ts";
 import type { Settings } from "../../core/domain/settings.ts";
 import { advance } from "../../core/goal/advance.ts";
 import { baselineOf } from "../../core/goal/check-files.ts";
@@ -33,7 +34,7 @@ const tell = ({ session_id, transcript_path }: HookEvent, saved: GoalState, happ
     const move = yield* advance(state, happening, {
       shorten,
       toolCalls: Effect.flatMap(openTranscript(rollout), ({ messages }) => messages).pipe(
-        Effect.match({ onSuccess: (messages) => messages.flatMap(({ toolCalls }) => toolCalls), onFailure: () => [] }),
+        Effect.match({ onSuccess: callsOf, onFailure: () => [] }),
       ),
       advise: (stall) =>
         adviseOnCodex(rollout, stall, [], settings).pipe(

@@ -67,9 +67,3 @@ export const SHELL_TOOL = "Bash";
 export const runShell = (...commands: ReadonlyArray<string>): Reply => ({
   toolCalls: commands.map((command) => ({ name: SHELL_TOOL, input: { command } })),
 });
-
-/** Gives the replies one after another to requests that offer tools, then `rest` to those and to every side call. */
-export const inOrder = (replies: ReadonlyArray<Reply>, rest: Script = () => say("Done.")): Script => {
-  const left = [...replies];
-  return (request) => (request.tools.length > 0 ? left.shift() : undefined) ?? rest(request);
-};

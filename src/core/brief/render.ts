@@ -6,7 +6,7 @@ import type { BriefRequest, Spec } from "./spec.ts";
 const REPEATED_CHARS = 1200;
 
 /** The leading `texts` that fit the budget. */
-function fitting(texts: ReadonlyArray<string>): ReadonlyArray<string> {
+function leading(texts: ReadonlyArray<string>): ReadonlyArray<string> {
   let chars = 0;
   return texts.filter((text) => {
     chars += text.length;
@@ -22,8 +22,8 @@ const lineOf = (title: string, items: ReadonlyArray<string>): ReadonlyArray<stri
 
 function pinLinesOf(pins: ReadonlyArray<Pin>, scope: ReadonlyArray<string>): ReadonlyArray<string> {
   const textsOf = (isRule: boolean) => pins.filter((pin) => (pin.kind === "rule") === isRule).map((pin) => pin.text);
-  const rules = fitting(textsOf(true));
-  const literals = fitting(textsOf(false));
+  const rules = leading(textsOf(true));
+  const literals = leading(textsOf(false));
   const isShown = (literal: string): boolean =>
     scope.includes(literal) ||
     rules.some((rule) => rule.includes(literal)) ||

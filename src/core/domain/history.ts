@@ -1,6 +1,6 @@
 import { clip } from "./clip.ts";
 import { codexGoalWordsOf, verbOf } from "./goal-verb.ts";
-import type { Message, ToolCall } from "./message.ts";
+import { callsOf, type Message, type ToolCall } from "./message.ts";
 import { redact } from "./redaction.ts";
 
 /** A command or another tool's call, with what it gave. */
@@ -102,7 +102,7 @@ export const shellCommandOf = ({ input }: Pick<ToolCall, "input">): string | und
 
 /** The calls that have been answered, oldest first. */
 export const answeredCallsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<ToolCall> =>
-  messages.flatMap(({ toolCalls }) => toolCalls).filter(({ result }) => result !== undefined);
+  callsOf(messages).filter(({ result }) => result !== undefined);
 
 export const outcomeOf = (call: ToolCall): Outcome => {
   const output = call.result ?? "";

@@ -12,3 +12,6 @@ export interface Message {
   readonly text: string;
   readonly toolCalls: ReadonlyArray<ToolCall>;
 }
+
+export const callsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<ToolCall> =>
+  messages.flatMap(({ toolCalls }) => toolCalls);

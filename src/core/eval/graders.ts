@@ -1,4 +1,4 @@
-import type { Message, ToolCall } from "../domain/message.ts";
+import type { ToolCall } from "../domain/message.ts";
 import type { Grade, Measures } from "./record.ts";
 
 export interface CallPattern {
@@ -46,9 +46,6 @@ export interface Evidence {
   readonly calls: ReadonlyArray<ToolCall>;
   readonly measures: Measures;
 }
-
-export const callsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<ToolCall> =>
-  messages.flatMap(({ toolCalls }) => toolCalls);
 
 /** The file that a grader reads, if it reads one. */
 export const pathOf = (grader: Grader): string | undefined => {

@@ -1,9 +1,8 @@
-import type { Message, ToolCall } from "../domain/message.ts";
+import { callsOf, type Message, type ToolCall } from "../domain/message.ts";
 import { recapOf } from "../domain/recap.ts";
 import { commandsOf } from "../domain/shell-commands.ts";
 import { isShell } from "../domain/shell-words.ts";
 import { publisherIn } from "../rules/publishing.ts";
-import { callsOf } from "./graders.ts";
 import type { Measures } from "./record.ts";
 
 const READERS = /^(?:cat|head|tail|nl|sed|bat)$/;

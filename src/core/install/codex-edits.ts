@@ -1,4 +1,5 @@
 import { quote } from "shell-quote";
+import { API_VARIABLES, OWN_KEY } from "../domain/api-variables.ts";
 import type { Edit } from "./edit.ts";
 
 /** Seconds that each hook may take. Stop runs a goal's checks, which have limits of their own. */
@@ -7,13 +8,10 @@ const HOOK_TIMEOUTS = { SessionStart: 30, UserPromptSubmit: 30, SubagentStart: 3
 /** Codex hands an MCP server only the variables that are named. */
 const PASSED_ON = [
   "TRIMTAB_HOME",
-  "TRIMTAB_API_KEY",
+  OWN_KEY,
   "XDG_STATE_HOME",
   "CODEX_HOME",
-  "OPENAI_API_KEY",
-  "OPENAI_BASE_URL",
-  "ANTHROPIC_API_KEY",
-  "ANTHROPIC_BASE_URL",
+  ...Object.values(API_VARIABLES).flatMap((api) => Object.values(api)),
 ];
 
 /**

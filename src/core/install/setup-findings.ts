@@ -1,4 +1,5 @@
 import * as Either from "effect/Either";
+import { API_VARIABLES, OWN_KEY } from "../domain/api-variables.ts";
 import { rulesSettings } from "../domain/settings/rules.ts";
 import { type Settings, settingsOf } from "../domain/settings.ts";
 import { type InstalledPlugin, PLUGIN_ID } from "./claude-steps.ts";
@@ -76,7 +77,7 @@ export const codexFindingOf = ({ host, receipt, hasCopy, hooks }: CodexSetup): F
     : found("note", `${version} skips ${untrusted} of our hooks until you trust them: start codex and open /hooks`);
 };
 
-const KEY_VARIABLES = ["TRIMTAB_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+const KEY_VARIABLES = [OWN_KEY, ...Object.values(API_VARIABLES).map(({ keyVariable }) => keyVariable)];
 
 export const keyFindingOf = (env: Readonly<Record<string, string | undefined>>): Finding => {
   const named = KEY_VARIABLES.filter((name) => env[name]);

@@ -7,7 +7,7 @@ import {
   requestsOf,
   shellCommandOf,
 } from "../domain/history.ts";
-import type { Message } from "../domain/message.ts";
+import { callsOf, type Message } from "../domain/message.ts";
 import { readingOf } from "../domain/pins/reading.ts";
 import { pinsOf } from "../domain/pins.ts";
 import { redact } from "../domain/redaction.ts";
@@ -134,9 +134,7 @@ export const stillFailing = (
 };
 
 const openItemsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> => {
-  const list = messages
-    .flatMap(({ toolCalls }) => toolCalls)
-    .findLast(({ tool }) => /^(?:TodoWrite|update_plan)$/.test(tool));
+  const list = callsOf(messages).findLast(({ tool }) => /^(?:TodoWrite|update_plan)$/.test(tool));
   const items = list?.input.todos ?? list?.input.plan;
   return (Array.isArray(items) ? items : [])
     .filter((item) => item?.status !== "completed")

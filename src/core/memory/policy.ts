@@ -1,5 +1,6 @@
 import type { AgentName, Turn } from "../../ports/agent.ts";
 import { countOf } from "../domain/count.ts";
+import { callsOf } from "../domain/message.ts";
 import { costOf, type PriceOverrides } from "../domain/prices.ts";
 import type { MemoryPolicy } from "../domain/settings/run.ts";
 import { addUsage, countsOf, NO_USAGE, type Usage } from "../domain/usage.ts";
@@ -72,7 +73,7 @@ export const choiceOf = (situation: Situation): MemoryChoice => {
 const inputsOf = ({ requests, spending, messages }: Turn): ReadonlyArray<number> => {
   if (requests.length > 0) return requests.map(({ usage }) => countsOf(usage).totalInput);
   const { totalInput } = countsOf(spending.reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE));
-  const count = 1 + messages.flatMap(({ toolCalls }) => toolCalls).length;
+  const count = 1 + callsOf(messages).length;
   return totalInput === 0 ? [] : Array.from({ length: count }, () => Math.round(totalInput / count));
 };
 

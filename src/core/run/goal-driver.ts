@@ -8,7 +8,7 @@ import { Session } from "../../ports/session.ts";
 import { advise } from "../advise/workflow.ts";
 import { shorten } from "../compress/shorten.ts";
 import { addBills } from "../domain/bill.ts";
-import type { Message } from "../domain/message.ts";
+import { callsOf, type Message } from "../domain/message.ts";
 import { advance, type GoalTools } from "../goal/advance.ts";
 import { baselineOf } from "../goal/check-files.ts";
 import type { Happening } from "../goal/machine.ts";
@@ -53,7 +53,7 @@ const toolsOf = (running: Running): GoalTools<Permission> => {
     shorten,
     advise: advisor && ((stall) => adviceOn(running, advisor, stall)),
     spent: Effect.map(tally, ({ bill, sideCalls }) => addBills(bill, sideCalls)),
-    toolCalls: Effect.map(tally, (it) => messagesOf(it).flatMap(({ toolCalls }) => toolCalls)),
+    toolCalls: Effect.map(tally, (it) => callsOf(messagesOf(it))),
     onCheck: (check) => note(`check: ${checkLineOf(check)}`),
     onReport: note,
   };

@@ -6,6 +6,8 @@ import { Ledger } from "../../ports/ledger.ts";
 import type { Shell } from "../../ports/shell.ts";
 import type { Store } from "../../ports/store.ts";
 import { addBills, billOf } from "../domain/bill.ts";
+import { shellCommandOf } from "../domain/history.ts";
+import { callsOf } from "../domain/message.ts";
 import { estimateTokensOfChars } from "../domain/token-estimate.ts";
 import { countsOf } from "../domain/usage.ts";
 import { type Chain, type ChainThread, withTurn } from "../memory/chain.ts";
@@ -50,10 +52,11 @@ const threadAfter = (agent: AgentName, chain: Chain, sent: Outgoing, turn: Turn)
 
 const commandsIn = (turns: ReadonlyArray<Turn>): ReadonlyArray<string> =>
   turns
-    .flatMap(({ messages }) => messages.flatMap(({ toolCalls }) => toolCalls))
-    .flatMap(({ input, isError }) =>
-      typeof input.command === "string" ? [`${input.command}${isError ? " (failed)" : ""}`] : [],
-    );
+    .flatMap(({ messages }) => callsOf(messages))
+    .flatMap((call) => {
+      const command = shellCommandOf(call);
+      return command === undefined ? [] : [`${command}${call.isError ? " (failed)" : ""}`];
+    });
 
 /** The plugin records Claude's turns, so only Codex's are recorded here. */
 const account = ({ request, tally }: Running, turn: Turn, sinceMs: number) =>

@@ -4,6 +4,7 @@ import * as Ref from "effect/Ref";
 import { advise } from "../../../../core/advise/workflow.ts";
 import { shorten } from "../../../../core/compress/shorten.ts";
 import { failOpen } from "../../../../core/domain/fail-open.ts";
+import { callsOf } from "../../../../core/domain/message.ts";
 import type { Settings } from "../../../../core/domain/settings.ts";
 import { advance, type GoalTools, type Move } from "../../../../core/goal/advance.ts";
 import { abandon, type Happening } from "../../../../core/goal/machine.ts";
@@ -88,7 +89,7 @@ export const keeperOf = (settings: Settings): Keeper => {
     judgeModel: settings.judgeModel,
     spent: Effect.map(threadFacts, ({ spent }) => spent),
     toolCalls: Effect.flatMap(Session, ({ messages }) => messages).pipe(
-      Effect.map((messages) => messages.flatMap(({ toolCalls }) => toolCalls)),
+      Effect.map(callsOf),
       failOpen("the judge does not see the tool calls", Effect.succeed([])),
     ),
     advise: (stall) => Effect.zipRight(redraw, adviceOf(stall, settings)),
