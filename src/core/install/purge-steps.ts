@@ -4,17 +4,20 @@ import { UserFiles } from "../../ports/user-files.ts";
 import { STATE } from "../domain/state-folder.ts";
 import type { InstallEffect, Step } from "./step.ts";
 
+/** A record, its lock, or a draft of it that a crash left. */
+const JSON_FILE = /\.json(?:$|\W)/;
+
 /** How trimtab names what it writes, in the folders whose names a project may well use too. */
 const OWN_NAMES: Readonly<Record<string, RegExp>> = {
   [STATE.captures]: /\.jsonl$/,
-  [STATE.chains]: /\.json/,
-  [STATE.decisions]: /\.json$/,
+  [STATE.chains]: JSON_FILE,
+  [STATE.decisions]: JSON_FILE,
   [STATE.evals]: /^(?:scripted|paid)$/,
-  [STATE.goals]: /\.json$/,
-  [STATE.handoffs]: /\.json$/,
+  [STATE.goals]: JSON_FILE,
+  [STATE.handoffs]: JSON_FILE,
   [STATE.ledger]: /^\d{4}-\d\d$/,
   [STATE.outputs]: /^trimtab-/,
-  [STATE.threads]: /\.json$/,
+  [STATE.threads]: JSON_FILE,
 };
 
 const purgeStepsOf = (name: string, isFolder: boolean): InstallEffect<ReadonlyArray<Step>> =>

@@ -86,6 +86,7 @@ it("purges only its own files from folders whose names a shared state folder may
     "state/evals/cases.txt": "",
     "state/evals/paid/run.json": "",
     "state/goals/a.json": "",
+    "state/goals/b.json.4711": "",
   });
   await uninstall(home, ["evals", "goals"]);
   expect(readdirSync(join(home, "state"), { recursive: true })).toEqual(["evals", "evals/cases.txt"]);
