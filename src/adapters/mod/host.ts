@@ -9,12 +9,6 @@ type Calls<Noun extends keyof EngineInterface, Verb extends keyof EngineInterfac
   Verb
 >;
 
-declare module "claude-code" {
-  interface PluginState {
-    trimtab: { recordOwner: string };
-  }
-}
-
 /** All that trimtab asks of Claude Code, as plain closures over one hook's `$`. */
 export interface HostCalls {
   /** Aborts when the host gives this hook up, as it does on Esc. */

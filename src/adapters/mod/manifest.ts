@@ -8,6 +8,7 @@ export const MANIFEST = {
   description,
   license,
   author: { name: "The trimtab authors" },
+  types: "./types/index.d.ts",
   userConfig: Object.fromEntries(
     [...SETTINGS]
       .filter(([, setting]) => !setting.isCliOnly)
