@@ -38,6 +38,18 @@ const makeRoom: Saving<void> = Effect.gen(function* () {
   }
 });
 
+/** Listing a full index costs as much as the rest of a save, so room is made at a process's first save and then only this often. */
+const BETWEEN_SWEEPS = { saves: 25, bytes: 5 * 1024 * 1024 };
+let unswept = BETWEEN_SWEEPS;
+
+const makeRoomIfDue = (savedBytes: number): Saving<void> =>
+  Effect.suspend(() => {
+    unswept = { saves: unswept.saves + 1, bytes: unswept.bytes + savedBytes };
+    if (unswept.saves < BETWEEN_SWEEPS.saves && unswept.bytes < BETWEEN_SWEEPS.bytes) return Effect.void;
+    unswept = { saves: 0, bytes: 0 };
+    return makeRoom;
+  });
+
 /** Beside the outputs that the host saves itself, which the agent may read without asking. */
 export const placeOf = (callId: string): Saving<Place> =>
   Effect.gen(function* () {
@@ -50,7 +62,7 @@ export const placeOf = (callId: string): Saving<Place> =>
         const bytes = new TextEncoder().encode(output).length;
         yield* (yield* Store).put(`${INDEX}/${bytes}-${name}.json`, JSON.stringify({ version: 1, path }));
         yield* callHost((host) => host.fs.write(path, output));
-        yield* makeRoom;
+        yield* makeRoomIfDue(bytes);
       });
     return { path, save };
   });
