@@ -28,41 +28,49 @@ const hookMsOf = (debugLog: string) =>
       ),
     );
 
-/** The two threads take each turn one after the other, so both meet the same load. */
-export async function bench() {
-  const arms = await Promise.all(
-    [false as const, PLUGIN].map(async (plugin) => {
-      const world = await openWorld({ files: NOISY_PROJECT, script: scriptOf() });
-      const thread = openThread(world, world.claudeFlags({ plugin, allow: ["Bash"] }));
-      return { world, thread, ms: [] as number[], mb: [] as number[] };
-    }),
-  );
-  for (let turn = 1; turn <= TURNS; turn++) {
-    for (const { world, thread, ms, mb } of arms) {
-      const start = performance.now();
-      // Only the steps that run the tests: stock has no advisor to call.
-      await thread.turn(`Work on step ${4 * turn + 1}.`);
-      ms.push(performance.now() - start);
-      mb.push(thread.residentMb());
-      (world.requests as unknown[]).length = 0;
-    }
-  }
-  for (const { thread } of arms) await thread.close();
+const openArm = async (plugin: typeof PLUGIN | false) => {
+  const world = await openWorld({ files: NOISY_PROJECT, script: scriptOf() });
+  const thread = openThread(world, world.claudeFlags({ plugin, allow: ["Bash"] }));
+  const [ms, mb] = [[] as number[], [] as number[]];
+  const take = async (turn: number) => {
+    const start = performance.now();
+    // Only the steps that run the tests: stock has no advisor to call.
+    await thread.turn(`Work on step ${4 * turn + 1}.`);
+    ms.push(performance.now() - start);
+    mb.push(thread.residentMb());
+    (world.requests as unknown[]).length = 0;
+  };
+  const close = async () => {
+    await thread.close();
+    const hookMs = hookMsOf(world.debugLog());
+    if (plugin && readdirSync(join(world.state, "handoffs")).length !== 1) throw new Error("no handoff note waits");
+    await world.close();
+    return { ms, mb, hookMs };
+  };
+  return { take, close };
+};
 
-  const [stock, ours] = arms;
-  const hookMs = hookMsOf(ours.world.debugLog());
-  const rows = Array.from({ length: TURNS / SPAN }, (_, span) => {
+/** The threads take each turn one after the other, so all meet the same load. A new one in each span tells growth from drift. */
+export async function bench() {
+  const long = await Promise.all([openArm(false), openArm(PLUGIN)]);
+  const newHookMs: number[] = [];
+  for (let first = 1; first <= TURNS; first += SPAN) {
+    const young = await openArm(PLUGIN);
+    for (let turn = first; turn < first + SPAN; turn++) for (const { take } of [...long, young]) await take(turn);
+    newHookMs.push(medianOf((await young.close()).hookMs));
+  }
+  const [stock, ours] = await Promise.all(long.map(({ close }) => close()));
+
+  const rows = newHookMs.map((newMs, span) => {
     const within = (values: number[]) => medianOf(values.slice(span * SPAN, (span + 1) * SPAN));
     return [
       `${span * SPAN + 1}-${(span + 1) * SPAN}`,
-      ...[stock.ms, ours.ms, hookMs].map((values) => within(values).toFixed(0)),
-      (within(hookMs) / medianOf(hookMs.slice(0, SPAN))).toFixed(2),
+      ...[stock.ms, ours.ms, ours.hookMs].map((values) => within(values).toFixed(0)),
+      (within(ours.hookMs) / newMs).toFixed(2),
       ...[stock.mb, ours.mb].map((values) => within(values).toFixed(0)),
     ];
   });
-  const notes = readdirSync(join(ours.world.state, "handoffs")).length;
-  console.log(`One process, everything on, a failing test run each turn, ${notes} handoff note waiting. Medians.`);
-  const head = ["turns", "stock ms", "trimtab ms", "in hooks", "of the first 50", "stock MB", "trimtab MB"];
+  console.log("One process, everything on, a failing test run each turn, a handoff note waiting. Medians.");
+  const head = ["turns", "stock ms", "trimtab ms", "in hooks", "of a new thread's", "stock MB", "trimtab MB"];
   console.log(tableOf([head, ...rows], "lrrrrrr"));
-  for (const { world } of arms) await world.close();
 }
