@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { PACKAGE_ROOT } from "../../src/adapters/node/package-paths.ts";
 import { SOFT_DENY } from "../../src/core/rules/auto-mode.ts";
-import { CLI_FILE } from "../support/cli-file.ts";
 import { lacks } from "../support/programs.ts";
 import { openTerminal } from "../support/terminal.ts";
 import { makeWorld, type World } from "../support/world.ts";
@@ -153,16 +152,6 @@ it("says what stays when claude does not run, and finishes once it does", async 
   expect((await world.trimtab(["uninstall"])).code).toBe(0);
   expect((await world.run(["claude", "plugin", "marketplace", "list", "--json"])).stdout).not.toContain("trimtab");
   expect([textOf(world), readdirSync(world.state)]).toEqual([OWN, []]);
-});
-
-it.skipIf(lacks("tmux"))("asks a person before a purge", async () => {
-  const world = await makeWorld();
-  await world.claude("hello");
-  const terminal = await openTerminal(world, ["sh", "-c", `node '${CLI_FILE}' uninstall --purge; echo left; sleep 60`]);
-  await terminal.waitFor("Go ahead?");
-  await terminal.type("no");
-  await terminal.waitFor("left");
-  expect(world.ledger()).not.toEqual([]);
 });
 
 describe("the commit-msg hook", () => {

@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { STATE } from "../../core/domain/state-folder.ts";
 import { uninstallPlan } from "../../core/install/uninstall-plan.ts";
-import { canAsk } from "../ask.ts";
 import { carryOut, planFlags } from "../carry-out.ts";
 import { type CliCommand, defineCommand } from "../command.ts";
 import * as Flag from "../flag.ts";
@@ -16,7 +15,7 @@ export const command: CliCommand = defineCommand({
   flags: {
     purge: Flag.toggle("Also delete the ledger and all else that trimtab keeps in its state folder."),
     ...planFlags,
-    yes: { ...planFlags.yes, description: "Do not ask before a purge. It asks on a terminal alone." },
+    yes: { ...planFlags.yes, description: "Accepted for scripts; uninstall does not ask." },
   },
   run: (flags) =>
     Effect.gen(function* () {
@@ -30,11 +29,10 @@ export const command: CliCommand = defineCommand({
       );
       for (const line of left) yield* note(`trimtab: ${line}`);
       const done = left.length > 0 ? "Uninstalled, but for what is noted above" : "Uninstalled";
-      // All but a purge can be installed again, so only that asks.
-      const yes = flags.yes || !flags.purge || !canAsk();
+      // Whoever types uninstall has said what they want, so it does not ask.
       return yield* carryOut(
         steps,
-        { ...flags, yes },
+        { ...flags, yes: true },
         {
           done: `${done}. ${flags.purge ? "All its data is deleted." : "The ledger stays; --purge deletes it."}`,
           unchanged: left.length > 0 ? "Nothing was changed." : "trimtab is not installed. Nothing to change.",
