@@ -11,6 +11,8 @@ export class UserFiles extends Context.Tag("trimtab/UserFiles")<
     readonly read: (path: string) => Effect.Effect<string | undefined, UserFilesError>;
     /** Replaces the text at once. A link stays a link, and a file keeps its mode unless one is given. */
     readonly write: (path: string, text: string, mode?: number) => Effect.Effect<void, UserFilesError>;
+    /** Where a path's links lead, even to a file that is not there. Writing or removing by such a link would replace it. */
+    readonly linkEndOf: (path: string) => Effect.Effect<string>;
     readonly move: (from: string, to: string) => Effect.Effect<void, UserFilesError>;
     /** Removes a file, or a folder with all in it. A missing one is no fault. */
     readonly remove: (path: string) => Effect.Effect<void, UserFilesError>;

@@ -1,5 +1,5 @@
-import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
-import { dirname, join, relative } from "node:path";
+import { mkdir, readdir, readFile, readlink, rename, rm } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative } from "node:path";
 import { writeFile } from "atomically";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
@@ -12,6 +12,15 @@ const attempt = <A>(verb: string, path: string, work: () => Promise<A>): Effect.
     catch: (error) => new UserFilesError({ message: `cannot ${verb} ${path}: ${(error as Error).message}` }),
   });
 
+/** As many as Linux follows. */
+const MAX_LINKS = 40;
+
+/** Not joined or resolved: a `..` after a linked folder is the system's to follow. */
+const linkEndOf = async (path: string, followed = 0): Promise<string> => {
+  const to = followed < MAX_LINKS ? await readlink(path).catch(() => undefined) : undefined;
+  return to === undefined ? path : linkEndOf(isAbsolute(to) ? to : `${dirname(path)}/${to}`, followed + 1);
+};
+
 export const layer: Layer.Layer<UserFiles> = Layer.succeed(UserFiles, {
   read: (path) => attempt("read", path, () => unlessMissing(readFile(path, "utf8"), undefined)),
   write: (path, text, mode) =>
@@ -19,6 +28,7 @@ export const layer: Layer.Layer<UserFiles> = Layer.succeed(UserFiles, {
       await mkdir(dirname(path), { recursive: true, mode: 0o700 });
       await writeFile(path, text, { mode, timeout: 0 });
     }),
+  linkEndOf: (path) => Effect.promise(() => linkEndOf(path)),
   move: (from, to) => attempt("move", from, () => rename(from, to)),
   remove: (path) => attempt("remove", path, () => rm(path, { recursive: true, force: true })),
   below: (folder) =>

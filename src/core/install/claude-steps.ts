@@ -5,7 +5,6 @@ import { isSuccess, Shell } from "../../ports/shell.ts";
 import { UserFiles } from "../../ports/user-files.ts";
 import type { Edit } from "./edit.ts";
 import { InstallError } from "./error.ts";
-import { linkEndOf } from "./link-end.ts";
 import { amendReceipt, loadReceipt } from "./receipt.ts";
 import { type InstallEffect, recordingStep, type Step } from "./step.ts";
 
@@ -38,7 +37,7 @@ export const pluginEditsOf = (folder: string, copy: string): readonly [marketpla
 const pluginCommand = ({ folder, env }: ClaudeTarget, ...args: ReadonlyArray<string>): InstallEffect<string> =>
   Effect.gen(function* () {
     const files = yield* UserFiles;
-    const file = yield* linkEndOf(settingsFileOf(folder));
+    const file = yield* files.linkEndOf(settingsFileOf(folder));
     const before = yield* files.read(file);
     const restore = Effect.flatMap(files.read(file), (after) => {
       if (after === before) return Effect.void;

@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect";
 import { UserFiles } from "../../ports/user-files.ts";
 import { type Document, documentOf } from "./document.ts";
 import { asFound, type Edit, isMade, isSame, isSameEdit, type MadeEdit, makeEdit, undoEdit } from "./edit.ts";
-import { linkEndOf } from "./link-end.ts";
 import { amendReceipt, loadReceipt, type Receipt } from "./receipt.ts";
 import { type InstallEffect, recordingStep, type Step } from "./step.ts";
 
@@ -29,7 +28,7 @@ const applyEdit = (edit: Edit): InstallEffect<void> =>
     const files = yield* UserFiles;
     const text = yield* files.read(edit.file);
     const [changed, made] = yield* makeEdit(yield* documentOf(edit.file, text), edit);
-    const file = text === undefined ? yield* linkEndOf(edit.file) : edit.file;
+    const file = text === undefined ? yield* files.linkEndOf(edit.file) : edit.file;
     yield* amendReceipt(({ edits, newFiles, blankFiles }) => ({
       edits: withEdit(edits, made),
       newFiles: text === undefined ? Arr.union(newFiles, [file]) : newFiles,
@@ -65,7 +64,7 @@ const undoFile = (file: string, edits: ReadonlyArray<MadeEdit>, receipt: Receipt
     const before = yield* readDocument(file);
     const after = edits.reduceRight(undoEdit, before);
     const isBare = isSame(after.at([]), {});
-    const end = yield* linkEndOf(file);
+    const end = yield* files.linkEndOf(file);
     if (isBare && receipt.newFiles.includes(end)) return yield* files.remove(end);
     if (after.text !== before.text)
       yield* files.write(file, (isBare ? receipt.blankFiles?.[file] : undefined) ?? after.text);

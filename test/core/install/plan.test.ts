@@ -15,10 +15,7 @@ import { fakeShell } from "../../support/fakes.ts";
 /** Takes a plan's steps on the real files below `home`, with a `claude` that has nothing installed. */
 const carryOut = (home: string, plan: InstallEffect<ReadonlyArray<Step>>) =>
   Effect.flatMap(plan, (steps) => Effect.all(steps.map(({ apply }) => apply))).pipe(
-    Effect.provide([
-      NodeUserFiles.layer,
-      fakeShell(({ argv }) => (argv[0] === "claude" ? { stdout: "[]" } : { end: { kind: "exited", code: 1 } })),
-    ]),
+    Effect.provide([NodeUserFiles.layer, fakeShell(() => ({ stdout: "[]" }))]),
     Effect.provideService(Store, NodeStore.make(join(home, "state"))),
     Effect.runPromise,
   );
