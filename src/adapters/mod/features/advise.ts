@@ -11,7 +11,7 @@ import type { FeatureOf, Hook } from "../feature.ts";
 import { attempt, callHost, Host, type HostCalls } from "../host.ts";
 import { sessionOf } from "../ports/session.ts";
 import { threadFacts } from "../thread.ts";
-import { failingCheck, inWholeThread } from "./thread-memory.ts";
+import { failingCheckIn, inWholeThread } from "./thread-memory.ts";
 
 const TOOL = `mcp__trimtab__${ADVISE_TOOL.name}`;
 
@@ -58,7 +58,11 @@ export const adviseFeature: FeatureOf = (settings) => {
       const files = { names: input.right.files ?? [], reader: readerOf(host) };
       const request = { question: input.right.question, files, pins, shorten, settings };
       const advice = yield* event.agentId === undefined
-        ? inWholeThread(advise({ ...request, goal: goal?.condition, failingCheck: yield* failingCheck }))
+        ? inWholeThread((record) =>
+            Effect.flatMap(failingCheckIn(record), (failingCheck) =>
+              advise({ ...request, goal: goal?.condition, failingCheck }),
+            ),
+          )
         : Effect.provideService(advise(request), Session, sessionOf(host, event.agentId));
       yield* (yield* Ledger).record({ kind: "addition", feature: "advise", chars: advice.text.length });
       return { result: advice.text };

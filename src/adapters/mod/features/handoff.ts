@@ -26,8 +26,8 @@ const identity = Effect.flatMap(Session, (session) => session.identity);
 const draft = (request: Pick<HandoffRequest, "isAutomatic" | "nextStep" | "improveWith">) =>
   Effect.gen(function* () {
     const { pins, goal, failingCheck } = yield* threadFacts;
-    const known = { pins, goal: goal?.condition, failingCheck, record: yield* recall };
-    return yield* inWholeThread(draftHandoff({ ...request, ...known, shorten }));
+    const known = { pins, goal: goal?.condition, failingCheck };
+    return yield* inWholeThread((record) => draftHandoff({ ...request, ...known, record, shorten }));
   });
 
 /** The host's estimate of where compaction starts is not free, so it is asked once for each size of window. */

@@ -78,15 +78,15 @@ export const keepPins = ({ pins, refused }: PinChange): Effect.Effect<ReadonlyAr
     return [...lines, ...unsaved];
   });
 
-/** Gives `work` the thread with the requests that compactions took out of it. */
+/** Gives `work` the thread with the requests that compactions took out of it, and the record that they came from. */
 export const inWholeThread = <A, E, R>(
-  work: Effect.Effect<A, E, R>,
+  work: (record: ThreadRecord) => Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E, Exclude<R, Session> | Host | Session | Store | Thread> =>
   Effect.gen(function* () {
     const session = yield* Session;
     const record = yield* recall;
     const messages = Effect.map(session.messages, (kept) => withEarlier(record, kept));
-    return yield* Effect.provideService(work, Session, { ...session, messages });
+    return yield* Effect.provideService(work(record), Session, { ...session, messages });
   });
 
 export const rememberQuietly = (
@@ -105,9 +105,11 @@ export const keepUnmet = (goal: string, check: FailingCheck | undefined): Effect
   });
 
 /** The running goal's failing check, else the last goal's for as long as it has not passed. */
-export const failingCheck: Effect.Effect<FailingCheck | undefined, never, PluginServices> = Effect.gen(function* () {
-  const facts = yield* threadFacts;
-  if (facts.goal?.isRunning) return facts.failingCheck;
-  const { unmet } = yield* recall;
-  return unmet && stillFailing(unmet.failingCheck, yield* inWholeThread(Effect.flatMap(Session, (it) => it.messages)));
-}).pipe(failOpen("the goal's failing check was not read", Effect.succeed(undefined)));
+export const failingCheckIn = ({
+  unmet,
+}: ThreadRecord): Effect.Effect<FailingCheck | undefined, never, Session | Thread> =>
+  Effect.gen(function* () {
+    const facts = yield* threadFacts;
+    if (facts.goal?.isRunning) return facts.failingCheck;
+    return unmet && stillFailing(unmet.failingCheck, yield* (yield* Session).messages);
+  }).pipe(failOpen("the goal's failing check was not read", Effect.succeed(undefined)));

@@ -58,7 +58,7 @@ export const confined = Effect.provideServiceEffect(Shell, confinedShell);
 const adviceOf = (stall: Stall, settings: Settings) =>
   Effect.gen(function* () {
     const { pins } = yield* threadFacts;
-    const { outcome, text } = yield* inWholeThread(advise({ ...stall, pins, shorten, settings }));
+    const { outcome, text } = yield* inWholeThread(() => advise({ ...stall, pins, shorten, settings }));
     return outcome === "failed" ? yield* Effect.as(show(text), "") : text;
   });
 
