@@ -102,22 +102,18 @@ export const command: CliCommand = defineCommand({
       const bytes = collector.held();
       const isTooLarge = collector.size() > MAX_CHARS;
       const isText = !isTooLarge && isUtf8(bytes);
-      const { outcome, ...result } =
-        isText && settings
-          ? yield* compressAndSave({
-              command: runs ? quote([...operands]) : (flags.command ?? ""),
-              exitCode,
-              output: bytes.toString(),
-              wholeCommands: settings.compressWholeCommands,
-              keepLines: [...settings.compressKeepLines, ...flags.keep],
-            })
-          : isText
-            ? unchanged(bytes.toString(), "bad-settings")
-            : {
-                ...unchanged("", isTooLarge ? "too-large" : "binary"),
-                inChars: collector.size(),
-                outChars: collector.size(),
-              };
+      const { outcome, ...result } = yield* Effect.gen(function* () {
+        const size = collector.size();
+        if (!isText) return { ...unchanged("", isTooLarge ? "too-large" : "binary"), inChars: size, outChars: size };
+        if (settings === undefined) return unchanged(bytes.toString(), "bad-settings");
+        return yield* compressAndSave({
+          command: runs ? quote([...operands]) : (flags.command ?? ""),
+          exitCode,
+          output: bytes.toString(),
+          wholeCommands: settings.compressWholeCommands,
+          keepLines: [...settings.compressKeepLines, ...flags.keep],
+        });
+      });
 
       if (!flags.json) yield* write(raw, outcome === "compressed" ? result.text : bytes);
       else if (isText) yield* printJson(outcome, { exitCode, ...result });
