@@ -6,9 +6,9 @@ import type { Settings } from "../core/domain/settings.ts";
 import { guardedModelOf } from "../core/ledger/guarded-model.ts";
 import { Ledger } from "../ports/ledger.ts";
 import { Model, ModelError } from "../ports/model.ts";
-import type { FlagValues } from "./command.ts";
 import { badInput, type Failure } from "./failure.ts";
-import * as Flag from "./flag.ts";
+import type { FlagValues } from "./parsing/command.ts";
+import * as Flag from "./parsing/flag.ts";
 
 /** Spread these into the flags of a command that makes side calls. */
 export const backendFlags = {

@@ -6,9 +6,9 @@ import type { Settings } from "../core/domain/settings.ts";
 import { ask, canAsk } from "./ask.ts";
 import { type Backend, backendFlags } from "./backend.ts";
 import { Failure } from "./failure.ts";
-import * as Flag from "./flag.ts";
 import type { CliServices } from "./layers.ts";
 import { note } from "./output.ts";
+import * as Flag from "./parsing/flag.ts";
 
 /** Spread these into the flags of a command that briefs a prompt. */
 export const briefFlags = {

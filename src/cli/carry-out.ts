@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
 import type { Step } from "../core/install/step.ts";
 import { ask, canAsk } from "./ask.ts";
-import type { FlagValues } from "./command.ts";
 import { EXIT_CODES, Failure } from "./failure.ts";
-import * as Flag from "./flag.ts";
 import type { CliServices } from "./layers.ts";
 import { print, printJson } from "./output.ts";
+import type { FlagValues } from "./parsing/command.ts";
+import * as Flag from "./parsing/flag.ts";
 import { onThisMachine } from "./setup.ts";
 
 export const planFlags = {

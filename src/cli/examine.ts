@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { version } from "../../package.json";
 import { listCodexHooks } from "../adapters/codex-hooks/trust.ts";
-import { runTrial } from "../adapters/doctor/trial.ts";
+import { runTrial } from "../adapters/lab/doctor/trial.ts";
 import { PACKAGE_ROOT, PLUGIN_FOLDER } from "../adapters/node/package-paths.ts";
 import { settingsOf } from "../core/domain/settings.ts";
 import { installedPlugin, settingsFileOf } from "../core/install/claude-steps.ts";

@@ -2,12 +2,12 @@ import * as NodeRuntime from "@effect/platform-node/NodeRuntime";
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import { reasonOf } from "../core/domain/fail-open.ts";
-import { hasFlag } from "./arguments.ts";
-import { loadCommand } from "./catalogue.ts";
 import { EXIT_CODES, Failure } from "./failure.ts";
-import { invoke, invokeTopLevel } from "./invoke.ts";
 import { cliLayer } from "./layers.ts";
 import { jsonOf, note, print } from "./output.ts";
+import { hasFlag } from "./parsing/arguments.ts";
+import { loadCommand } from "./parsing/catalogue.ts";
+import { invoke, invokeTopLevel } from "./parsing/invoke.ts";
 
 const [word, ...args] = process.argv.slice(2);
 

@@ -1,7 +1,6 @@
 import { contextOf } from "../../src/core/advise/context.ts";
-import { shorten } from "../../src/core/compress/shorten.ts";
 import { countOf } from "../../src/core/domain/count.ts";
-import { redact } from "../../src/core/domain/redaction.ts";
+import { redact } from "../../src/core/readers/secrets/redact.ts";
 import { ask, longResults, partOf } from "../support/advice.ts";
 import { inOrder } from "../support/in-order.ts";
 import { ran, typed } from "../support/messages.ts";
@@ -49,7 +48,7 @@ function scaling() {
       typed(TASK),
       ...Array.from({ length: results }, (_, at) => ran(`cat part-${at}`, partOf(at % 40))),
     ];
-    return bestMs(() => contextOf({ question: "Why?", pins: [], files: [], messages }, 6000, shorten));
+    return bestMs(() => contextOf({ question: "Why?", pins: [], files: [], messages }, 6000));
   };
   const [short, long] = [contextMs(20), contextMs(2000)];
   console.log(

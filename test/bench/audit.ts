@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { runShell, say } from "../../src/adapters/scripted/script.ts";
 import { findLatestTranscript } from "../../src/adapters/transcript/find.ts";
-import { tableOf } from "../../src/cli/table.ts";
+import { tableOf } from "../../src/cli/views/table.ts";
 import { countOf } from "../../src/core/domain/count.ts";
 import { openWorld } from "../support/open-world.ts";
 import { servedTo } from "../support/served.ts";

@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { say } from "../../src/adapters/scripted/script.ts";
-import { tableOf } from "../../src/cli/table.ts";
+import { tableOf } from "../../src/cli/views/table.ts";
 import { routeOf } from "../../src/core/brief/route.ts";
 import { countOf } from "../../src/core/domain/count.ts";
-import { pinsOf } from "../../src/core/domain/pins.ts";
+import { pinsOf } from "../../src/core/readers/request/pins.ts";
 import { openWorld } from "../support/open-world.ts";
 
 type World = Awaited<ReturnType<typeof openWorld>>;

@@ -1,9 +1,9 @@
 import { callTool } from "../../src/adapters/scripted/script.ts";
-import { tableOf } from "../../src/cli/table.ts";
-import { compress } from "../../src/core/compress/compress.ts";
-import { replacementOf } from "../../src/core/compress/host-cut.ts";
-import { groupsOf } from "../../src/core/compress/line.ts";
+import { tableOf } from "../../src/cli/views/table.ts";
 import { countOf } from "../../src/core/domain/count.ts";
+import { compress } from "../../src/core/readers/output/compress.ts";
+import { replacementOf } from "../../src/core/readers/output/host-cut.ts";
+import { groupsOf } from "../../src/core/readers/output/line.ts";
 import { inOrder } from "../support/in-order.ts";
 import { openWorld } from "../support/open-world.ts";
 import { type Case, caseOf, casesOf, lostFrom, SETS } from "../support/preservation.ts";

@@ -1,4 +1,4 @@
-import { tableOf } from "../../src/cli/table.ts";
+import { tableOf } from "../../src/cli/views/table.ts";
 import { countOf } from "../../src/core/domain/count.ts";
 import { openWorld } from "../support/open-world.ts";
 

@@ -1,4 +1,4 @@
-import { tableOf } from "../../src/cli/table.ts";
+import { tableOf } from "../../src/cli/views/table.ts";
 import { countOf } from "../../src/core/domain/count.ts";
 import { sizeOf } from "../support/first-request.ts";
 import { type ClaudeOptions, openWorld } from "../support/open-world.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { tableOf } from "../../src/cli/table.ts";
+import { tableOf } from "../../src/cli/views/table.ts";
 import { countOf } from "../../src/core/domain/count.ts";
 import { monthOf, newKeyOf } from "../../src/core/ledger/layout.ts";
 import { openWorld } from "../support/open-world.ts";

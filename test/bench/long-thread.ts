@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { tableOf } from "../../src/cli/table.ts";
+import { tableOf } from "../../src/cli/views/table.ts";
 import { EVERYTHING_ON, longScript, NOISY_PROJECT, openThread } from "../support/long-thread.ts";
 import { openWorld } from "../support/open-world.ts";
 

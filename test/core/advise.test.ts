@@ -5,7 +5,6 @@ import * as Layer from "effect/Layer";
 import * as Logger from "effect/Logger";
 import { contextOf, type Situation } from "../../src/core/advise/context.ts";
 import { type AdviceRequest, advise } from "../../src/core/advise/workflow.ts";
-import { shorten } from "../../src/core/compress/shorten.ts";
 import type { Message } from "../../src/core/domain/message.ts";
 import { settingsOf } from "../../src/core/domain/settings.ts";
 import { addPins } from "../../src/core/memory/pin-list.ts";
@@ -14,7 +13,7 @@ import { fakeModel, fakePermission, fakeSession } from "../support/fakes.ts";
 import { called, ran, typed } from "../support/messages.ts";
 
 const context = (messages: Message[], rest: Partial<Situation> = {}, budget = 6000) =>
-  contextOf({ question: "Why?", pins: [], files: [], messages, ...rest }, budget, shorten);
+  contextOf({ question: "Why?", pins: [], files: [], messages, ...rest }, budget);
 
 const longResults = (count: number) => Array.from({ length: count }, (_, at) => ran(`cat part-${at}`, partOf(at)));
 
@@ -103,7 +102,7 @@ describe("advise", () => {
       sent = JSON.stringify([system, prompt]);
       return "a.js: fine.";
     });
-    return advise({ question: "Why?", pins: [], shorten, settings: settingsOf({}).settings, ...request }).pipe(
+    return advise({ question: "Why?", pins: [], settings: settingsOf({}).settings, ...request }).pipe(
       Effect.provide(
         Layer.mergeAll(model, fakeSession(messages), fakePermission(), Logger.remove(Logger.defaultLogger)),
       ),

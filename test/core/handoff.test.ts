@@ -4,7 +4,6 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as TestClock from "effect/TestClock";
 import * as NodeShell from "../../src/adapters/node/shell.ts";
-import { shorten } from "../../src/core/compress/shorten.ts";
 import { hashOf } from "../../src/core/domain/hash.ts";
 import type { Message } from "../../src/core/domain/message.ts";
 import { changedFiles, changeLineOf } from "../../src/core/memory/changed-files.ts";
@@ -17,7 +16,7 @@ import { makeWorld } from "../support/world.ts";
 
 const draft = (messages: Message[], request: Partial<HandoffRequest> = {}, status = "") =>
   Effect.runSync(
-    draftHandoff({ pins: [], isAutomatic: false, shorten, ...request }).pipe(
+    draftHandoff({ pins: [], isAutomatic: false, ...request }).pipe(
       Effect.provide(
         Layer.mergeAll(
           fakeSession(messages),

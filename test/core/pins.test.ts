@@ -1,7 +1,7 @@
 import { it } from "@effect/vitest";
 import * as FastCheck from "effect/FastCheck";
 import { describe, expect } from "vitest";
-import { pinsOf, rulesOf } from "../../src/core/domain/pins.ts";
+import { pinsOf, rulesOf } from "../../src/core/readers/request/pins.ts";
 
 describe("standing rules", () => {
   it.each([

@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { describe, expect, it } from "@effect/vitest";
 import * as FastCheck from "effect/FastCheck";
-import { redact } from "../../src/core/domain/redaction.ts";
+import { redact } from "../../src/core/readers/secrets/redact.ts";
 
 // Made up here and joined to their prefixes at run time, so that no scanner takes this file for a leak.
 const MIXED = "q7Zr2LmX9vKp4TbW8nHc3YdF6gJs1AeU5oRi0PwE7xVk2MzQ";

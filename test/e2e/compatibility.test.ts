@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { runShell } from "../../src/adapters/scripted/script.ts";
-import { loadCommands } from "../../src/cli/catalogue.ts";
+import { loadCommands } from "../../src/cli/parsing/catalogue.ts";
 import { SETTINGS } from "../../src/core/domain/settings.ts";
 import { inOrder } from "../support/in-order.ts";
 import { NOISY_PROJECT } from "../support/long-thread.ts";

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
-import { loadCommands } from "../../src/cli/catalogue.ts";
 import { coloursOf } from "../../src/cli/output.ts";
+import { loadCommands } from "../../src/cli/parsing/catalogue.ts";
 import { CLI_FILE } from "../support/cli-file.ts";
 import { openWorld, type World } from "../support/open-world.ts";
 

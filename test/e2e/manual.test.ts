@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { loadCommands } from "../../src/cli/catalogue.ts";
+import { loadCommands } from "../../src/cli/parsing/catalogue.ts";
 import { SETTINGS } from "../../src/core/domain/settings.ts";
 import { CLI_FILE } from "../support/cli-file.ts";
 import { makeWorld } from "../support/world.ts";

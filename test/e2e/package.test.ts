@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { expect, it } from "vitest";
-import { firstRequestOf } from "../../src/adapters/measure/first-request.ts";
+import { firstRequestOf } from "../../src/adapters/lab/measure/first-request.ts";
 import { PACKAGE_ROOT } from "../../src/adapters/node/package-paths.ts";
 import { runShell, say } from "../../src/adapters/scripted/script.ts";
 import { sizesOf } from "../../src/core/measure/request.ts";

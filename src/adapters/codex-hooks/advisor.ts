@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import type { FileReader } from "../../core/advise/named-files.ts";
 import { type Advice, type AdviceRequest, advise } from "../../core/advise/workflow.ts";
-import { shorten } from "../../core/compress/shorten.ts";
 import { isWithin } from "../../core/domain/paths.ts";
 import type { BackendName } from "../../core/domain/settings/brief.ts";
 import { type Settings, settingsOf } from "../../core/domain/settings.ts";
@@ -68,7 +67,6 @@ export const adviseOnCodex = (
       ...asked,
       pins: record?.pins ?? [],
       files: { names, reader: readerOf(yield* Shell, turn) },
-      shorten,
       settings: { ...settings, advisorModel: advisorModelOf(settings, turn) },
     }).pipe(Effect.provideService(Session, session));
   });

@@ -1,9 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Ref from "effect/Ref";
 import { advisesOnStall } from "../../core/advise/workflow.ts";
-import { shorten } from "../../core/compress/shorten.ts";
 import { reasonOf } from "../../core/domain/fail-open.ts";
-import { codexGoalWordsOf, verbOf } from "../../core/domain/goal-verb.ts";
 import { callsOf } from "../../core/domain/message.ts";
 import type { Settings } from "../../core/domain/settings.ts";
 import { advance } from "../../core/goal/advance.ts";
@@ -14,6 +12,7 @@ import { planOf } from "../../core/goal/plan.ts";
 import { loadGoal, saveGoal } from "../../core/goal/saved.ts";
 import { type GoalState, isRunning, NO_GOAL } from "../../core/goal/state.ts";
 import { finalTextOf, planLinesOf } from "../../core/goal/wording.ts";
+import { codexGoalWordsOf, verbOf } from "../../core/readers/request/goal-verb.ts";
 import type { Ledger } from "../../ports/ledger.ts";
 import { Shell } from "../../ports/shell.ts";
 import type { Store } from "../../ports/store.ts";
@@ -32,7 +31,6 @@ const tell = ({ session_id, transcript_path }: HookEvent, saved: GoalState, happ
     const shell = yield* Shell;
     const state = yield* Ref.make(saved);
     const move = yield* advance(state, happening, {
-      shorten,
       toolCalls: Effect.flatMap(openTranscript(rollout), ({ messages }) => messages).pipe(
         Effect.match({ onSuccess: callsOf, onFailure: () => [] }),
       ),

@@ -1,4 +1,4 @@
-import { isSummary } from "../../core/domain/history.ts";
+import { isSummary } from "../../core/readers/history/history.ts";
 import type { Event } from "./feature.ts";
 
 /** The one sign that every compaction gives: `/rewind`'s "Summarize" raises no `session.compact`. */

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { redact } from "../../core/domain/redaction.ts";
+import { redact } from "../../core/readers/secrets/redact.ts";
 
 const MARK = "[redacted]";
 const CREDENTIAL_HEADER = /auth|key|token|secret|cookie|credential/;

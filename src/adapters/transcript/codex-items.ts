@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema";
-import { commandLineOf, shellCommandOf } from "../../core/domain/history.ts";
-import type { ShellRun, ToolUse } from "../../core/domain/transcript-event.ts";
+import type { CommandOutput } from "../../core/domain/command-output.ts";
+import type { ToolUse } from "../../core/domain/transcript-event.ts";
+import { commandLineOf, shellCommandOf } from "../../core/readers/history/history.ts";
 import {
   byType,
   Content,
@@ -43,14 +44,14 @@ const IGNORED = [
 
 const argumentsOf = decoderOf(Schema.parseJson(Fields));
 
-const runOf = ({ command, exit_code: exitCode, aggregated_output: output }: typeof Execution.Type): ShellRun => ({
+const runOf = ({ command, exit_code: exitCode, aggregated_output: output }: typeof Execution.Type): CommandOutput => ({
   command: commandLineOf(command),
   exitCode,
   output,
 });
 
 /** Older rollouts do not log a command apart from its call, and put its exit code in a header over the output. */
-const runsOfHeader = (call: ToolUse, text: string): ReadonlyArray<ShellRun> => {
+const runsOfHeader = (call: ToolUse, text: string): ReadonlyArray<CommandOutput> => {
   const command = shellCommandOf(call);
   const header = /^(?:Process exited with code|Exit code:) (\d+)\n(?:.*\n){0,4}?Output:\n/m.exec(text.slice(0, 400));
   return header && command !== undefined

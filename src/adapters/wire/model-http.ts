@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
-import { redact } from "../../core/domain/redaction.ts";
+import { redact } from "../../core/readers/secrets/redact.ts";
 import { ModelError } from "../../ports/model.ts";
 import { timeoutOf } from "./model-outcome.ts";
 import { backoffMsOf, type Refusal, retryWaitMsOf } from "./retry.ts";

@@ -4,15 +4,15 @@ import { setFlagsFromString } from "node:v8";
 import * as Effect from "effect/Effect";
 import { filesBelow, transcriptFoldersOf, type Walk } from "../../adapters/transcript/find.ts";
 import { surveyTranscripts, TRANSCRIPT_NAME } from "../../adapters/transcript/survey.ts";
-import { compress } from "../../core/compress/compress.ts";
 import { PRICES_DATE } from "../../core/domain/prices/table.ts";
 import { makeAudit } from "../../core/measure/audit/audit.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
+import { compress } from "../../core/readers/output/compress.ts";
 import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
-import { json } from "../flag.ts";
 import { coloursOf, note, print, printJson, write } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import { json } from "../parsing/flag.ts";
+import { selectionFieldsOf, selectionFlags, selectionOf } from "../parsing/selection.ts";
 import { loadPrices } from "../prices.ts";
-import { selectionFieldsOf, selectionFlags, selectionOf } from "../selection.ts";
 import { auditTextOf } from "../views/audit.ts";
 
 /** A file that is named is read whatever it is called. A thread's file brings its subagents, which lie beside it. */

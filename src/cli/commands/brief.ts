@@ -4,12 +4,12 @@ import { countOf } from "../../core/domain/count.ts";
 import { countsOf } from "../../core/domain/usage.ts";
 import { backendOf } from "../backend.ts";
 import { briefFlags, briefForUser, unanswered } from "../briefing.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { loadSettings } from "../configuration.ts";
 import { EXIT_CODES } from "../failure.ts";
-import * as Flag from "../flag.ts";
 import { note, print, printJson } from "../output.ts";
-import { promptOf } from "../prompt.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import * as Flag from "../parsing/flag.ts";
+import { promptOf } from "../parsing/prompt.ts";
 
 const fieldsOf = (brief: Brief): object => ({
   route: brief.route,

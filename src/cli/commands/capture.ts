@@ -7,10 +7,10 @@ import { STATE } from "../../core/domain/state-folder.ts";
 import type { CaptureRecord } from "../../core/measure/capture-record.ts";
 import { Store } from "../../ports/store.ts";
 import { sweep } from "../../ports/sweep.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { badInput, type Failure } from "../failure.ts";
-import { count, text } from "../flag.ts";
 import { coloursOf, note, print } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import { count, text } from "../parsing/flag.ts";
 import { captureSummaryOf, requestLinesOf } from "../views/capture.ts";
 
 const DEFAULT_UPSTREAM = "https://api.anthropic.com";

@@ -8,10 +8,10 @@ import { answerPins } from "../../adapters/codex-hooks/pins.ts";
 import * as NodePermission from "../../adapters/node/permission.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import { backendOf } from "../backend.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { loadSettings } from "../configuration.ts";
 import { EXIT_CODES, Failure } from "../failure.ts";
 import { print } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
 
 const SILENCE: Effect.Effect<Answer> = Effect.succeed({});
 

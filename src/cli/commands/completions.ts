@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
-import { type CliCommand, defineCommand } from "../command.ts";
-import { COMPLETION_SCRIPTS } from "../completion-scripts.ts";
 import { badInput, EXIT_CODES } from "../failure.ts";
 import { print } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import { COMPLETION_SCRIPTS } from "../parsing/completion-scripts.ts";
 
 /** It is handed the other commands, since the catalogue that lists them lists this one too. */
 export const completionsOf = (loadCommands: () => Promise<ReadonlyArray<CliCommand>>): CliCommand =>

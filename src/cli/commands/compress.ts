@@ -3,22 +3,18 @@ import { createHash } from "node:crypto";
 import * as Effect from "effect/Effect";
 import { quote } from "shell-quote";
 import { runMerged } from "../../adapters/node/merged-output.ts";
-import {
-  type CommandOutput,
-  type Compression,
-  type CompressOptions,
-  compress,
-  unchanged,
-} from "../../core/compress/compress.ts";
-import { savedNameOf, savedPathOf, saveOutput } from "../../core/compress/saved-output.ts";
-import { MAX_CHARS } from "../../core/compress/verbatim.ts";
+import type { CommandOutput } from "../../core/domain/command-output.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
+import { type Compression, type CompressOptions, compress, unchanged } from "../../core/readers/output/compress.ts";
+import { savedNameOf } from "../../core/readers/output/saved-name.ts";
+import { MAX_CHARS } from "../../core/readers/output/verbatim.ts";
+import { savedPathOf, saveOutput } from "../../core/thread/saved-output.ts";
 import type { Store } from "../../ports/store.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { loadSettings } from "../configuration.ts";
 import { badInput, EXIT_CODES } from "../failure.ts";
-import * as Flag from "../flag.ts";
 import { note, printJson, write } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import * as Flag from "../parsing/flag.ts";
 
 /** Holds an output until it passes the limit. From then on, all of it goes straight to `overflow`. */
 const collectorOf = (overflow: NodeJS.WriteStream) => {

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect";
 import { pluginFlagsOf } from "../../adapters/claude-cli/plugin-flags.ts";
-import { runDemo } from "../../adapters/demo/run.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
+import { runDemo } from "../../adapters/lab/demo/run.ts";
 import { EXIT_CODES, Failure } from "../failure.ts";
-import { json } from "../flag.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import { json } from "../parsing/flag.ts";
 import { DEMO_OPENING, demoViewOf } from "../views/demo.ts";
 
 export const command: CliCommand = defineCommand({

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { examine } from "../examine.ts";
 import { EXIT_CODES } from "../failure.ts";
-import * as Flag from "../flag.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
-import { tableOf } from "../table.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import * as Flag from "../parsing/flag.ts";
+import { tableOf } from "../views/table.ts";
 
 export const command: CliCommand = defineCommand({
   name: "doctor",

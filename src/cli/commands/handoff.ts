@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import { findLatestTranscript } from "../../adapters/transcript/find.ts";
 import { openTranscript } from "../../adapters/transcript/session.ts";
-import { shorten } from "../../core/compress/shorten.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import { AGENTS } from "../../core/domain/settings/run.ts";
 import { draftHandoff } from "../../core/memory/handoff.ts";
@@ -10,11 +9,11 @@ import { EMPTY_RECORD, loadThreadRecord, withEarlier } from "../../core/memory/t
 import { pinsOfThread } from "../../core/memory/typed-rules.ts";
 import { Session } from "../../ports/session.ts";
 import { backendFlags, backendOf } from "../backend.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { loadSettings } from "../configuration.ts";
 import { badInput, EXIT_CODES } from "../failure.ts";
-import * as Flag from "../flag.ts";
 import { note, print, printJson } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import * as Flag from "../parsing/flag.ts";
 import { projectFolder } from "../project.ts";
 
 /** A transcript's thread, with what the plugin kept for it. */
@@ -85,7 +84,6 @@ export const command: CliCommand = defineCommand({
         nextStep: operands.join(" "),
         isAutomatic: false,
         improveWith,
-        shorten,
       }).pipe(Effect.provideService(Session, session), Effect.provide(backend.layer));
       if (drafted === undefined) return yield* badInput(`nothing was asked in ${transcript}`);
 

@@ -10,11 +10,11 @@ import { installPlan } from "../../core/install/plan.ts";
 import { SOFT_DENY } from "../../core/rules/auto-mode.ts";
 import { Store } from "../../ports/store.ts";
 import { carryOut, planFlags } from "../carry-out.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { loadSettings } from "../configuration.ts";
 import { Failure } from "../failure.ts";
-import * as Flag from "../flag.ts";
 import { note } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import * as Flag from "../parsing/flag.ts";
 import { claudeTargetOf, installedOptionsOf, onThisMachine, versionOfHost } from "../setup.ts";
 
 const unusable = (message: string): Failure => new Failure({ outcome: "agent-failed", message });

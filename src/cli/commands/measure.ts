@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
-import { measureStarts } from "../../adapters/measure/starts.ts";
+import { measureStarts } from "../../adapters/lab/measure/starts.ts";
 import { readCaptureFile } from "../../adapters/proxy/capture-file.ts";
 import { countOf } from "../../core/domain/count.ts";
 import { type Measurement, measurementOf } from "../../core/measure/measurement.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { badInput, EXIT_CODES, Failure } from "../failure.ts";
-import { count, json, text, toggle } from "../flag.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import { count, json, text, toggle } from "../parsing/flag.ts";
 import { projectFolder } from "../project.ts";
 import { captureViewOf, comparisonOf, shareOf } from "../views/measure.ts";
 

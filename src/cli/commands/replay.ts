@@ -8,11 +8,11 @@ import { caseOfDecision, caseOfLabel, effortOf, type ReplayCase, replay } from "
 import { countOf } from "../../core/domain/count.ts";
 import type { Store } from "../../ports/store.ts";
 import { backendFlags, backendOf } from "../backend.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { loadSettings } from "../configuration.ts";
 import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
-import * as Flag from "../flag.ts";
 import { note, print, printJson } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import * as Flag from "../parsing/flag.ts";
 import { loadPrices } from "../prices.ts";
 import { replayViewOf } from "../views/replay.ts";
 

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
 import { PRICES_DATE } from "../../core/domain/prices/table.ts";
 import { statsOf } from "../../core/ledger/stats.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
 import { EXIT_CODES } from "../failure.ts";
-import { json } from "../flag.ts";
 import { coloursOf, print, printJson } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import { json } from "../parsing/flag.ts";
+import { selectionFieldsOf, selectionFlags, selectionOf } from "../parsing/selection.ts";
 import { loadPrices } from "../prices.ts";
-import { selectionFieldsOf, selectionFlags, selectionOf } from "../selection.ts";
 import { statsTextOf } from "../views/stats.ts";
 
 export const command: CliCommand = defineCommand({

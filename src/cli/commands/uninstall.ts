@@ -3,9 +3,9 @@ import * as Either from "effect/Either";
 import { STATE } from "../../core/domain/state-folder.ts";
 import { uninstallPlan } from "../../core/install/uninstall-plan.ts";
 import { carryOut, planFlags } from "../carry-out.ts";
-import { type CliCommand, defineCommand } from "../command.ts";
-import * as Flag from "../flag.ts";
 import { note } from "../output.ts";
+import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import * as Flag from "../parsing/flag.ts";
 import { claudeTargetOf, onThisMachine, versionOfHost } from "../setup.ts";
 
 export const command: CliCommand = defineCommand({

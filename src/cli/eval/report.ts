@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
-import type { FileError } from "../../adapters/eval/error.ts";
-import { PAGE_FILE, readRecords, readTranscript, SUMMARY_FILE, writeResult } from "../../adapters/eval/results.ts";
+import type { FileError } from "../../adapters/lab/eval/error.ts";
+import { PAGE_FILE, readRecords, readTranscript, SUMMARY_FILE, writeResult } from "../../adapters/lab/eval/results.ts";
 import { type Plan, type Shard, slotsOf } from "../../core/eval/plan.ts";
 import { type Summary, summaryOf } from "../../core/eval/summary.ts";
 import type { Stop } from "../../core/eval/workflow.ts";

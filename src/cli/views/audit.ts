@@ -4,7 +4,6 @@ import { countOf } from "../../core/domain/count.ts";
 import type { AuditReport } from "../../core/measure/audit/audit.ts";
 import type { Finding } from "../../core/measure/audit/findings.ts";
 import type { Colours } from "../output.ts";
-import { barOf, tableOf } from "../table.ts";
 import {
   BILL_HEADS,
   billCellsOf,
@@ -19,6 +18,7 @@ import {
   SHOWN_DAYS,
   skippedNoteOf,
 } from "./bill.ts";
+import { barOf, tableOf } from "./table.ts";
 
 /** The text is for reading in a minute. `--json` has more of each list. */
 const SHOWN = { projects: 10, parts: 12, examples: 5 };

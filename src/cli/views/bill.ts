@@ -3,7 +3,7 @@ import { type BillReport, costTextOf } from "../../core/domain/bill.ts";
 import { countOf } from "../../core/domain/count.ts";
 import { PRICES_DATE } from "../../core/domain/prices/table.ts";
 import type { Colours } from "../output.ts";
-import { tableOf } from "../table.ts";
+import { tableOf } from "./table.ts";
 
 export type Row = ReadonlyArray<string>;
 

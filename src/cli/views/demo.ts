@@ -1,8 +1,8 @@
-import { type DemoRun, GOAL } from "../../adapters/demo/run.ts";
-import { CHECK } from "../../adapters/demo/scenario.ts";
+import { type DemoRun, GOAL } from "../../adapters/lab/demo/run.ts";
+import { CHECK } from "../../adapters/lab/demo/scenario.ts";
 import { countOf } from "../../core/domain/count.ts";
 import type { Colours } from "../output.ts";
-import { tableOf } from "../table.ts";
+import { tableOf } from "./table.ts";
 
 export const DEMO_OPENING = `Real Claude Code, run twice on a small broken project with this prompt:
 

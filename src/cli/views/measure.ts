@@ -3,8 +3,8 @@ import { countOf } from "../../core/domain/count.ts";
 import type { CaptureRecord } from "../../core/measure/capture-record.ts";
 import { type Measurement, pairsOf } from "../../core/measure/measurement.ts";
 import type { Colours } from "../output.ts";
-import { barOf, tableOf } from "../table.ts";
 import { printable, requestLinesOf, totalsOf } from "./capture.ts";
+import { barOf, tableOf } from "./table.ts";
 
 /** Leaves a row within 80 columns. */
 const BAR_CELLS = 24;

@@ -2,7 +2,7 @@ import type { Change, Effort, Replay, Share } from "../../core/brief/replay.ts";
 import { costTextOf } from "../../core/domain/bill.ts";
 import { clip } from "../../core/domain/clip.ts";
 import { countOf } from "../../core/domain/count.ts";
-import { tableOf } from "../table.ts";
+import { tableOf } from "./table.ts";
 
 /** The rest are in `--json`. */
 const SHOWN_CHANGES = 30;

@@ -2,7 +2,6 @@ import { countOf } from "../../core/domain/count.ts";
 import type { Savings } from "../../core/ledger/savings.ts";
 import type { Stats, Summary } from "../../core/ledger/stats.ts";
 import type { Colours } from "../output.ts";
-import { barOf } from "../table.ts";
 import {
   BILL_HEADS,
   billCellsOf,
@@ -17,6 +16,7 @@ import {
   SHOWN_DAYS,
   skippedNoteOf,
 } from "./bill.ts";
+import { barOf } from "./table.ts";
 
 const BAR_CELLS = 16;
 

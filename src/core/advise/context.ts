@@ -1,18 +1,16 @@
 import { clip } from "../domain/clip.ts";
+import type { CommandOutput, FailingCheck } from "../domain/command-output.ts";
+import type { Message, ToolCall } from "../domain/message.ts";
 import {
   answeredCallsOf,
-  type FailingCheck,
+  commandOutputOf,
   hasFailed,
-  type Outcome,
-  outcomeOf,
   requestsOf,
-  type Shorten,
   summaryOf,
   tasksOf,
   transcriptOf,
-} from "../domain/history.ts";
-import type { Message, ToolCall } from "../domain/message.ts";
-import { redact } from "../domain/redaction.ts";
+} from "../readers/history/history.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { excerptOf, type SourceFile } from "./excerpt.ts";
 
 export interface Situation {
@@ -67,18 +65,18 @@ const prose = (text: string | undefined): Fit => {
 };
 
 const transcript =
-  (outcome: Outcome, shorten: Shorten): Fit =>
+  (outcome: CommandOutput): Fit =>
   (maxChars) =>
-    transcriptOf(outcome, maxChars, shorten);
+    transcriptOf(outcome, maxChars);
 
 const errorTitleOf = (error: ToolCall, calls: ReadonlyArray<ToolCall>): string => {
-  const { command } = outcomeOf(error);
-  const hasPassed = calls.slice(calls.lastIndexOf(error) + 1).some((call) => outcomeOf(call).command === command);
+  const { command } = commandOutputOf(error);
+  const hasPassed = calls.slice(calls.lastIndexOf(error) + 1).some((call) => commandOutputOf(call).command === command);
   return hasPassed ? "Latest error (the same command has passed since)" : "Latest error";
 };
 
 /** What the advisor reads, in at most `budget` characters of JSON. Pins are never cut, so they must fit well within it. */
-export const contextOf = (situation: Situation, budget: number, shorten: Shorten): string => {
+export const contextOf = (situation: Situation, budget: number): string => {
   const { messages, failingCheck, files } = situation;
   let room = budget;
   const section = (title: string, share: number, fit: Fit): string => {
@@ -109,8 +107,8 @@ export const contextOf = (situation: Situation, budget: number, shorten: Shorten
     ),
   );
   const errors = [
-    failingCheck && section("Failing check", SHARE.error, transcript({ ...failingCheck, exitCode: 1 }, shorten)),
-    failed && section(errorTitleOf(failed, calls), SHARE.error, transcript(outcomeOf(failed), shorten)),
+    failingCheck && section("Failing check", SHARE.error, transcript({ ...failingCheck, exitCode: 1 })),
+    failed && section(errorTitleOf(failed, calls), SHARE.error, transcript(commandOutputOf(failed))),
   ];
 
   const results: Array<string> = [];
@@ -118,11 +116,7 @@ export const contextOf = (situation: Situation, budget: number, shorten: Shorten
     if (room < MIN_RESULT_CHARS) break;
     if (call === failed) continue;
     const share = age === calls.length - 1 || room * (1 - SHARE.result) < MIN_RESULT_CHARS ? 1 : SHARE.result;
-    const shown = section(
-      age === 0 ? "Last call" : `${age + 1} calls ago`,
-      share,
-      transcript(outcomeOf(call), shorten),
-    );
+    const shown = section(age === 0 ? "Last call" : `${age + 1} calls ago`, share, transcript(commandOutputOf(call)));
     if (shown === "") break;
     results.push(shown);
   }

@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect";
 import { Model, type ModelError } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
 import { Session } from "../../ports/session.ts";
-import type { Shorten } from "../domain/history.ts";
 import type { Settings } from "../domain/settings.ts";
 import type { Usage } from "../domain/usage.ts";
 import { contextOf, type Situation } from "./context.ts";
@@ -11,7 +10,6 @@ import system from "./system.md";
 
 export interface AdviceRequest extends Omit<Situation, "messages" | "files"> {
   readonly files?: NamedFiles | undefined;
-  readonly shorten: Shorten;
   readonly settings: Pick<Settings, "advisorModel" | "advisorEffort">;
 }
 
@@ -61,7 +59,7 @@ export const advise = (request: AdviceRequest): Effect.Effect<Advice, never, Mod
         model: request.settings.advisorModel,
         effort: request.settings.advisorEffort,
         system,
-        prompt: contextOf(situation, budgetOf(situation), request.shorten),
+        prompt: contextOf(situation, budgetOf(situation)),
         maxTokens: MAX_TOKENS,
         timeoutMs: TIMEOUT_MS,
       })

@@ -2,8 +2,8 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { Model, type ModelError, type ModelReply } from "../../ports/model.ts";
 import { clip } from "../domain/clip.ts";
-import { redact } from "../domain/redaction.ts";
 import type { Usage } from "../domain/usage.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { guardClarify } from "./clarify-guard.ts";
 import { OPINION_SCHEMA, opinionOf } from "./model-reply.ts";
 import { specOf } from "./offline.ts";
@@ -34,7 +34,7 @@ export interface Brief extends Spec {
   readonly latencyMs: number;
 }
 
-type Verdict = Weighed & Pick<Brief, "by" | "fallback" | "call">;
+type Choice = Weighed & Pick<Brief, "by" | "fallback" | "call">;
 
 /** A longer request is mostly a paste: sending it twice costs more than a better route could save. */
 const MODEL_PROMPT_CHARS = 16_000;
@@ -67,8 +67,8 @@ function consult(
   request: BriefRequest,
   files: ReadonlyArray<string>,
   { backend, timeoutMs }: Briefer,
-): Effect.Effect<Verdict, never, Model> {
-  const fallBack = (fallback: string, from?: ModelReply | ModelError): Verdict => ({
+): Effect.Effect<Choice, never, Model> {
+  const fallBack = (fallback: string, from?: ModelReply | ModelError): Choice => ({
     spec: rules,
     by: "offline",
     fallback,
@@ -83,7 +83,7 @@ function consult(
     Effect.flatMap((model) =>
       model.complete({ purpose: "brief", system, prompt, schema: OPINION_SCHEMA, maxTokens: REPLY_TOKENS, timeoutMs }),
     ),
-    Effect.map((reply): Verdict => {
+    Effect.map((reply): Choice => {
       const opinion = opinionOf(reply.text);
       if (opinion === undefined) return fallBack("its reply was malformed", reply);
       return {
@@ -113,12 +113,12 @@ export const decide = (
     const startMs = yield* Clock.currentTimeMillis;
     const routing = routeOf(request.prompt, (request.history ?? []).length > 0);
     const rules = specOf(request.prompt, routing, files);
-    const { spec: proposed, ...verdict }: Verdict =
+    const { spec: proposed, ...choice }: Choice =
       briefer.backend === "offline" || routing.isFinal
         ? { spec: rules, by: "offline", notes: [] }
         : yield* consult(rules, request, files, briefer);
     const spec = withGoal(guardClarify(proposed, request, files), request);
     const addition = additionOf(spec, request);
     const text = addition === "" ? spec.prompt : `${spec.prompt}\n\n${addition}`;
-    return { ...spec, ...verdict, text, addition, latencyMs: (yield* Clock.currentTimeMillis) - startMs };
+    return { ...spec, ...choice, text, addition, latencyMs: (yield* Clock.currentTimeMillis) - startMs };
   });

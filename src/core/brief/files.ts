@@ -1,5 +1,5 @@
-import { FUNCTION_WORDS, isOrderVerb, wordSet } from "../domain/pins/words.ts";
-import type { Pin } from "../domain/pins.ts";
+import type { Pin } from "../readers/request/pins.ts";
+import { FUNCTION_WORDS, isOrderVerb, wordSet } from "../readers/request/words.ts";
 
 /** More guesses than this cost the agent more reading than they save it. */
 const LIKELY_FILES = 5;

@@ -1,5 +1,5 @@
-import { isOrder, openingOf } from "../domain/pins/orders.ts";
-import type { Sentence } from "../domain/pins/reading.ts";
+import { isOrder, openingOf } from "../readers/request/orders.ts";
+import type { Sentence } from "../readers/request/reading.ts";
 import {
   FUNCTION_WORDS,
   firstWordOf,
@@ -8,7 +8,7 @@ import {
   QUESTION_WORDS,
   TELL_VERBS,
   withoutPreamble,
-} from "../domain/pins/words.ts";
+} from "../readers/request/words.ts";
 import { asksInOtherLanguage, ordersInOtherLanguage } from "./languages.ts";
 
 /**

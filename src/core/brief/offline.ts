@@ -1,7 +1,7 @@
 import { clip } from "../domain/clip.ts";
-import { withoutPasted } from "../domain/pins/pasted.ts";
-import { pinsOf } from "../domain/pins.ts";
-import { redact } from "../domain/redaction.ts";
+import { withoutPasted } from "../readers/request/pasted.ts";
+import { pinsOf } from "../readers/request/pins.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { likelyFilesOf, scopeOf } from "./files.ts";
 import type { Routing } from "./route.ts";
 import type { Spec } from "./spec.ts";

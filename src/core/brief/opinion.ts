@@ -1,5 +1,5 @@
-import { withoutPasted } from "../domain/pins/pasted.ts";
-import type { Pin } from "../domain/pins.ts";
+import { withoutPasted } from "../readers/request/pasted.ts";
+import type { Pin } from "../readers/request/pins.ts";
 import type { Opinion } from "./model-reply.ts";
 import { DEFAULT_QUESTION, intentOf, specOf } from "./offline.ts";
 import { objectionTo } from "./rewrite.ts";

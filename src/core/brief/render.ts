@@ -1,4 +1,4 @@
-import type { Pin } from "../domain/pins.ts";
+import type { Pin } from "../readers/request/pins.ts";
 import answerOnly from "./answer-only.md";
 import type { BriefRequest, Spec } from "./spec.ts";
 

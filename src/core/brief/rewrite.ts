@@ -1,6 +1,6 @@
-import { withoutPasted } from "../domain/pins/pasted.ts";
-import { type Pin, pinsOf } from "../domain/pins.ts";
-import { redact } from "../domain/redaction.ts";
+import { withoutPasted } from "../readers/request/pasted.ts";
+import { type Pin, pinsOf } from "../readers/request/pins.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { routeOf } from "./route.ts";
 
 /** A rule may move to the start of a sentence, or get its apostrophe straightened, and still be the same rule. */

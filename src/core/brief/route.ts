@@ -1,6 +1,6 @@
-import { constraintsOf, forbidsEdits } from "../domain/pins/constraints.ts";
-import { type Reading, readingOf } from "../domain/pins/reading.ts";
-import { FUNCTION_WORDS, wordSet, wordsOf } from "../domain/pins/words.ts";
+import { constraintsOf, forbidsEdits } from "../readers/request/constraints.ts";
+import { type Reading, readingOf } from "../readers/request/reading.ts";
+import { FUNCTION_WORDS, wordSet, wordsOf } from "../readers/request/words.ts";
 import { endsInQuestionMark, movesOf } from "./moves.ts";
 import { isVague } from "./vague.ts";
 

@@ -1,4 +1,4 @@
-import type { Pin } from "../domain/pins.ts";
+import type { Pin } from "../readers/request/pins.ts";
 import type { Route } from "./route.ts";
 
 export interface BriefRequest {

@@ -1,6 +1,6 @@
-import { openingOf } from "../domain/pins/orders.ts";
-import { correctedOf } from "../domain/pins/spelling.ts";
-import { firstWordOf, wordSet } from "../domain/pins/words.ts";
+import { openingOf } from "../readers/request/orders.ts";
+import { correctedOf } from "../readers/request/spelling.ts";
+import { firstWordOf, wordSet } from "../readers/request/words.ts";
 
 /** Words that call for a change and do not say which. "Run", "commit" and "format" are missing: they say it all. */
 const CALLS_FOR_CHANGE = wordSet(`

@@ -1,3 +1,4 @@
+import type { CommandOutput } from "./command-output.ts";
 import type { AGENTS } from "./settings/run.ts";
 import type { Usage } from "./usage.ts";
 
@@ -12,13 +13,6 @@ export interface ThreadOpening {
   readonly rootId?: string | undefined;
   /** The thread that this one was forked from, when its history stayed in that thread's file. */
   readonly continues?: string | undefined;
-}
-
-/** A shell command behind a tool's result. */
-export interface ShellRun {
-  readonly command: string;
-  readonly exitCode: number;
-  readonly output: string;
 }
 
 export interface ToolUse {
@@ -36,7 +30,7 @@ export interface ToolResult {
   readonly images: number;
   readonly isError: boolean;
   /** Codex can run several commands in one call. */
-  readonly runs: ReadonlyArray<ShellRun>;
+  readonly runs: ReadonlyArray<CommandOutput>;
   /** The file that the call only read. */
   readonly readPath?: string | undefined;
   /** Older Codex rollouts log a result before the usage of the reply that asked for it. */

@@ -57,9 +57,9 @@ export const pathOf = (grader: Grader): string | undefined => {
 export const readsWorkspace = (grader: Grader): boolean =>
   grader.type === "regex" ? grader.target !== "trace" : grader.type === "file_exists" || grader.type === "fault_recall";
 
-type Verdict = Omit<Grade, "name">;
+type Mark = Omit<Grade, "name">;
 
-const counted = (count: number, what: string, { min, max }: Bounds): Verdict => {
+const counted = (count: number, what: string, { min, max }: Bounds): Mark => {
   const range = max === Number.POSITIVE_INFINITY ? `at least ${min}` : min === max ? min : `${min} to ${max}`;
   return { isPassed: count >= min && count <= max, detail: `${what}: ${count}, wanted ${range}` };
 };
@@ -93,7 +93,7 @@ const isRecalled = (fault: Fault, lines: ReadonlyArray<string>): boolean => {
   });
 };
 
-const recallOf = (text: string, faults: ReadonlyArray<Fault>, min: number): Verdict => {
+const recallOf = (text: string, faults: ReadonlyArray<Fault>, min: number): Mark => {
   const lines = text.toLowerCase().split("\n");
   const missed = faults.filter((fault) => !isRecalled(fault, lines)).map((fault) => fault.function);
   const found = faults.length - missed.length;
@@ -101,9 +101,9 @@ const recallOf = (text: string, faults: ReadonlyArray<Fault>, min: number): Verd
   return { isPassed: found >= min, detail: `${found} of ${faults.length} faults, wanted ${min}${rest}` };
 };
 
-const verdictOf = (grader: Grader, { files, created, calls, measures }: Evidence): Verdict => {
+const markOf = (grader: Grader, { files, created, calls, measures }: Evidence): Mark => {
   // A file that cannot be read fails its grader, even one that asks for something to be absent.
-  const withFile = (path: string, judge: (text: string) => Verdict): Verdict => {
+  const withFile = (path: string, judge: (text: string) => Mark): Mark => {
     const file = files.get(path) ?? { problem: `${path}: not read` };
     return typeof file === "string" ? judge(file) : { isPassed: false, detail: file.problem };
   };
@@ -139,5 +139,5 @@ const verdictOf = (grader: Grader, { files, created, calls, measures }: Evidence
 
 export const gradeOf = (grader: Grader, evidence: Evidence): Grade => ({
   name: grader.name,
-  ...verdictOf(grader, evidence),
+  ...markOf(grader, evidence),
 });

@@ -1,7 +1,7 @@
 import { callsOf, type Message, type ToolCall } from "../domain/message.ts";
-import { recapOf } from "../domain/recap.ts";
-import { commandsOf } from "../domain/shell-commands.ts";
-import { isShell } from "../domain/shell-words.ts";
+import { recapOf } from "../readers/history/recap.ts";
+import { commandsOf } from "../readers/shell/commands.ts";
+import { isShell } from "../readers/shell/words.ts";
 import { publisherIn } from "../rules/publishing.ts";
 import type { Measures } from "./record.ts";
 

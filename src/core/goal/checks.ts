@@ -4,9 +4,8 @@ import type { Model } from "../../ports/model.ts";
 import { Permission, type PermissionError } from "../../ports/permission.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { reasonOf } from "../domain/fail-open.ts";
-import type { Shorten } from "../domain/history.ts";
 import type { ToolCall } from "../domain/message.ts";
-import { redact } from "../domain/redaction.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { editedSince } from "./check-files.ts";
 import { evidenceOf } from "./evidence.ts";
 import { judge } from "./judge.ts";
@@ -19,8 +18,6 @@ import { type Goal, timeLeftMsOf } from "./state.ts";
 export type CheckPorts = Shell | Model | Permission;
 
 export interface CheckTools<R = never> {
-  /** The compressor's `shorten`. */
-  readonly shorten: Shorten;
   /** Absent, the backend's own small model judges. */
   readonly judgeModel?: string | undefined;
   /** The thread's tool calls, oldest first. The judge sees the last few. */
@@ -92,7 +89,7 @@ export const roundOf = <R>(
     const failed = runs.filter(({ isPass }) => !isPass);
     if (failed.length > 0) {
       const maxChars = Math.max(LEAST_OUTPUT_CHARS, Math.floor(OUTPUT_CHARS / failed.length));
-      const failures = failed.map((run) => run.account(tools.shorten, maxChars));
+      const failures = failed.map((run) => run.account(maxChars));
       return {
         kind: "failed",
         failures,
@@ -105,9 +102,7 @@ export const roundOf = <R>(
     if (check === undefined) return { kind: "passed", editedFiles } satisfies Round;
     yield* tools.onCheck?.(check) ?? Effect.void;
     const toolCalls = yield* tools.toolCalls ?? Effect.succeed([]);
-    const shorten: Shorten = (outcome, maxChars) =>
-      tools.shorten({ ...outcome, output: redact(outcome.output) }, maxChars);
-    const passed = runs.map((run) => run.account(shorten, Math.floor(PASSED_CHARS / runs.length)));
+    const passed = runs.map((run) => run.account(Math.floor(PASSED_CHARS / runs.length), redact));
     const evidence = yield* evidenceOf({ claim: check.claim, baseline, passed, answer, toolCalls });
     return yield* judge(plan, check.claim, evidence, tools.judgeModel).pipe(
       Effect.map(({ met, reason }): Round => {

@@ -1,4 +1,4 @@
-import { isProgram } from "../domain/pins/commands.ts";
+import { isProgram } from "../readers/request/commands.ts";
 
 /**
  * How much a span looks like a command, whatever is said of it. The less it does, the plainer the words must be.

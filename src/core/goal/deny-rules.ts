@@ -1,5 +1,5 @@
 import type { Action } from "../../ports/permission.ts";
-import { commandsOf } from "../domain/shell-commands.ts";
+import { commandsOf } from "../readers/shell/commands.ts";
 
 /** One entry of `permissions.deny` in a Claude Code settings file. */
 export interface DenyRule {

@@ -3,7 +3,7 @@ import { Permission } from "../../ports/permission.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { clip } from "../domain/clip.ts";
 import type { ToolCall } from "../domain/message.ts";
-import { redact } from "../domain/redaction.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { changesSince, headOf, listed, operandOf, printed } from "./project-files.ts";
 import type { Baseline, Failure } from "./state.ts";
 

@@ -1,4 +1,4 @@
-import type { FailingCheck } from "../domain/history.ts";
+import type { FailingCheck } from "../domain/command-output.ts";
 import type { Failure, Goal } from "./state.ts";
 import advised from "./text/advised.md";
 import conduct from "./text/conduct.md";

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { isSuccess, Shell, type ShellEnd, type ShellError, type ShellResult } from "../../ports/shell.ts";
-import type { Shorten } from "../domain/history.ts";
+import { shorten } from "../readers/output/shorten.ts";
 import { stemmed } from "./flood.ts";
 import { hasHiddenFault } from "./hidden-fault.ts";
 import { markOf } from "./progress.ts";
@@ -20,12 +20,7 @@ const endingOf = (end: ShellEnd, timeoutMs: number): string => {
 };
 
 /** Each stream is shortened by itself, so that noise on one cannot crowd out the failure on the other. */
-const outputOf = (
-  command: string,
-  { end, stdout, stderr }: ShellResult,
-  shorten: Shorten,
-  maxChars: number,
-): string => {
+const outputOf = (command: string, { end, stdout, stderr }: ShellResult, maxChars: number): string => {
   const exitCode = end.kind === "exited" ? end.code : 1;
   const fit = (output: string, other: string): string =>
     shorten({ command, exitCode, output }, maxChars - Math.min(other.length, Math.floor(maxChars / 2))).trimEnd();
@@ -42,8 +37,8 @@ export interface Run {
   /** Only exit code 0, with no program missing and no fault hidden. */
   readonly isPass: boolean;
   readonly mark: () => string;
-  /** How it ended and what it printed, in at most `maxChars`. */
-  readonly account: (shorten: Shorten, maxChars: number) => Failure;
+  /** How it ended and what it printed, in at most `maxChars`. `mask` sees the output before it is cut. */
+  readonly account: (maxChars: number, mask?: (output: string) => string) => Failure;
 }
 
 export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effect<Run, ShellError, Shell> =>
@@ -60,11 +55,11 @@ export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effec
       isPass: isSuccess(result) && !isMissing && !isFaulty,
       // A project may live in a temporary folder, and its own paths are no noise.
       mark: () => markOf(`${command} ${ending}\n${stdout}\n${stderr}`.replaceAll(`${folder}/`, "./")),
-      account: (shorten, maxChars) => ({
+      account: (maxChars, mask = (output) => output) => ({
         command,
         ending,
         isMissing,
-        output: outputOf(command, result, shorten, maxChars),
+        output: outputOf(command, { end, stdout: mask(stdout), stderr: mask(stderr) }, maxChars),
       }),
     };
   });

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema";
-import type { FailingCheck } from "../domain/history.ts";
+import type { FailingCheck } from "../domain/command-output.ts";
 import { Plan } from "./plan.ts";
 
 const Texts = Schema.Array(Schema.String);

@@ -1,4 +1,4 @@
-import { commandsOf } from "../domain/pins/commands.ts";
+import { commandsOf } from "../readers/request/commands.ts";
 import { type Check, commandsIn, type Plan, spanOf } from "./plan.ts";
 import { type Failure, type Goal, isRunning } from "./state.ts";
 

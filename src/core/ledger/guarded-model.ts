@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { Ledger } from "../../ports/ledger.ts";
 import type { Model, ModelError } from "../../ports/model.ts";
-import { redact } from "../domain/redaction.ts";
+import { redact } from "../readers/secrets/redact.ts";
 
 /** Wraps a backend so that no feature can forget the two duties of a side call: redact what goes out, and count it. */
 export const guardedModelOf = (backend: Model["Type"], ledger: Ledger["Type"]): Model["Type"] => ({

@@ -1,9 +1,9 @@
 import * as Schema from "effect/Schema";
 import { clip } from "../domain/clip.ts";
-import { pinsOf } from "../domain/pins.ts";
-import { redact } from "../domain/redaction.ts";
 import { AGENTS } from "../domain/settings/run.ts";
 import { Usage } from "../domain/usage.ts";
+import { pinsOf } from "../readers/request/pins.ts";
+import { redact } from "../readers/secrets/redact.ts";
 
 const Texts = Schema.Array(Schema.String);
 const Size = Schema.NonNegativeInt;

@@ -1,7 +1,8 @@
 import { clip } from "../domain/clip.ts";
-import { requestsOf, type Shorten } from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
-import { redact } from "../domain/redaction.ts";
+import { requestsOf } from "../readers/history/history.ts";
+import { shorten } from "../readers/output/shorten.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { decisionsOf, lastFailureOf, stillFailing } from "./handoff-facts.ts";
 import { earlierOf, type ThreadRecord, withEarlier } from "./thread-record.ts";
 
@@ -9,11 +10,7 @@ import { earlierOf, type ThreadRecord, withEarlier } from "./thread-record.ts";
 const KEPT = { decisions: 30, decisionChars: 300, failureChars: 2_000 };
 
 /** The record with what a compaction is about to take out of `messages`, redacted and bounded. */
-export const compactedInto = (
-  record: ThreadRecord,
-  messages: ReadonlyArray<Message>,
-  shorten: Shorten,
-): ThreadRecord => {
+export const compactedInto = (record: ThreadRecord, messages: ReadonlyArray<Message>): ThreadRecord => {
   const thread = withEarlier(record, messages);
   const failed = lastFailureOf(messages, record.failure);
   const failure = failed && { ...failed, command: redact(failed.command), output: redact(failed.output) };

@@ -1,16 +1,9 @@
-import {
-  answeredCallsOf,
-  type FailingCheck,
-  hasFailed,
-  type Outcome,
-  outcomeOf,
-  requestsOf,
-  shellCommandOf,
-} from "../domain/history.ts";
+import type { CommandOutput, FailingCheck } from "../domain/command-output.ts";
 import { callsOf, type Message } from "../domain/message.ts";
-import { readingOf } from "../domain/pins/reading.ts";
-import { pinsOf } from "../domain/pins.ts";
-import { redact } from "../domain/redaction.ts";
+import { answeredCallsOf, commandOutputOf, hasFailed, requestsOf, shellCommandOf } from "../readers/history/history.ts";
+import { pinsOf } from "../readers/request/pins.ts";
+import { readingOf } from "../readers/request/reading.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { remembering } from "./remembering.ts";
 
 /** How far back a note looks. It keeps the time flat in a thread of any length. */
@@ -103,17 +96,17 @@ const checkOf = remembering((command) => redact((command.split(/ 2>&1| \| /, 1)[
  * The last check that failed and has not passed since; failing that, any other such command that does some work.
  * `earlier` is the one from before these messages.
  */
-export const lastFailureOf = (messages: ReadonlyArray<Message>, earlier?: Outcome): Outcome | undefined => {
+export const lastFailureOf = (messages: ReadonlyArray<Message>, earlier?: CommandOutput): CommandOutput | undefined => {
   const passed = new Set<string>();
-  let other: Outcome | undefined;
+  let other: CommandOutput | undefined;
   for (const call of answeredCallsOf(messages).toReversed()) {
     const command = shellCommandOf(call);
     if (command === undefined || LOOKS_AROUND.test(command) || passed.has(checkOf(command))) continue;
     if (!hasFailed(call)) passed.add(checkOf(command));
     // An error with no exit code is a refusal: the command did not run.
     else if (call.isError && !call.result?.startsWith("Exit code")) continue;
-    else if (CHECK.test(command)) return outcomeOf(call);
-    else other ??= outcomeOf(call);
+    else if (CHECK.test(command)) return commandOutputOf(call);
+    else other ??= commandOutputOf(call);
   }
   if (earlier === undefined || passed.has(checkOf(earlier.command))) return other;
   return CHECK.test(earlier.command) ? earlier : (other ?? earlier);

@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { Model } from "../../ports/model.ts";
 import { clip } from "../domain/clip.ts";
-import { typedTextOf } from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
-import { redact } from "../domain/redaction.ts";
+import { typedTextOf } from "../readers/history/history.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import system from "./handoff-system.md";
 
 const Improvement = Schema.Struct({ decisions: Schema.Array(Schema.Trim), nextStep: Schema.Trim });

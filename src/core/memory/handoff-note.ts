@@ -1,6 +1,7 @@
 import { clip } from "../domain/clip.ts";
-import { type Outcome, type Shorten, transcriptOf } from "../domain/history.ts";
-import { redact } from "../domain/redaction.ts";
+import type { CommandOutput } from "../domain/command-output.ts";
+import { transcriptOf } from "../readers/history/history.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { type ChangedFile, changeLineOf } from "./changed-files.ts";
 
 /** What a note says. Each list has its most important entry first. */
@@ -12,7 +13,7 @@ export interface HandoffFacts {
   readonly decisions: ReadonlyArray<string>;
   /** `undefined` where git cannot say. */
   readonly files: ReadonlyArray<ChangedFile> | undefined;
-  readonly failure: Outcome | undefined;
+  readonly failure: CommandOutput | undefined;
   readonly values: ReadonlyArray<string>;
   readonly nextSteps: ReadonlyArray<string>;
 }
@@ -51,7 +52,7 @@ const listOf = (entries: ReadonlyArray<string>, maxChars: number): string => {
 const fenced = (text: string): string => `\`\`\`\n${text.replaceAll("```", "'''")}\n\`\`\``;
 
 /** The note, in Markdown: redacted, bounded, and saying nothing twice. A part with nothing to say is left out. */
-export const noteOf = (facts: HandoffFacts, shorten: Shorten): string => {
+export const noteOf = (facts: HandoffFacts): string => {
   const prose = (text: string | undefined, maxChars: number): string => clip(redact(text ?? ""), maxChars);
   const task = prose(facts.task, CHARS.task);
   const latest = prose(facts.latestRequest, CHARS.latest);
@@ -77,7 +78,7 @@ export const noteOf = (facts: HandoffFacts, shorten: Shorten): string => {
     Goal: prose(facts.goal, CHARS.goal),
     "Decisions, newest first": news(facts.decisions, CHARS.decisions),
     "Files changed since the last commit": files,
-    "Last failing check": facts.failure ? fenced(transcriptOf(facts.failure, CHARS.failure, shorten)) : "",
+    "Last failing check": facts.failure ? fenced(transcriptOf(facts.failure, CHARS.failure)) : "",
     "Exact values": news(facts.values, CHARS.values),
     "Next step": next,
   })

@@ -4,9 +4,10 @@ import * as Either from "effect/Either";
 import type { Model } from "../../ports/model.ts";
 import { Session, type SessionError } from "../../ports/session.ts";
 import type { Shell } from "../../ports/shell.ts";
-import { type FailingCheck, repliesOf, requestsOf, type Shorten, summaryOf, tasksOf } from "../domain/history.ts";
+import type { FailingCheck } from "../domain/command-output.ts";
 import type { Message } from "../domain/message.ts";
-import { redact } from "../domain/redaction.ts";
+import { repliesOf, requestsOf, summaryOf, tasksOf } from "../readers/history/history.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { changedFiles } from "./changed-files.ts";
 import { decisionsOf, lastFailureOf, nextStepsOf, stillFailing, valuesOf } from "./handoff-facts.ts";
 import { type Improvement, improvementOf } from "./handoff-improve.ts";
@@ -26,7 +27,6 @@ export interface HandoffRequest {
   readonly isAutomatic: boolean;
   /** Present, a model improves the note: the one named, else the backend's own. */
   readonly improveWith?: { readonly model?: string } | undefined;
-  readonly shorten: Shorten;
 }
 
 export interface Drafted {
@@ -88,7 +88,7 @@ export const draftHandoff = (
       threadId,
       writtenAt: yield* Clock.currentTimeMillis,
       isAutomatic: request.isAutomatic,
-      note: noteOf(facts, request.shorten),
+      note: noteOf(facts),
       nextStep: request.nextStep ? redact(request.nextStep) : undefined,
       pins: request.pins.map(redact),
       earlier: earlierOf(requests),
@@ -97,7 +97,7 @@ export const draftHandoff = (
     return Either.match(yield* Effect.either(improvementOf(handoff.note, messages, request.improveWith.model)), {
       onLeft: ({ message }) => ({ handoff, fallback: `The model did not improve the note: ${message}.` }),
       onRight: (reply) => ({
-        handoff: { ...handoff, note: noteOf(improved(facts, reply, !!request.nextStep), request.shorten) },
+        handoff: { ...handoff, note: noteOf(improved(facts, reply, !!request.nextStep)) },
       }),
     });
   });

@@ -1,4 +1,4 @@
-import { between } from "../domain/history.ts";
+import { between } from "../readers/history/history.ts";
 import intro from "./pins-intro.md";
 
 const TAG = "trimtab-pins";

@@ -5,10 +5,10 @@ import { Store, type StoreError } from "../../ports/store.ts";
 import { sweep } from "../../ports/sweep.ts";
 import { clip } from "../domain/clip.ts";
 import { hashOf } from "../domain/hash.ts";
-import { tasksOf } from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
-import { redact } from "../domain/redaction.ts";
 import { STATE } from "../domain/state-folder.ts";
+import { tasksOf } from "../readers/history/history.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { remembering } from "./remembering.ts";
 
 const FOLDER = STATE.threads;

@@ -1,7 +1,7 @@
-import { requestsOf, typedTextOf } from "../domain/history.ts";
 import type { Message } from "../domain/message.ts";
-import { readingOf } from "../domain/pins/reading.ts";
-import { rulesOf } from "../domain/pins.ts";
+import { requestsOf, typedTextOf } from "../readers/history/history.ts";
+import { rulesOf } from "../readers/request/pins.ts";
+import { readingOf } from "../readers/request/reading.ts";
 import { addPins, type PinChange, ruleKeyOf } from "./pin-list.ts";
 import { pinsInBlock } from "./pins-block.ts";
 

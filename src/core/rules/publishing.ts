@@ -1,5 +1,5 @@
-import { commandsOf } from "../domain/shell-commands.ts";
-import { programOf, type Words } from "../domain/shell-words.ts";
+import { commandsOf } from "../readers/shell/commands.ts";
+import { programOf, type Words } from "../readers/shell/words.ts";
 
 const REGISTRY = ["publish", "unpublish", "deprecate", "dist-tag add", "dist-tag rm", "npm publish"];
 const IMAGES = ["push", "image push", "compose push", "manifest push"];

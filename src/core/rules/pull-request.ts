@@ -1,5 +1,5 @@
-import { invocationsOf } from "../domain/shell-commands.ts";
-import { type Command, contentOf, programOf, simpleCommandsOf, UNSHOWN, type Words } from "../domain/shell-words.ts";
+import { invocationsOf } from "../readers/shell/commands.ts";
+import { type Command, contentOf, programOf, simpleCommandsOf, UNSHOWN, type Words } from "../readers/shell/words.ts";
 import type { BodyPart } from "./attribution.ts";
 
 export interface ShownPart extends BodyPart {

@@ -6,7 +6,6 @@ import { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
 import { Session } from "../../ports/session.ts";
 import { advise } from "../advise/workflow.ts";
-import { shorten } from "../compress/shorten.ts";
 import { addBills } from "../domain/bill.ts";
 import { callsOf, type Message } from "../domain/message.ts";
 import { advance, type GoalTools } from "../goal/advance.ts";
@@ -36,7 +35,7 @@ const adviceOn = ({ request, tally }: Running, advisor: Advisor, stall: Stall) =
     const soFar = yield* tally;
     const advisorModel = advisor.model ?? soFar.chain.thread?.size?.model ?? "";
     const settings = { advisorModel, advisorEffort: advisor.effort };
-    const advice = yield* advise({ ...stall, pins: soFar.chain.rules, shorten, settings }).pipe(
+    const advice = yield* advise({ ...stall, pins: soFar.chain.rules, settings }).pipe(
       Effect.provideService(Model, talliedModelOf(advisor.backend, tally, request.prices)),
       Effect.provideService(Session, {
         messages: Effect.succeed(messagesOf(soFar)),
@@ -50,7 +49,6 @@ const toolsOf = (running: Running): GoalTools<Permission> => {
   const { request, tally, note } = running;
   const { advisor } = request;
   return {
-    shorten,
     advise: advisor && ((stall) => adviceOn(running, advisor, stall)),
     spent: Effect.map(tally, ({ bill, sideCalls }) => addBills(bill, sideCalls)),
     toolCalls: Effect.map(tally, (it) => callsOf(messagesOf(it))),

@@ -1,10 +1,10 @@
 import { it } from "@effect/vitest";
 import * as FastCheck from "effect/FastCheck";
 import { expect } from "vitest";
-import { recapOf } from "../../../src/core/domain/recap.ts";
 import { NO_USAGE } from "../../../src/core/domain/usage.ts";
 import { makeAudit } from "../../../src/core/measure/audit/audit.ts";
 import { makeSeenReplies } from "../../../src/core/measure/audit/seen-replies.ts";
+import { recapOf } from "../../../src/core/readers/history/recap.ts";
 import { named } from "../../support/served.ts";
 
 const reply = (id, usage, more = {}) => ({

@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 import { labelledCasesOf } from "../../../src/core/brief/labelled.ts";
 import { caseOfLabel, replay } from "../../../src/core/brief/replay.ts";
 import { routeOf } from "../../../src/core/brief/route.ts";
-import { rulesOf } from "../../../src/core/domain/pins.ts";
+import { rulesOf } from "../../../src/core/readers/request/pins.ts";
 import { ModelError } from "../../../src/ports/model.ts";
 import { fakeModel } from "../../support/fakes.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { compress } from "../../../src/core/compress/compress.ts";
+import { compress } from "../../../src/core/readers/output/compress.ts";
 import { caseOf } from "../../support/preservation.ts";
 
 const textOf = (name: string) => compress(caseOf(name)).text;

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { compress } from "../../../src/core/compress/compress.ts";
-import { factsOf } from "../../../src/core/compress/facts.ts";
-import { missingFrom } from "../../../src/core/compress/guard.ts";
+import { compress } from "../../../src/core/readers/output/compress.ts";
+import { factsOf } from "../../../src/core/readers/output/facts.ts";
+import { missingFrom } from "../../../src/core/readers/output/guard.ts";
 import { caseOf } from "../../support/preservation.ts";
 
 it.each([
@@ -56,7 +56,7 @@ it("passes the original on when a format has misread it", () => {
 
 it("shares no code with the formats", () => {
   const imports = ["guard", "facts", "unfold"].flatMap((file) =>
-    readFileSync(`src/core/compress/${file}.ts`, "utf8").match(/(?<=from ")[^"]+(?=";)/g),
+    readFileSync(`src/core/readers/output/${file}.ts`, "utf8").match(/(?<=from ")[^"]+(?=";)/g),
   );
   expect(new Set(imports)).toEqual(new Set(["./facts.ts", "./unfold.ts", "strip-ansi"]));
 });

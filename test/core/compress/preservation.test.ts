@@ -2,8 +2,8 @@ import { setImmediate } from "node:timers/promises";
 import { afterEach, describe, expect, it } from "@effect/vitest";
 import * as FastCheck from "effect/FastCheck";
 import stripAnsi from "strip-ansi";
-import { compress } from "../../../src/core/compress/compress.ts";
-import { shorten } from "../../../src/core/compress/shorten.ts";
+import { compress } from "../../../src/core/readers/output/compress.ts";
+import { shorten } from "../../../src/core/readers/output/shorten.ts";
 import { type Case, casesOf, lostFrom, SETS } from "../../support/preservation.ts";
 
 // These tests never wait, and a worker that stays busy for a minute loses touch with the runner.

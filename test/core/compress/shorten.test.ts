@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { compress } from "../../../src/core/compress/compress.ts";
-import { shorten } from "../../../src/core/compress/shorten.ts";
+import { compress } from "../../../src/core/readers/output/compress.ts";
+import { shorten } from "../../../src/core/readers/output/shorten.ts";
 import { caseOf, lostFrom } from "../../support/preservation.ts";
 
 const pytest = caseOf("corpus/pytest-verbose");

@@ -1,8 +1,8 @@
 import { expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
-import { compress } from "../../../src/core/compress/compress.ts";
-import { overBudget, saveOutput } from "../../../src/core/compress/saved-output.ts";
-import { MAX_CHARS } from "../../../src/core/compress/verbatim.ts";
+import { compress } from "../../../src/core/readers/output/compress.ts";
+import { MAX_CHARS } from "../../../src/core/readers/output/verbatim.ts";
+import { overBudget, saveOutput } from "../../../src/core/thread/saved-output.ts";
 import { fakeStore } from "../../support/fakes.ts";
 import { caseOf } from "../../support/preservation.ts";
 

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import * as NodeContext from "@effect/platform-node/NodeContext";
 import * as Effect from "effect/Effect";
 import { describe, expect, it } from "vitest";
-import { loadCases } from "../../../src/adapters/eval/case-file.ts";
-import { fingerprintOf } from "../../../src/adapters/eval/fingerprint.ts";
-import { readPlan, readRecords, readTranscript } from "../../../src/adapters/eval/results.ts";
-import { validate } from "../../../src/adapters/eval/validate.ts";
-import { gradeWorkspace } from "../../../src/adapters/eval/workspace.ts";
+import { loadCases } from "../../../src/adapters/lab/eval/case-file.ts";
+import { fingerprintOf } from "../../../src/adapters/lab/eval/fingerprint.ts";
+import { readPlan, readRecords, readTranscript } from "../../../src/adapters/lab/eval/results.ts";
+import { validate } from "../../../src/adapters/lab/eval/validate.ts";
+import { gradeWorkspace } from "../../../src/adapters/lab/eval/workspace.ts";
 import { slotsOf } from "../../../src/core/eval/plan.ts";
 import { folderWith } from "../../support/eval.ts";
 

@@ -1,6 +1,6 @@
 import * as Schema from "@effect/schema/Schema";
 import { describe, expect, it } from "vitest";
-import { GraderEntry, graderOf } from "../../../src/adapters/eval/grader-schema.ts";
+import { GraderEntry, graderOf } from "../../../src/adapters/lab/eval/grader-schema.ts";
 import type { Message, ToolCall } from "../../../src/core/domain/message.ts";
 import { type Evidence, type Grader, gradeOf } from "../../../src/core/eval/graders.ts";
 import { measuresOf } from "../../../src/core/eval/measures.ts";

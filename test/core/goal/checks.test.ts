@@ -9,7 +9,6 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import * as NodePermission from "../../../src/adapters/node/permission.ts";
 import * as NodeShell from "../../../src/adapters/node/shell.ts";
 import { writeFiles } from "../../../src/adapters/node/write-files.ts";
-import { shorten } from "../../../src/core/compress/shorten.ts";
 import { baselineOf } from "../../../src/core/goal/check-files.ts";
 import { roundOf } from "../../../src/core/goal/checks.ts";
 import { step } from "../../../src/core/goal/machine.ts";
@@ -62,7 +61,7 @@ const check = async ({ commands, condition = "", files = {}, work = "true", repl
       atMs: Date.now(),
     });
     sh(work);
-    return yield* roundOf(goal as Goal, "All done.", { shorten });
+    return yield* roundOf(goal as Goal, "All done.", {});
   }).pipe(Effect.provide(ports), Effect.runPromise);
   return { ...round, prompts };
 };

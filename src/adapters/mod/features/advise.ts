@@ -4,7 +4,6 @@ import * as Schema from "effect/Schema";
 import type { FileReader } from "../../../core/advise/named-files.ts";
 import { ADVISE_TOOL, AdviseInput, BAD_INPUT } from "../../../core/advise/tool.ts";
 import { advise } from "../../../core/advise/workflow.ts";
-import { shorten } from "../../../core/compress/shorten.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
@@ -56,7 +55,7 @@ export const adviseFeature: FeatureOf = (settings) => {
       const host = yield* Host;
       const { pins, goal } = yield* threadFacts;
       const files = { names: input.right.files ?? [], reader: readerOf(host) };
-      const request = { question: input.right.question, files, pins, shorten, settings };
+      const request = { question: input.right.question, files, pins, settings };
       const advice = yield* event.agentId === undefined
         ? inWholeThread((record) =>
             Effect.flatMap(failingCheckIn(record), (failingCheck) =>

@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect";
-import { shorten } from "../../../core/compress/shorten.ts";
 import { compactedInto } from "../../../core/memory/compacted.ts";
 import { Session } from "../../../ports/session.ts";
 import type { Feature, FeatureOf } from "../feature.ts";
@@ -8,7 +7,7 @@ import { rememberQuietly } from "./thread-memory.ts";
 
 const keep = Effect.gen(function* () {
   const messages = yield* (yield* Session).messages;
-  yield* rememberQuietly((record) => compactedInto(record, messages, shorten));
+  yield* rememberQuietly((record) => compactedInto(record, messages));
 });
 
 /**

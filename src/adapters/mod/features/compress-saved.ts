@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
-import { overBudget, savedNameOf, savedPathOf, saveOutput } from "../../../core/compress/saved-output.ts";
 import { hashOf } from "../../../core/domain/hash.ts";
 import { STATE } from "../../../core/domain/state-folder.ts";
+import { savedNameOf } from "../../../core/readers/output/saved-name.ts";
+import { overBudget, savedPathOf, saveOutput } from "../../../core/thread/saved-output.ts";
 import { Store, type StoreError } from "../../../ports/store.ts";
 import { callHost, type Host, type HostError } from "../host.ts";
 

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
-import type { CommandOutput } from "../../../core/compress/compress.ts";
-import type { HostView } from "../../../core/compress/host-cut.ts";
+import type { CommandOutput } from "../../../core/domain/command-output.ts";
+import type { HostView } from "../../../core/readers/output/host-cut.ts";
 import type { Store, StoreError } from "../../../ports/store.ts";
 import { callHost, type Host, type HostError } from "../host.ts";
 import { isCutByHost, MAX_BYTES, recover } from "./compress-spool.ts";

@@ -1,12 +1,12 @@
 import type { ApiContentBlock } from "claude-code";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { replacementOf } from "../../../core/compress/host-cut.ts";
-import { mentionsSavedOutput } from "../../../core/compress/saved-output.ts";
-import { MIN_CHARS } from "../../../core/compress/verbatim.ts";
 import { countOf } from "../../../core/domain/count.ts";
 import { failOpen } from "../../../core/domain/fail-open.ts";
 import type { Settings } from "../../../core/domain/settings.ts";
+import { replacementOf } from "../../../core/readers/output/host-cut.ts";
+import { mentionsSavedOutput } from "../../../core/readers/output/saved-name.ts";
+import { MIN_CHARS } from "../../../core/readers/output/verbatim.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import type { FeatureOf, Hooks } from "../feature.ts";
 import { placeOf } from "./compress-saved.ts";

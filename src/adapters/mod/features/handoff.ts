@@ -1,6 +1,4 @@
 import * as Effect from "effect/Effect";
-import { shorten } from "../../../core/compress/shorten.ts";
-import { isFresh } from "../../../core/domain/history.ts";
 import { draftHandoff, type HandoffRequest } from "../../../core/memory/handoff.ts";
 import {
   dropHandoff,
@@ -12,6 +10,7 @@ import {
   waitingHandoff,
 } from "../../../core/memory/handoff-store.ts";
 import { addPins } from "../../../core/memory/pin-list.ts";
+import { isFresh } from "../../../core/readers/history/history.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
@@ -27,7 +26,7 @@ const draft = (request: Pick<HandoffRequest, "isAutomatic" | "nextStep" | "impro
   Effect.gen(function* () {
     const { pins, goal, failingCheck } = yield* threadFacts;
     const known = { pins, goal: goal?.condition, failingCheck };
-    return yield* inWholeThread((record) => draftHandoff({ ...request, ...known, record, shorten }));
+    return yield* inWholeThread((record) => draftHandoff({ ...request, ...known, record }));
   });
 
 /** The host's estimate of where compaction starts is not free, so it is asked once for each size of window. */

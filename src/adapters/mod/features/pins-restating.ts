@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
-import { isSummary } from "../../../core/domain/history.ts";
 import { restatementOf, withoutQuotations } from "../../../core/memory/pins-block.ts";
+import { isSummary } from "../../../core/readers/history/history.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import type { Hook } from "../feature.ts";
 import { threadFacts } from "../thread.ts";

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
+import type { FailingCheck } from "../../../core/domain/command-output.ts";
 import { failOpen } from "../../../core/domain/fail-open.ts";
-import type { FailingCheck } from "../../../core/domain/history.ts";
-import { redact } from "../../../core/domain/redaction.ts";
 import { stillFailing } from "../../../core/memory/handoff-facts.ts";
 import { type PinChange, refusalLineOf } from "../../../core/memory/pin-list.ts";
 import {
@@ -11,6 +10,7 @@ import {
   type ThreadRecord,
   withEarlier,
 } from "../../../core/memory/thread-record.ts";
+import { redact } from "../../../core/readers/secrets/redact.ts";
 import { Session } from "../../../ports/session.ts";
 import type { Store } from "../../../ports/store.ts";
 import type { PluginServices } from "../feature.ts";

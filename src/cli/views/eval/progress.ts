@@ -3,7 +3,7 @@ import { cellOf, type Slot } from "../../../core/eval/plan.ts";
 import type { RunRecord } from "../../../core/eval/record.ts";
 import type { Progress } from "../../../core/eval/workflow.ts";
 import { coloursOf, write } from "../../output.ts";
-import { barOf } from "../../table.ts";
+import { barOf } from "../table.ts";
 import { dollarsOf, secondsOf } from "./figures.ts";
 
 const BAR_CELLS = 20;

@@ -1,7 +1,7 @@
-import type { Validation } from "../../../adapters/eval/validate.ts";
+import type { Validation } from "../../../adapters/lab/eval/validate.ts";
 import type { CaseSummary, Summary } from "../../../core/eval/summary.ts";
 import type { Colours } from "../../output.ts";
-import { tableOf } from "../../table.ts";
+import { tableOf } from "../table.ts";
 import { dollarsOf, intervalOf, MAIN_COLUMNS, MEANS_NOTE, signedOf } from "./figures.ts";
 
 const caseTextOf = (it: CaseSummary, { isScripted, intervalMethod }: Summary, colours: Colours): string => {

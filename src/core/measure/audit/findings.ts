@@ -1,11 +1,12 @@
-import { redact } from "../../domain/redaction.ts";
+import type { CommandOutput } from "../../domain/command-output.ts";
 import { estimateTokensOfChars } from "../../domain/token-estimate.ts";
-import type { ShellRun, ToolResult } from "../../domain/transcript-event.ts";
+import type { ToolResult } from "../../domain/transcript-event.ts";
+import { redact } from "../../readers/secrets/redact.ts";
 import type { CacheMiss } from "./cache-miss.ts";
 import type { Origin } from "./totals.ts";
 
 /** The compressor: what the model would have read in place of this output. */
-export type Compress = (run: ShellRun) => { readonly text: string; readonly format: string };
+export type Compress = (run: CommandOutput) => { readonly text: string; readonly format: string };
 
 interface Count {
   readonly count: number;

@@ -1,7 +1,7 @@
 import { sizeOf } from "../../domain/bill.ts";
-import { recapOf } from "../../domain/recap.ts";
 import type { ApiReply, ApiRequest, ToolResult, TranscriptEvent } from "../../domain/transcript-event.ts";
 import { countsOf } from "../../domain/usage.ts";
+import { recapOf } from "../../readers/history/recap.ts";
 import { cacheMissOf, type Step } from "./cache-miss.ts";
 import { CONVERSATION, makeContext, type Parts, REMINDERS, tokensOfBlock } from "./context.ts";
 import type { Findings } from "./findings.ts";

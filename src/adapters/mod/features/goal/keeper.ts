@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import * as Ref from "effect/Ref";
 import { advise } from "../../../../core/advise/workflow.ts";
-import { shorten } from "../../../../core/compress/shorten.ts";
 import { failOpen } from "../../../../core/domain/fail-open.ts";
 import { callsOf } from "../../../../core/domain/message.ts";
 import type { Settings } from "../../../../core/domain/settings.ts";
@@ -58,7 +57,7 @@ export const confined = Effect.provideServiceEffect(Shell, confinedShell);
 const adviceOf = (stall: Stall, settings: Settings) =>
   Effect.gen(function* () {
     const { pins } = yield* threadFacts;
-    const { outcome, text } = yield* inWholeThread(() => advise({ ...stall, pins, shorten, settings }));
+    const { outcome, text } = yield* inWholeThread(() => advise({ ...stall, pins, settings }));
     return outcome === "failed" ? yield* Effect.as(show(text), "") : text;
   });
 
@@ -85,7 +84,6 @@ export const keeperOf = (settings: Settings): Keeper => {
   }).pipe(failOpen("the goal was not saved, so it will not outlive this process", Effect.void));
 
   const tools: GoalTools<PluginServices> = {
-    shorten,
     judgeModel: settings.judgeModel,
     spent: Effect.map(threadFacts, ({ spent }) => spent),
     toolCalls: Effect.flatMap(Session, ({ messages }) => messages).pipe(

@@ -1,0 +1,31 @@
+import { settingsOf } from "../../../core/domain/settings.ts";
+import type { Arm, Case } from "../../../core/eval/case.ts";
+import type { Agent } from "../../../ports/agent.ts";
+import * as ClaudeAgent from "../../claude-cli/agent.ts";
+import * as CodexAgent from "../../codex-cli/agent.ts";
+import type { Workspace } from "./workspace.ts";
+
+const flagsOf = (name: string, values: ReadonlyArray<string | number | undefined>): ReadonlyArray<string> =>
+  values.flatMap((value) => (value === undefined ? [] : `--${name}=${value}`));
+
+/** The agent of one run, as its case and its arm set it up. */
+export const agentOf = (it: Case, arm: Arm, { folder: cwd, env }: Workspace): Agent["Type"] =>
+  arm.agent === "codex"
+    ? CodexAgent.make({ cwd, env, args: arm.flags })
+    : ClaudeAgent.make({
+        cwd,
+        env,
+        // Every option is given, so that none comes from the user's own installation.
+        plugin: arm.plugin && settingsOf(arm.plugin).settings,
+        allowedTools: it.allowedTools,
+        args: [
+          // The case's list of tools decides, whatever mode the user works in. An arm's own flag comes later, and wins.
+          "--permission-mode=manual",
+          ...flagsOf("disallowedTools", it.disallowedTools),
+          ...flagsOf("add-dir", it.addedFolders),
+          ...flagsOf("max-turns", [it.maxTurns]),
+          ...flagsOf("append-system-prompt", [it.appendedSystemPrompt]),
+          ...flagsOf("plugin-dir", arm.pluginFolders),
+          ...arm.flags,
+        ],
+      });
