@@ -1,9 +1,9 @@
 import type { Args, EventName, Frozen, NextResult } from "claude-code";
 import type * as Effect from "effect/Effect";
 import type { Settings } from "../../core/domain/settings.ts";
+import type { Thread } from "../../core/thread/facts.ts";
 import type { HostError } from "./host.ts";
 import type { HookPorts } from "./ports/bind.ts";
-import type { Thread } from "./thread.ts";
 
 export type PluginServices = HookPorts | Thread;
 

@@ -4,13 +4,13 @@ import * as Schema from "effect/Schema";
 import type { FileReader } from "../../../core/advise/named-files.ts";
 import { ADVISE_TOOL, AdviseInput, BAD_INPUT } from "../../../core/advise/tool.ts";
 import { advise } from "../../../core/advise/workflow.ts";
+import { threadFacts } from "../../../core/thread/facts.ts";
+import { failingCheckIn, inWholeThread } from "../../../core/thread/record.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { attempt, callHost, Host, type HostCalls } from "../host.ts";
 import { sessionOf } from "../ports/session.ts";
-import { threadFacts } from "../thread.ts";
-import { failingCheckIn, inWholeThread } from "./thread-memory.ts";
 
 const TOOL = `mcp__trimtab__${ADVISE_TOOL.name}`;
 

@@ -2,11 +2,11 @@ import * as Effect from "effect/Effect";
 import * as Ref from "effect/Ref";
 import type { Brief } from "../../../core/brief/decide.ts";
 import { briefPrompt } from "../../../core/brief/workflow.ts";
+import { threadFacts } from "../../../core/thread/facts.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import type { Event, FeatureOf, Hook } from "../feature.ts";
 import { callHost, show } from "../host.ts";
 import { isFromUser } from "../origin.ts";
-import { threadFacts } from "../thread.ts";
 
 const SEND = "Send it as it is";
 const CANCEL = "Do not send it";

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { compactedInto } from "../../../core/memory/compacted.ts";
+import { rememberQuietly } from "../../../core/thread/record.ts";
 import { Session } from "../../../ports/session.ts";
 import type { Feature, FeatureOf } from "../feature.ts";
 import { isSummaryRow } from "../summary-row.ts";
-import { rememberQuietly } from "./thread-memory.ts";
 
 const keep = Effect.gen(function* () {
   const messages = yield* (yield* Session).messages;

@@ -11,14 +11,14 @@ import {
 } from "../../../core/memory/handoff-store.ts";
 import { addPins } from "../../../core/memory/pin-list.ts";
 import { isFresh } from "../../../core/readers/history/history.ts";
+import { threadFacts } from "../../../core/thread/facts.ts";
+import { inWholeThread, keepPins, recall, remember } from "../../../core/thread/record.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { callHost, Host, show } from "../host.ts";
 import { makeFollower } from "../ports/session.ts";
 import { isSummaryRow } from "../summary-row.ts";
-import { threadFacts } from "../thread.ts";
-import { inWholeThread, keepPins, recall, remember } from "./thread-memory.ts";
 
 const identity = Effect.flatMap(Session, (session) => session.identity);
 

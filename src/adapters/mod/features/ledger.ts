@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { costTextOf } from "../../../core/domain/bill.ts";
 import { failOpen } from "../../../core/domain/fail-open.ts";
+import { threadFacts } from "../../../core/thread/facts.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Store } from "../../../ports/store.ts";
 import { loadPriceOverrides, PRICE_FILE } from "../../prices/price-file.ts";
@@ -8,7 +9,6 @@ import { usageOfAnthropic } from "../../wire/anthropic-usage.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { show } from "../host.ts";
 import { RECORDER } from "../ports/ledger.ts";
-import { threadFacts } from "../thread.ts";
 import { makeCompactionMeter } from "./ledger-compaction.ts";
 
 /**

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import { addPins, PIN_LIMITS, refusalLineOf } from "../../../core/memory/pin-list.ts";
+import { noteThread } from "../../../core/thread/facts.ts";
+import { keepPins, recall, remember } from "../../../core/thread/record.ts";
 import type { PluginServices } from "../feature.ts";
-import { noteThread } from "../thread.ts";
-import { keepPins, recall, remember } from "./thread-memory.ts";
 
 export interface PinAnswer {
   readonly lines: ReadonlyArray<string>;

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { restatementOf, withoutQuotations } from "../../../core/memory/pins-block.ts";
 import { isSummary } from "../../../core/readers/history/history.ts";
+import { threadFacts } from "../../../core/thread/facts.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import type { Hook } from "../feature.ts";
-import { threadFacts } from "../thread.ts";
 
 export const countAddition = (text: string): Effect.Effect<void, never, Ledger> =>
   Effect.flatMap(Ledger, (ledger) => ledger.record({ kind: "addition", feature: "pins", chars: text.length }));

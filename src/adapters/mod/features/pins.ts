@@ -2,15 +2,15 @@ import * as Effect from "effect/Effect";
 import pinnedNotice from "../../../core/memory/pinned-notice.md";
 import { pinsBlockOf, restatementOf } from "../../../core/memory/pins-block.ts";
 import { pinsAfter, pinsOfThread } from "../../../core/memory/typed-rules.ts";
+import { noteThread, threadFacts } from "../../../core/thread/facts.ts";
+import { keepPins, recall, storedRecord } from "../../../core/thread/record.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { callHost, show } from "../host.ts";
 import { isFromUser } from "../origin.ts";
 import { isSummaryRow } from "../summary-row.ts";
-import { noteThread, threadFacts } from "../thread.ts";
 import { answerPinCommand, isPinCommand, pinLines } from "./pins-command.ts";
 import { countAddition, makeRestating } from "./pins-restating.ts";
-import { keepPins, recall, storedRecord } from "./thread-memory.ts";
 
 /** The bad-usage code of the CLI, for `claude -p "/trimtab unpin 9"`. */
 const REFUSED_EXIT_CODE = 2;

@@ -6,10 +6,10 @@ import * as Logger from "effect/Logger";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import type { Settings } from "../../../core/domain/settings.ts";
 import { firstCallLineOf } from "../../../core/install/hook-log.ts";
+import * as Thread from "../../../core/thread/facts.ts";
 import type { Event, Feature } from "../feature.ts";
 import { attempt, type HostCalls } from "../host.ts";
 import { portsOf } from "../ports/bind.ts";
-import * as Thread from "../thread.ts";
 import { chainOf } from "./chain.ts";
 
 export type Dispatch = <E extends EventName>(

@@ -1,6 +1,7 @@
 import * as Context from "effect/Context";
 import type { Settings } from "../../../core/domain/settings.ts";
 import { guardedModelOf } from "../../../core/ledger/guarded-model.ts";
+import type { Thread } from "../../../core/thread/facts.ts";
 import { Env } from "../../../ports/env.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Model } from "../../../ports/model.ts";
@@ -9,7 +10,6 @@ import { Session } from "../../../ports/session.ts";
 import { Shell } from "../../../ports/shell.ts";
 import { Store } from "../../../ports/store.ts";
 import { Host, type HostCalls } from "../host.ts";
-import type { Thread } from "../thread.ts";
 import { envOf } from "./env.ts";
 import { ledgerOf } from "./ledger.ts";
 import { modelOf } from "./model.ts";

@@ -6,11 +6,11 @@ import type { LedgerEntry } from "../../../core/domain/ledger-entry.ts";
 import type { Settings } from "../../../core/domain/settings.ts";
 import { billOfEntry } from "../../../core/ledger/record.ts";
 import { makeRecorder, type Recorder } from "../../../core/ledger/recorder.ts";
+import type { Thread } from "../../../core/thread/facts.ts";
 import type { Ledger } from "../../../ports/ledger.ts";
 import type { Session } from "../../../ports/session.ts";
 import { Store } from "../../../ports/store.ts";
 import { loadPriceOverrides } from "../../prices/price-file.ts";
-import type { Thread } from "../thread.ts";
 
 /** Ports are bound anew for each hook, but a process's ledger files outlive them. */
 export const RECORDER: Recorder = makeRecorder();

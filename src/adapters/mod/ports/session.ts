@@ -31,6 +31,10 @@ export const sessionOf = (host: HostCalls, agentId?: string): Session["Type"] =>
     const [threadId, project] = await Promise.all([host.session.id(), host.session.root()]);
     return { threadId, project };
   }),
+  recordOwner: {
+    get: read(() => host.recordOwner.get().then((owner) => (typeof owner === "string" ? owner : undefined))),
+    set: (threadId) => Effect.asVoid(read(() => host.recordOwner.set(threadId))),
+  },
 });
 
 /** The most that the host gives in one read. Naming a number is what makes it give each row's id. */

@@ -11,13 +11,13 @@ import type { Check } from "../../../../core/goal/plan.ts";
 import type { Stall } from "../../../../core/goal/prompts.ts";
 import { loadGoal, saveGoal } from "../../../../core/goal/saved.ts";
 import { failingCheckOf, type Goal, isOpen, isRunning, NO_GOAL } from "../../../../core/goal/state.ts";
+import { noteThread, threadFacts } from "../../../../core/thread/facts.ts";
+import { inWholeThread, keepUnmet } from "../../../../core/thread/record.ts";
 import { Session } from "../../../../ports/session.ts";
 import { Shell } from "../../../../ports/shell.ts";
 import type { PluginServices } from "../../feature.ts";
 import { callHost, Host, show } from "../../host.ts";
 import { shellOf } from "../../ports/shell.ts";
-import { noteThread, threadFacts } from "../../thread.ts";
-import { inWholeThread, keepUnmet } from "../thread-memory.ts";
 
 export type Hooked<A> = Effect.Effect<A, never, PluginServices>;
 

@@ -6,10 +6,10 @@ import type { Move } from "../../../../core/goal/advance.ts";
 import type { Happening } from "../../../../core/goal/machine.ts";
 import { isResumable, isRunning, timeLeftMsOf } from "../../../../core/goal/state.ts";
 import { cautionsOf, verdictOf } from "../../../../core/goal/wording.ts";
+import { threadFacts } from "../../../../core/thread/facts.ts";
 import type { Hooks } from "../../feature.ts";
 import { callHost, type HostCalls, show } from "../../host.ts";
 import { isFromUser } from "../../origin.ts";
-import { threadFacts } from "../../thread.ts";
 import type { Hooked, Keeper } from "./keeper.ts";
 import { aborted, breakOf, isAgentAtWork, isRefusal, type TurnEnd } from "./turn-signs.ts";
 

@@ -2,7 +2,7 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Ref from "effect/Ref";
-import type { FailingCheck } from "../../core/domain/command-output.ts";
+import type { FailingCheck } from "../domain/command-output.ts";
 
 /** What features need to know of one another. Each field has one writer. */
 export interface ThreadFacts {
