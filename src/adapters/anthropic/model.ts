@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { Model, ModelRequest } from "../../ports/model.ts";
 import { AnthropicUsage, usageOfAnthropic } from "../wire/anthropic-usage.ts";
 import { bodyOf, type Endpoint, type Post, postJson } from "../wire/model-http.ts";
@@ -9,7 +10,7 @@ const Message = Schema.Struct({
   model: Schema.optional(Schema.String),
   content: Schema.Array(Schema.Struct({ type: Schema.String, text: Schema.optional(Schema.String) })),
   stop_reason: Schema.optional(Schema.NullOr(Schema.String)),
-  usage: Schema.optional(Schema.NullOr(AnthropicUsage)),
+  usage: Schema.optional(Schema.NullOr(schemaOf(AnthropicUsage))),
 });
 
 /** Claude Code's aliases, which settings such as `advisorModel` use and the API does not know. */

@@ -1,5 +1,6 @@
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
+import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { AgentFailure } from "../../ports/agent.ts";
 import type { AgentEvent } from "../agent-cli/event.ts";
 import { reasonIn } from "../agent-cli/trouble.ts";
@@ -26,7 +27,7 @@ const Said = Schema.Struct({
   message: Schema.Struct({
     id: maybe(Schema.String),
     model: maybe(Schema.String),
-    usage: maybe(AnthropicUsage),
+    usage: maybe(schemaOf(AnthropicUsage)),
     content: Schema.Union(Schema.String, Schema.Array(Block)),
   }),
 });
@@ -54,7 +55,7 @@ const Result = Schema.Struct({
   // `modelUsage` runs on over a resumed thread, and `usage` leaves out subagents and compaction.
   model_usage_since_last_result: maybe(ByModel),
   modelUsage: maybe(ByModel),
-  usage: maybe(AnthropicUsage),
+  usage: maybe(schemaOf(AnthropicUsage)),
 });
 
 const system = <const Subtype extends string, Fields extends Schema.Struct.Fields>(subtype: Subtype, fields: Fields) =>

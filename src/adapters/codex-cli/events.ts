@@ -1,5 +1,6 @@
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
+import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { AgentEvent, Trouble } from "../agent-cli/event.ts";
 import { reasonIn } from "../agent-cli/trouble.ts";
 import { OpenAiUsage, usageOfOpenAi } from "../wire/openai-usage.ts";
@@ -29,7 +30,7 @@ const Line = Schema.Union(
   typed("thread.started", { thread_id: Schema.String }),
   typed("item.started", { item: Item }),
   typed("item.completed", { item: Item }),
-  typed("turn.completed", { usage: Schema.optional(OpenAiUsage) }),
+  typed("turn.completed", { usage: Schema.optional(schemaOf(OpenAiUsage)) }),
   typed("turn.failed", { error: Schema.Struct({ message: Schema.String }) }),
   typed("error", { message: Schema.String }),
 );

@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
+import type * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { name, version } from "../../../package.json";
 import { ADVISE_TOOL, AdviseInput, BAD_INPUT } from "../../core/advise/tool.ts";
+import { decodedOf } from "../../core/domain/decode.ts";
 
 const Request = Schema.Struct({
   id: Schema.Union(Schema.String, Schema.Number),
@@ -17,10 +18,7 @@ const Request = Schema.Struct({
 });
 const decodeRequest = Schema.decodeUnknownOption(Schema.parseJson(Request));
 
-export type Adviser<R> = (
-  input: typeof AdviseInput.Type,
-  threadId: string | undefined,
-) => Effect.Effect<string, never, R>;
+export type Adviser<R> = (input: AdviseInput, threadId: string | undefined) => Effect.Effect<string, never, R>;
 
 const RESULTS: ReadonlyMap<string, object> = new Map(
   Object.entries({
@@ -42,8 +40,8 @@ export const replyTo = <R>(line: string, adviser: Adviser<R>): Effect.Effect<Opt
         const result = RESULTS.get(method);
         return result ? { result } : { error: { code: -32601, message: `${params?.name ?? method} is not served` } };
       }
-      const input = Schema.decodeUnknownOption(AdviseInput)(params.arguments);
-      const text = Option.isSome(input) ? yield* adviser(input.value, params._meta?.threadId) : BAD_INPUT;
+      const input = decodedOf(AdviseInput, params.arguments);
+      const text = input ? yield* adviser(input, params._meta?.threadId) : BAD_INPUT;
       return { result: { content: [{ type: "text", text }] } };
     }).pipe(Effect.map((body) => JSON.stringify({ jsonrpc: "2.0", id, ...body }))),
   );

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { ModelError, ModelReply, ModelRequest } from "../../ports/model.ts";
 import { type Answered, bodyOf, type Post } from "../wire/model-http.ts";
 import { outcomeOf } from "../wire/model-outcome.ts";
@@ -11,7 +12,7 @@ const Completion = Schema.Struct({
   choices: Schema.NonEmptyArray(
     Schema.Struct({ finish_reason: Text, message: Schema.Struct({ content: Text, refusal: Text }) }),
   ),
-  usage: Schema.optional(Schema.NullOr(OpenAiUsage)),
+  usage: Schema.optional(Schema.NullOr(schemaOf(OpenAiUsage))),
 });
 
 export const chatBodyOf = (model: string, request: ModelRequest): Post["body"] => ({

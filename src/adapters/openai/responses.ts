@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { ModelError, ModelReply, ModelRequest } from "../../ports/model.ts";
 import { type Answered, bodyOf, type Post } from "../wire/model-http.ts";
 import { outcomeOf } from "../wire/model-outcome.ts";
@@ -13,7 +14,7 @@ const Response = Schema.Struct({
   output: Schema.Array(
     Schema.Struct({ type: Schema.String, content: Schema.optional(Schema.NullOr(Schema.Array(Part))) }),
   ),
-  usage: Schema.optional(Schema.NullOr(OpenAiUsage)),
+  usage: Schema.optional(Schema.NullOr(schemaOf(OpenAiUsage))),
 });
 
 export const responsesBodyOf = (model: string, request: ModelRequest): Post["body"] => ({

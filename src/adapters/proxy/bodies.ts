@@ -3,6 +3,7 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { createParser } from "eventsource-parser";
 import { jsonOfLine } from "../../core/domain/json-line.ts";
+import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { Usage } from "../../core/domain/usage.ts";
 import { AnthropicUsage, usageOfAnthropic } from "../wire/anthropic-usage.ts";
 import { type Copy, MAX_BODY_BYTES } from "./forward.ts";
@@ -17,7 +18,7 @@ export const textOf = ({ headers, body = Buffer.alloc(0) }: Copy): string => {
   }
 };
 
-const Counted = Schema.Struct({ usage: AnthropicUsage });
+const Counted = Schema.Struct({ usage: schemaOf(AnthropicUsage) });
 const countedOf = Schema.decodeUnknownOption(Schema.Union(Counted, Schema.Struct({ message: Counted })));
 
 /** What a reply reported. In a stream the counts come at the start, and each later one replaces the one before. */

@@ -1,19 +1,19 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import { Billed, repliesOf, withThread } from "./claude-shared.ts";
-import { byType, type Events, maybe, type RowReader, rowOf, Text, Timestamp } from "./rows.ts";
+import { byType, type Events, type RowReader, rowOf, Text, Timestamp } from "./rows.ts";
 
 /** In the folder that is named after a thread's transcript. */
 export const MODEL_CALLS_FILE = "subagents/model-calls/calls.jsonl.record";
 
-const Link = Schema.Struct({ uuid: Schema.String, parentUuid: Text });
+const Link = v.object({ uuid: v.string(), parentUuid: Text });
 
-const ModelCallRow = Schema.Struct({
-  ...Link.fields,
+const ModelCallRow = v.object({
+  ...Link.entries,
   timestamp: Timestamp,
-  attachment: Schema.Struct({
+  attachment: v.object({
     source: Text,
-    sent: maybe(Schema.Struct({ model: Schema.String })),
-    came: maybe(Schema.Struct({ usage: maybe(Billed) })),
+    sent: v.nullish(v.object({ model: v.string() })),
+    came: v.nullish(v.object({ usage: v.nullish(Billed) })),
   }),
 });
 
@@ -23,7 +23,7 @@ const ModelCallRow = Schema.Struct({
  */
 export const makeModelCallReader = (): RowReader => {
   const models = new Map<string, string>();
-  const follow = ({ uuid, parentUuid }: typeof Link.Type): Events => {
+  const follow = ({ uuid, parentUuid }: v.InferOutput<typeof Link>): Events => {
     const model = models.get(parentUuid ?? "");
     if (model !== undefined) models.set(uuid, model);
     return [];

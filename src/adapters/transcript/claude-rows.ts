@@ -1,6 +1,5 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import type { Prefix, ToolResult, ToolUse } from "../../core/domain/transcript-event.ts";
-import { MessagesPrompt } from "../wire/messages-prompt.ts";
 import { Billed, repliesOf, withThread } from "./claude-shared.ts";
 import {
   byType,
@@ -9,57 +8,60 @@ import {
   type Events,
   Fields,
   Flag,
-  maybe,
   type RowReader,
   rowOf,
   Text,
   Timestamp,
 } from "./rows.ts";
 
-const Block = Schema.Struct({
-  type: Schema.String,
+const Block = v.object({
+  type: v.string(),
   text: Text,
   id: Text,
   name: Text,
-  input: maybe(Fields),
+  input: v.nullish(Fields),
   tool_use_id: Text,
   is_error: Flag,
 });
-const UserBlock = Schema.Struct({ ...Block.fields, content: maybe(Content) });
+const UserBlock = v.object({ ...Block.entries, content: v.nullish(Content) });
 
-const UserRow = Schema.Struct({
+const UserRow = v.object({
   parentUuid: Text,
   isMeta: Flag,
   isCompactSummary: Flag,
-  origin: maybe(Schema.Struct({ kind: Text })),
-  message: Schema.Struct({ content: Schema.Union(Schema.String, Schema.Array(UserBlock)) }),
+  origin: v.nullish(v.object({ kind: Text })),
+  message: v.object({ content: v.union([v.string(), v.array(UserBlock)]) }),
 });
 
-const AssistantRow = Schema.Struct({
+const AssistantRow = v.object({
   timestamp: Timestamp,
   isApiErrorMessage: Flag,
-  message: Schema.Struct({
-    id: Schema.String,
-    model: Schema.String,
-    content: Schema.Array(Block),
-    usage: maybe(Billed),
+  message: v.object({
+    id: v.string(),
+    model: v.string(),
+    content: v.array(Block),
+    usage: v.nullish(Billed),
   }),
 });
 
-const AttachmentRow = Schema.Struct({
-  attachment: Schema.Struct({ type: Schema.String, commandMode: Text, prompt: Schema.optional(Schema.Unknown) }),
-  rendered: maybe(Schema.Array(Schema.Struct({ content: Content }))),
+const AttachmentRow = v.object({
+  attachment: v.object({ type: v.string(), commandMode: Text, prompt: v.optional(v.unknown()) }),
+  rendered: v.nullish(v.array(v.object({ content: Content }))),
 });
 
-const ShapeRow = Schema.Struct({ shapeHash: Schema.String, shape: MessagesPrompt.pick("system", "tools") });
+const Shape = v.object({
+  system: v.optional(v.union([v.string(), v.array(Fields)]), []),
+  tools: v.optional(v.array(Fields), []),
+});
+const ShapeRow = v.object({ shapeHash: v.string(), shape: Shape });
 
 /** A request's messages are the first `keep` of the request `base`, then `tail`. */
-const RequestRow = Schema.Struct({
-  id: Schema.String,
+const RequestRow = v.object({
+  id: v.string(),
   shapeHash: Text,
   base: Text,
-  keep: maybe(Schema.Number),
-  tail: maybe(Schema.Array(Schema.Unknown)),
+  keep: v.nullish(v.number()),
+  tail: v.nullish(v.array(v.unknown())),
 });
 
 const IGNORED = [
@@ -68,7 +70,7 @@ const IGNORED = [
   ...["file-history-snapshot", "mode", "permission-mode", "pr-link", "progress", "queue-operation", "tools-used"],
 ];
 
-const resultOf = (call: ToolUse, block: typeof UserBlock.Type): ToolResult => {
+const resultOf = (call: ToolUse, block: v.InferOutput<typeof UserBlock>): ToolResult => {
   const { text, images } = contentOf(block.content ?? "");
   const { command, file_path: path } = call.input;
   const exit = block.is_error ? /^Exit code (\d+)\n?/.exec(text) : null;
@@ -118,7 +120,7 @@ export const makeClaudeReader = (): RowReader => {
     ];
   };
 
-  const user = ({ message: { content }, ...row }: typeof UserRow.Type): Events => {
+  const user = ({ message: { content }, ...row }: v.InferOutput<typeof UserRow>): Events => {
     const results = (typeof content === "string" ? [] : content).flatMap((block) => {
       if (block.type !== "tool_result") return [];
       const id = block.tool_use_id ?? "";
@@ -134,7 +136,7 @@ export const makeClaudeReader = (): RowReader => {
       : promptOf(text, images, row.parentUuid ?? undefined);
   };
 
-  const assistant = ({ timestamp: at, isApiErrorMessage, message }: typeof AssistantRow.Type): Events => {
+  const assistant = ({ timestamp: at, isApiErrorMessage, message }: v.InferOutput<typeof AssistantRow>): Events => {
     const { id, model, usage, content } = message;
     const said = content.flatMap((block): Events => {
       if (block.type === "text" && block.text) return [{ kind: "text", role: "assistant", text: block.text }];
@@ -152,7 +154,10 @@ export const makeClaudeReader = (): RowReader => {
   };
 
   // What the user types while the agent works arrives as an attachment.
-  const attachment = ({ attachment: { type, commandMode, prompt }, rendered }: typeof AttachmentRow.Type): Events =>
+  const attachment = ({
+    attachment: { type, commandMode, prompt },
+    rendered,
+  }: v.InferOutput<typeof AttachmentRow>): Events =>
     type === "queued_command" && commandMode === "prompt" && typeof prompt === "string"
       ? promptOf(prompt, 0)
       : (rendered ?? []).map(({ content }) => ({ kind: "host-text", chars: contentOf(content).text.length }));
@@ -163,7 +168,7 @@ export const makeClaudeReader = (): RowReader => {
         user: rowOf(UserRow, user),
         assistant: rowOf(AssistantRow, assistant),
         attachment: rowOf(AttachmentRow, attachment),
-        system: rowOf(Schema.Struct({ subtype: Text }), ({ subtype }) =>
+        system: rowOf(v.object({ subtype: Text }), ({ subtype }) =>
           subtype === "compact_boundary" ? [{ kind: "compaction" }] : [],
         ),
         ...makeRequestReaders(),

@@ -1,22 +1,23 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
+import { Count } from "../../core/domain/decode.ts";
 import type { ApiReply } from "../../core/domain/transcript-event.ts";
 import { AnthropicUsage, usageOfAnthropic } from "../wire/anthropic-usage.ts";
-import { type Events, Flag, maybe, type RowReader, rowOf, Text } from "./rows.ts";
+import { type Events, Flag, type RowReader, rowOf, Text } from "./rows.ts";
 
-const Counts = Schema.Struct({
-  ...AnthropicUsage.fields,
-  cache_creation: maybe(Schema.Struct({ ephemeral_1h_input_tokens: maybe(Schema.NonNegativeInt) })),
+const Counts = v.object({
+  ...AnthropicUsage.entries,
+  cache_creation: v.nullish(v.object({ ephemeral_1h_input_tokens: v.nullish(Count) })),
 });
-export const Billed = Schema.Struct({
-  ...Counts.fields,
-  iterations: maybe(Schema.Array(Schema.Struct({ ...Counts.fields, type: Text, model: Text }))),
+export const Billed = v.object({
+  ...Counts.entries,
+  iterations: v.nullish(v.array(v.object({ ...Counts.entries, type: Text, model: Text }))),
 });
 
 export const repliesOf = (
   reply: Omit<ApiReply, "kind" | "usage">,
-  billed: typeof Billed.Type,
+  billed: v.InferOutput<typeof Billed>,
 ): ReadonlyArray<ApiReply> => {
-  const counted = (counts: typeof Counts.Type) => ({
+  const counted = (counts: v.InferOutput<typeof Counts>) => ({
     kind: "reply" as const,
     usage: usageOfAnthropic(counts),
     hourCacheWrite: counts.cache_creation?.ephemeral_1h_input_tokens ?? undefined,
@@ -34,7 +35,7 @@ export const repliesOf = (
   return [{ ...reply, ...counted(billed) }, ...advice];
 };
 
-const Place = Schema.Struct({ sessionId: Schema.String, cwd: Schema.String, isSidechain: Flag });
+const Place = v.object({ sessionId: v.string(), cwd: v.string(), isSidechain: Flag });
 
 /** Every conversation row names its thread. The first is kept, since `cwd` later follows the shell. */
 export const withThread = (read: RowReader): RowReader => {

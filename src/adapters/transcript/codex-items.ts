@@ -1,36 +1,24 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import type { CommandOutput } from "../../core/domain/command-output.ts";
+import { decodedJsonOf, Texts } from "../../core/domain/decode.ts";
 import type { ToolUse } from "../../core/domain/transcript-event.ts";
 import { commandLineOf, shellCommandOf } from "../../core/readers/history/history.ts";
-import {
-  byType,
-  Content,
-  contentOf,
-  decoderOf,
-  type Events,
-  Fields,
-  maybe,
-  type RowReader,
-  rowOf,
-  Text,
-} from "./rows.ts";
+import { byType, Content, contentOf, type Events, Fields, type RowReader, rowOf, Text } from "./rows.ts";
 
-const Texts = Schema.Array(Schema.String);
-
-const Message = Schema.Struct({
-  role: Schema.String,
+const Message = v.object({
+  role: v.string(),
   content: Content,
-  internal_chat_message_metadata_passthrough: maybe(Schema.Struct({ content_item_kinds: maybe(Texts) })),
+  internal_chat_message_metadata_passthrough: v.nullish(v.object({ content_item_kinds: v.nullish(Texts) })),
 });
-const Call = Schema.Struct({ call_id: Schema.String, name: Schema.String, arguments: Text, input: Text });
-const Output = Schema.Struct({ call_id: Schema.String, output: Content });
-const Execution = Schema.Struct({
-  type: Schema.Literal("CommandExecution"),
-  id: Schema.String,
+const Call = v.object({ call_id: v.string(), name: v.string(), arguments: Text, input: Text });
+const Output = v.object({ call_id: v.string(), output: Content });
+const Execution = v.object({
+  type: v.literal("CommandExecution"),
+  id: v.string(),
   command: Texts,
-  exit_code: Schema.Int,
-  aggregated_output: Schema.String,
-  parsed_cmd: maybe(Schema.Array(Schema.Struct({ type: Schema.String, path: Text }))),
+  exit_code: v.number(),
+  aggregated_output: v.string(),
+  parsed_cmd: v.nullish(v.array(v.object({ type: v.string(), path: Text }))),
 });
 
 const IGNORED = [
@@ -42,9 +30,11 @@ const IGNORED = [
   "web_search_call",
 ];
 
-const argumentsOf = decoderOf(Schema.parseJson(Fields));
-
-const runOf = ({ command, exit_code: exitCode, aggregated_output: output }: typeof Execution.Type): CommandOutput => ({
+const runOf = ({
+  command,
+  exit_code: exitCode,
+  aggregated_output: output,
+}: v.InferOutput<typeof Execution>): CommandOutput => ({
   command: commandLineOf(command),
   exitCode,
   output,
@@ -65,7 +55,7 @@ const isTyped = (text: string, kinds: ReadonlyArray<string> | null | undefined):
     ? kinds.some((kind) => kind.startsWith("user."))
     : !/^(?:<[a-z]+_[a-z_]+>|# AGENTS\.md instructions)/.test(text);
 
-const messageOf = (message: typeof Message.Type): Events => {
+const messageOf = (message: v.InferOutput<typeof Message>): Events => {
   const { role } = message;
   const { text, images } = contentOf(message.content);
   const kinds = message.internal_chat_message_metadata_passthrough?.content_item_kinds;
@@ -79,10 +69,10 @@ const hostTextOf: RowReader = (item) => [{ kind: "host-text", chars: JSON.string
 /** Reads the conversation of one rollout: its items, and the events that say what commands lay behind them. */
 export const makeItemReaders = (): { readonly item: RowReader; readonly completed: RowReader } => {
   const running = new Map<string, ToolUse>();
-  let executions: ReadonlyArray<typeof Execution.Type> = [];
+  let executions: ReadonlyArray<v.InferOutput<typeof Execution>> = [];
 
   const call = rowOf(Call, ({ call_id: id, name: tool, ...given }) => {
-    const input = argumentsOf(given.arguments) ?? { input: given.input ?? given.arguments };
+    const input = decodedJsonOf(Fields, given.arguments ?? "") ?? { input: given.input ?? given.arguments };
     const use: ToolUse = { kind: "tool-call", id, tool, input };
     running.set(id, use);
     return [use];
@@ -115,7 +105,7 @@ export const makeItemReaders = (): { readonly item: RowReader; readonly complete
       },
       IGNORED,
     ),
-    completed: rowOf(Schema.Struct({ item: Execution }), ({ item }) => {
+    completed: rowOf(v.object({ item: Execution }), ({ item }) => {
       if (running.size > 0) executions = [...executions, item];
       return [];
     }),

@@ -1,34 +1,35 @@
 import * as Predicate from "effect/Predicate";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
+import { Count } from "../../core/domain/decode.ts";
 import type { ApiReply, TranscriptEvent } from "../../core/domain/transcript-event.ts";
 import { OpenAiUsage, usageOfOpenAi } from "../wire/openai-usage.ts";
 import { makeItemReaders } from "./codex-items.ts";
-import { byType, type Events, Flag, maybe, type RowReader, rowOf, Text, Timestamp } from "./rows.ts";
+import { byType, type Events, Flag, type RowReader, rowOf, Text, Timestamp } from "./rows.ts";
 
-const Row = Schema.Struct({
+const Row = v.object({
   timestamp: Timestamp,
-  ordinal: maybe(Schema.Number),
-  type: Schema.String,
-  payload: Schema.Unknown,
-  metadata: maybe(Schema.Struct({ compaction_output: Flag })),
+  ordinal: v.nullish(v.number()),
+  type: v.string(),
+  payload: v.optional(v.unknown()),
+  metadata: v.nullish(v.object({ compaction_output: Flag })),
 });
-const Meta = Schema.Struct({
-  id: Schema.String,
+const Meta = v.object({
+  id: v.string(),
   session_id: Text,
-  cwd: Schema.String,
-  source: Schema.optional(Schema.Unknown),
+  cwd: v.string(),
+  source: v.optional(v.unknown()),
   forked_from_id: Text,
-  history_base: maybe(Schema.Struct({ thread_id: Schema.String })),
-  subagent_history_start_ordinal: maybe(Schema.Number),
+  history_base: v.nullish(v.object({ thread_id: v.string() })),
+  subagent_history_start_ordinal: v.nullish(v.number()),
 });
-export const TurnContext = Schema.Struct({
-  cwd: Schema.String,
-  model: Schema.String,
-  permission_profile: Schema.Object,
+export const TurnContext = v.object({
+  cwd: v.string(),
+  model: v.string(),
+  permission_profile: v.looseObject({}),
 });
-const Billed = Schema.Struct({ response_id: Schema.String, model: Text, usage: OpenAiUsage });
-const Running = Schema.Struct({
-  info: maybe(Schema.Struct({ total_token_usage: OpenAiUsage, last_token_usage: OpenAiUsage })),
+const Billed = v.object({ response_id: v.string(), model: Text, usage: OpenAiUsage });
+const Running = v.object({
+  info: v.nullish(v.object({ total_token_usage: OpenAiUsage, last_token_usage: OpenAiUsage })),
 });
 
 const isModels = (event: TranscriptEvent): boolean =>
@@ -37,8 +38,8 @@ const isModels = (event: TranscriptEvent): boolean =>
 /** Reads one rollout file. */
 export const makeCodexReader = (): RowReader => {
   const { item, completed } = makeItemReaders();
-  let row: typeof Row.Type;
-  let own: typeof Meta.Type | undefined;
+  let row: v.InferOutput<typeof Row>;
+  let own: v.InferOutput<typeof Meta> | undefined;
   /** The thread that this one's running totals began in. */
   let ancestor = "";
   let model = "unknown";
@@ -57,7 +58,7 @@ export const makeCodexReader = (): RowReader => {
     return [reply];
   };
 
-  const meta = (given: typeof Meta.Type): Events => {
+  const meta = (given: v.InferOutput<typeof Meta>): Events => {
     const { id, session_id, cwd: project, source, forked_from_id, history_base } = given;
     ancestor = forked_from_id ?? id;
     if (own !== undefined) return [];
@@ -76,14 +77,14 @@ export const makeCodexReader = (): RowReader => {
   };
 
   // A gateway may number its responses from 1 in every thread, so the counts are part of a reply's name.
-  const billed = ({ response_id: id, model: named, usage }: typeof Billed.Type): Events => {
+  const billed = ({ response_id: id, model: named, usage }: v.InferOutput<typeof Billed>): Events => {
     hasUsageRecords = true;
     model = named ?? model;
     return replyOf(`${id} ${usage.input_tokens} ${usage.output_tokens}`, usage);
   };
 
   // Older rollouts have running totals alone, and repeat them. The totals name the reply, in a fork's copy too.
-  const totals = ({ info }: typeof Running.Type): Events => {
+  const totals = ({ info }: v.InferOutput<typeof Running>): Events => {
     const isInherited = isCopy() || (own?.history_base && !hasSpoken);
     if (!info || hasUsageRecords || isInherited) return [];
     return replyOf(`${ancestor} ${JSON.stringify(info.total_token_usage)}`, info.last_token_usage);
@@ -100,7 +101,7 @@ export const makeCodexReader = (): RowReader => {
     {
       token_count: rowOf(Running, totals),
       item_completed: completed,
-      thread_rolled_back: rowOf(Schema.Struct({ num_turns: Schema.NonNegativeInt }), ({ num_turns: prompts }) => [
+      thread_rolled_back: rowOf(v.object({ num_turns: Count }), ({ num_turns: prompts }) => [
         { kind: "rewind", prompts },
       ]),
     },
@@ -114,11 +115,11 @@ export const makeCodexReader = (): RowReader => {
       response_item: said,
       // The other events tell the terminal what the items already say.
       event_msg: (payload: unknown) => event(payload) ?? [],
-      turn_context: rowOf(TurnContext.pick("model"), (context) => {
+      turn_context: rowOf(v.pick(TurnContext, ["model"]), (context) => {
         model = context.model;
         return [];
       }),
-      compacted: rowOf(Schema.Struct({ message: Text }), ({ message }) => [
+      compacted: rowOf(v.object({ message: Text }), ({ message }) => [
         { kind: "compaction" },
         { kind: "summary", text: message ?? "" },
       ]),

@@ -1,14 +1,13 @@
 import * as Effect from "effect/Effect";
-import * as Schema from "effect/Schema";
-import { jsonOfLine } from "../../core/domain/json-line.ts";
+import * as v from "valibot";
+import { decodedJsonOf } from "../../core/domain/decode.ts";
 import { SessionError } from "../../ports/session.ts";
 import { TurnContext } from "./codex-rows.ts";
 import { linesOf } from "./read.ts";
-import { decoderOf } from "./rows.ts";
 
-export type Turn = typeof TurnContext.Type;
+export type Turn = v.InferOutput<typeof TurnContext>;
 
-const decodeRow = decoderOf(Schema.Struct({ type: Schema.String, payload: Schema.Unknown }));
+const Row = v.object({ type: v.string(), payload: v.optional(v.unknown()) });
 
 /** A row names its type before its payload, so most need no parsing. One that is torn before that might be any. */
 const mayBeContext = (line: string): boolean =>
@@ -24,11 +23,11 @@ export const latestTurnOf = (rollout: string): Effect.Effect<Turn, SessionError>
       let latest: unknown;
       for await (const lines of linesOf(rollout, signal)) {
         for (const line of lines.filter(mayBeContext)) {
-          const row = decodeRow(jsonOfLine(line));
+          const row = decodedJsonOf(Row, line);
           if (row === undefined || row.type === "turn_context") latest = row?.payload;
         }
       }
-      return Schema.decodeUnknownSync(TurnContext)(latest);
+      return v.parse(TurnContext, latest);
     },
     catch: () => new SessionError({ message: `cannot tell this thread's sandbox from ${rollout}` }),
   });

@@ -1,16 +1,17 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
+import { Count } from "../../core/domain/decode.ts";
 import type { Usage } from "../../core/domain/usage.ts";
 
-const Count = Schema.optional(Schema.NullOr(Schema.NonNegativeInt));
+const Tokens = v.nullish(Count);
 
 /** Usage as the Messages API and Claude Code spell it. `input_tokens` leaves out cache reads and writes. */
-export const AnthropicUsage = Schema.Struct({
-  input_tokens: Count,
-  cache_creation_input_tokens: Count,
-  cache_read_input_tokens: Count,
-  output_tokens: Count,
+export const AnthropicUsage = v.object({
+  input_tokens: Tokens,
+  cache_creation_input_tokens: Tokens,
+  cache_read_input_tokens: Tokens,
+  output_tokens: Tokens,
 });
-export type AnthropicUsage = typeof AnthropicUsage.Type;
+export type AnthropicUsage = v.InferOutput<typeof AnthropicUsage>;
 
 export const usageOfAnthropic = (usage: AnthropicUsage): Usage => ({
   fresh: usage.input_tokens ?? 0,

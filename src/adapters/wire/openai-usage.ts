@@ -1,21 +1,22 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
+import { Count } from "../../core/domain/decode.ts";
 import type { Usage } from "../../core/domain/usage.ts";
 
-const Count = Schema.optional(Schema.NullOr(Schema.NonNegativeInt));
-const Details = Schema.optional(Schema.NullOr(Schema.Struct({ cached_tokens: Count, cache_write_tokens: Count })));
+const Tokens = v.nullish(Count);
+const Details = v.nullish(v.object({ cached_tokens: Tokens, cache_write_tokens: Tokens }));
 
 /** Usage as the Responses API, Chat Completions and Codex spell it. In all three the input count includes the cache. */
-export const OpenAiUsage = Schema.Struct({
-  input_tokens: Count,
+export const OpenAiUsage = v.object({
+  input_tokens: Tokens,
   input_tokens_details: Details,
-  output_tokens: Count,
-  prompt_tokens: Count,
+  output_tokens: Tokens,
+  prompt_tokens: Tokens,
   prompt_tokens_details: Details,
-  completion_tokens: Count,
-  cached_input_tokens: Count,
-  cache_write_input_tokens: Count,
+  completion_tokens: Tokens,
+  cached_input_tokens: Tokens,
+  cache_write_input_tokens: Tokens,
 });
-export type OpenAiUsage = typeof OpenAiUsage.Type;
+export type OpenAiUsage = v.InferOutput<typeof OpenAiUsage>;
 
 export const usageOfOpenAi = (usage: OpenAiUsage): Usage => {
   const details = usage.input_tokens_details ?? usage.prompt_tokens_details;

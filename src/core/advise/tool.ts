@@ -1,4 +1,5 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
+import { Texts } from "../domain/decode.ts";
 
 /** The tool as either host offers it. Every character here is in every thread's first request. */
 export const ADVISE_TOOL = {
@@ -14,9 +15,18 @@ export const ADVISE_TOOL = {
   },
 };
 
-export const AdviseInput = Schema.Struct({
-  question: Schema.String,
-  files: Schema.optional(Schema.NullOr(Schema.ArrayEnsure(Schema.String))),
+export const AdviseInput = v.object({
+  question: v.string(),
+  files: v.nullish(
+    v.union([
+      Texts,
+      v.pipe(
+        v.string(),
+        v.transform((name) => [name]),
+      ),
+    ]),
+  ),
 });
+export type AdviseInput = v.InferOutput<typeof AdviseInput>;
 
 export const BAD_INPUT = "No advice: `question` must be a text, and `files` a list of paths.";

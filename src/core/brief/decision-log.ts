@@ -1,9 +1,9 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
 import * as Random from "effect/Random";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import { Store, type StoreError } from "../../ports/store.ts";
+import { decodedJsonOf, Texts } from "../domain/decode.ts";
 import { STATE } from "../domain/state-folder.ts";
 import { Usage } from "../domain/usage.ts";
 import { redact } from "../readers/secrets/redact.ts";
@@ -13,24 +13,22 @@ import type { BriefRequest } from "./spec.ts";
 
 const FOLDER = STATE.decisions;
 
-const Texts = Schema.Array(Schema.String);
-
-const Decision = Schema.Struct({
-  version: Schema.Literal(1),
-  at: Schema.String,
-  prompt: Schema.String,
+const Decision = v.object({
+  version: v.literal(1),
+  at: v.string(),
+  prompt: v.string(),
   history: Texts,
-  checks: Schema.optional(Texts),
-  isAutonomous: Schema.Boolean,
-  route: Schema.Literal(...ROUTES),
+  checks: v.optional(Texts),
+  isAutonomous: v.boolean(),
+  route: v.picklist(ROUTES),
   pins: Texts,
   /** The backend that was chosen; `by` differs after a fallback. */
-  backend: Schema.String,
-  by: Schema.String,
-  latencyMs: Schema.Number,
-  call: Schema.optional(Schema.Struct({ model: Schema.String, usage: Schema.optional(Usage) })),
+  backend: v.string(),
+  by: v.string(),
+  latencyMs: v.number(),
+  call: v.optional(v.object({ model: v.string(), usage: v.optional(Usage) })),
 });
-export type Decision = typeof Decision.Type;
+export type Decision = v.InferOutput<typeof Decision>;
 
 /** Keeps one decision, secrets redacted, in a file of its own, so that any number of processes can record at once. */
 export const recordDecision = (
@@ -74,8 +72,6 @@ export const readDecisions = (last: number): Effect.Effect<Recorded, StoreError,
     const store = yield* Store;
     const names = (yield* store.list(FOLDER)).filter((entry) => !entry.isFolder).map((entry) => entry.name);
     const texts = yield* Effect.forEach(names.slice(-last), (name) => store.get(`${FOLDER}/${name}`));
-    const decisions = texts.flatMap((text) =>
-      Option.toArray(Schema.decodeUnknownOption(Schema.parseJson(Decision))(text)),
-    );
+    const decisions = texts.flatMap((text = "") => decodedJsonOf(Decision, text) ?? []);
     return { decisions, skipped: texts.length - decisions.length, older: names.length - texts.length };
   });

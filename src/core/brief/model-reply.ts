@@ -1,22 +1,23 @@
-import * as Either from "effect/Either";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
+import { decodedJsonOf, listOf } from "../domain/decode.ts";
 import { ROUTES } from "./route.ts";
 
-const Text = Schema.optionalWith(Schema.Trim, { default: () => "", nullable: true });
-const Texts = Schema.optionalWith(Schema.Array(Schema.Trim), { default: () => [], nullable: true });
+const Trimmed = v.pipe(v.string(), v.trim());
+const Text = v.nullish(Trimmed, "");
+const List = v.nullish(listOf(Trimmed), []);
 
 /** Only the route is required of a reply, since a CLI or a compatible server may ignore the schema. */
-const Opinion = Schema.Struct({
-  route: Schema.Literal(...ROUTES),
+const Opinion = v.object({
+  route: v.picklist(ROUTES),
   intent: Text,
   scope: Text,
-  files: Texts,
-  constraints: Texts,
+  files: List,
+  constraints: List,
   question: Text,
   answer: Text,
   rewrite: Text,
 });
-export type Opinion = typeof Opinion.Type;
+export type Opinion = v.InferOutput<typeof Opinion>;
 
 const text = { type: "string" };
 const texts = { type: "array", items: text };
@@ -41,6 +42,4 @@ export const OPINION_SCHEMA = {
 
 /** The reply's one object, with any fence or sentence around it ignored. */
 export const opinionOf = (reply: string): Opinion | undefined =>
-  Either.getOrUndefined(
-    Schema.decodeUnknownEither(Schema.parseJson(Opinion))(reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1)),
-  );
+  decodedJsonOf(Opinion, reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1));

@@ -1,44 +1,43 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
+import { Count } from "./decode.ts";
 import { AGENTS } from "./settings/run.ts";
 import { Usage } from "./usage.ts";
 
-const Size = Schema.NonNegativeInt;
-
-export const SideCallPurpose = Schema.Literal("advisor", "judge", "brief", "handoff");
-export type SideCallPurpose = typeof SideCallPurpose.Type;
+export const SideCallPurpose = v.picklist(["advisor", "judge", "brief", "handoff"]);
+export type SideCallPurpose = v.InferOutput<typeof SideCallPurpose>;
 
 /** What a feature tells the ledger. It holds counts and names, never prompt text or output. */
-export const LedgerEntry = Schema.Union(
-  Schema.Struct({
-    kind: Schema.Literal("turn"),
-    agent: Schema.Literal(...AGENTS),
-    model: Schema.String,
-    usage: Schema.optional(Usage),
+export const LedgerEntry = v.variant("kind", [
+  v.object({
+    kind: v.literal("turn"),
+    agent: v.picklist(AGENTS),
+    model: v.string(),
+    usage: v.optional(Usage),
     /** The part of the cache write that is kept for an hour. */
-    hourCacheWrite: Schema.optional(Size),
+    hourCacheWrite: v.optional(Count),
     /** Which request of the turn this is, from 0. Absent, `usage` adds up the whole turn. */
-    step: Schema.optional(Size),
+    step: v.optional(Count),
     /** Absent for the main thread's own requests. */
-    by: Schema.optional(Schema.Literal("subagent", "compaction")),
+    by: v.optional(v.picklist(["subagent", "compaction"])),
   }),
-  Schema.Struct({
-    kind: Schema.Literal("side-call"),
+  v.object({
+    kind: v.literal("side-call"),
     purpose: SideCallPurpose,
-    model: Schema.String,
-    usage: Schema.optional(Usage),
-    outcome: Schema.String,
+    model: v.string(),
+    usage: v.optional(Usage),
+    outcome: v.string(),
   }),
-  Schema.Struct({
-    kind: Schema.Literal("compression"),
-    format: Schema.String,
-    originalChars: Size,
+  v.object({
+    kind: v.literal("compression"),
+    format: v.string(),
+    originalChars: Count,
     /** What the host would have shown, after its own cut. */
-    hostChars: Size,
-    shownChars: Size,
+    hostChars: Count,
+    shownChars: Count,
   }),
-  Schema.Struct({ kind: Schema.Literal("lean-start"), hostChars: Size, shownChars: Size }),
+  v.object({ kind: v.literal("lean-start"), hostChars: Count, shownChars: Count }),
   /** Text that trimtab put into a thread, which counts against its savings. */
-  Schema.Struct({ kind: Schema.Literal("addition"), feature: Schema.String, chars: Size }),
-  Schema.Struct({ kind: Schema.Literal("goal"), outcome: Schema.String, turns: Size, durationMs: Size }),
-);
-export type LedgerEntry = typeof LedgerEntry.Type;
+  v.object({ kind: v.literal("addition"), feature: v.string(), chars: Count }),
+  v.object({ kind: v.literal("goal"), outcome: v.string(), turns: Count, durationMs: Count }),
+]);
+export type LedgerEntry = v.InferOutput<typeof LedgerEntry>;

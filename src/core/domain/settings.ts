@@ -1,4 +1,3 @@
-import * as Schema from "effect/Schema";
 import { adviseSettings } from "./settings/advise.ts";
 import { briefSettings } from "./settings/brief.ts";
 import { compressSettings } from "./settings/compress.ts";
@@ -45,7 +44,7 @@ export const settingsOf = (given: Readonly<Record<string, unknown>>): DecodedSet
         ? saved.split(setting.separator).filter((it) => it.trim())
         : saved;
     if (setting === undefined) problems.push(`${name} is not a setting`);
-    else if (Schema.is(setting.schema)(value)) values[name] = value;
+    else if (setting.isValid(value)) values[name] = value;
     else problems.push(`${name} is ${JSON.stringify(value)}, but takes ${setting.accepts}`);
   }
   return { settings: values as Settings, problems };

@@ -1,10 +1,9 @@
-import * as Schema from "effect/Schema";
-
-const Count = Schema.NonNegativeInt;
+import * as v from "valibot";
+import { Count } from "./decode.ts";
 
 /** Four disjoint token counts. Adapters normalise to this; usage that a provider left out is `undefined`, not zero. */
-export const Usage = Schema.Struct({ fresh: Count, cacheWrite: Count, cacheRead: Count, output: Count });
-export type Usage = typeof Usage.Type;
+export const Usage = v.object({ fresh: Count, cacheWrite: Count, cacheRead: Count, output: Count });
+export type Usage = v.InferOutput<typeof Usage>;
 
 export const NO_USAGE: Usage = { fresh: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
 

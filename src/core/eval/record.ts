@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema";
+import { schemaOf } from "../domain/schema-of.ts";
 import { Usage } from "../domain/usage.ts";
 
 const Count = Schema.NonNegativeInt;
@@ -26,12 +27,12 @@ export const RunRecord = Schema.Struct({
   grades: Schema.Array(Grade),
   measures: Measures,
   /** Each request of the main thread. That is a turn as `max_turns` counts them. */
-  turns: Schema.Array(Usage),
+  turns: Schema.Array(schemaOf(Usage)),
   toolCalls: Count,
   /** The ids that the host asked for, since an alias moves on. */
   models: Schema.Array(Schema.String),
   /** Everything: the agent, its subagents, the host's own calls and the plugin's side calls. */
-  usage: Usage,
+  usage: schemaOf(Usage),
   costUsd: Schema.Union(Schema.NonNegative, Schema.Literal("unpriced")),
   /** What earlier, censored attempts at this run cost. */
   earlierCostUsd: Schema.NonNegative,

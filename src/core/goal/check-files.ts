@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import type { Shell } from "../../ports/shell.ts";
+import { decodedJsonOf } from "../domain/decode.ts";
 import { commandsIn, type Plan } from "./plan.ts";
 import { changesSince, headOf, operandOf, printed } from "./project-files.ts";
 import type { Baseline } from "./state.ts";
@@ -57,15 +57,13 @@ const scriptsIn = (shellText: string): ReadonlyArray<string> => {
   });
 };
 
-const decodeScripts = Schema.decodeOption(
-  Schema.parseJson(Schema.Struct({ scripts: Schema.Record({ key: Schema.String, value: Schema.String }) })),
-);
+const Package = v.object({ scripts: v.record(v.string(), v.string()) });
 
 /** The shell text inside a file: the package scripts that `callers` name, or the whole of a makefile or shell script. */
 const shellTextOf = (path: string, content: string, callers: string): string => {
   if (!path.endsWith("package.json"))
     return /(?:make|just)file$|sh$/i.test(path) || /^#!.*sh\b/.test(content) ? content : "";
-  const scripts = Object.entries(Option.getOrUndefined(decodeScripts(content.trimStart()))?.scripts ?? {});
+  const scripts = Object.entries(decodedJsonOf(Package, content)?.scripts ?? {});
   const namedIn = (text: string): string => {
     const words = new Set(text.split(/[\s;&|]+/));
     return scripts

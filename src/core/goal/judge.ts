@@ -1,16 +1,18 @@
 import * as Data from "effect/Data";
 import * as Effect from "effect/Effect";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import { Model, type ModelError } from "../../ports/model.ts";
+import { decodedJsonOf } from "../domain/decode.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Plan } from "./plan.ts";
 import { tagged } from "./prompts.ts";
 import system from "./text/judge.md";
 
-const Judgement = Schema.Struct({
-  met: Schema.Boolean,
-  reason: Schema.optionalWith(Schema.String, { default: () => "" }),
+const Judgement = v.object({
+  met: v.boolean(),
+  reason: v.optional(v.string(), ""),
 });
+type Judgement = v.InferOutput<typeof Judgement>;
 
 const REPLY_SCHEMA = {
   type: "object",
@@ -27,14 +29,12 @@ const REASON_CHARS = 400;
 class UnreadableReply extends Data.TaggedError("UnreadableReply")<{ readonly message: string }> {}
 
 /** The whole reply must be the object, fenced or not. One that is quoted inside prose may be the evidence's own. */
-const judgementOf = (reply: string): Effect.Effect<typeof Judgement.Type, UnreadableReply> =>
-  Schema.decode(Schema.parseJson(Judgement))(reply.trim().replace(/^```(?:json)?|```$/g, "")).pipe(
-    Effect.mapBoth({
-      onSuccess: ({ met, reason }) => ({ met, reason: reason.slice(0, REASON_CHARS).toWellFormed() }),
-      onFailure: () =>
-        new UnreadableReply({ message: `its reply was unreadable: ${JSON.stringify(reply.slice(0, 80))}` }),
-    }),
-  );
+const judgementOf = (reply: string): Effect.Effect<Judgement, UnreadableReply> => {
+  const judgement = decodedJsonOf(Judgement, reply.trim().replace(/^```(?:json)?|```$/g, ""));
+  return judgement
+    ? Effect.succeed({ met: judgement.met, reason: judgement.reason.slice(0, REASON_CHARS).toWellFormed() })
+    : Effect.fail(new UnreadableReply({ message: `its reply was unreadable: ${JSON.stringify(reply.slice(0, 80))}` }));
+};
 
 /** Asks a small model whether a claim holds. An unreadable reply is asked for once more. */
 export const judge = (
@@ -42,7 +42,7 @@ export const judge = (
   claim: string,
   evidence: Evidence,
   model: string | undefined,
-): Effect.Effect<typeof Judgement.Type, ModelError | UnreadableReply, Model> => {
+): Effect.Effect<Judgement, ModelError | UnreadableReply, Model> => {
   const prompt = Object.entries({
     goal: plan.condition,
     claim: claim === plan.condition ? "All of it." : claim,

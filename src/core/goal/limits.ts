@@ -1,13 +1,14 @@
 import * as Either from "effect/Either";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
+import { Count } from "../domain/decode.ts";
 
-export const Limits = Schema.Struct({
-  maxTurns: Schema.Int,
-  maxTimeMs: Schema.optional(Schema.Number),
-  maxCostUsd: Schema.optional(Schema.Number),
-  checkTimeoutMs: Schema.Number,
+export const Limits = v.object({
+  maxTurns: Count,
+  maxTimeMs: v.optional(v.number()),
+  maxCostUsd: v.optional(v.number()),
+  checkTimeoutMs: v.number(),
 });
-export type Limits = typeof Limits.Type;
+export type Limits = v.InferOutput<typeof Limits>;
 
 export const DEFAULT_LIMITS: Limits = { maxTurns: 10, checkTimeoutMs: 600_000 };
 

@@ -1,23 +1,24 @@
 import * as Either from "effect/Either";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
+import { listOf } from "../domain/decode.ts";
 import { demandsOf } from "./demands.ts";
 import { DEFAULT_LIMITS, Limits, limitsOf } from "./limits.ts";
 import { fleshOf, skeletonOf } from "./spans.ts";
 
-export const Check = Schema.Union(
-  Schema.Struct({ kind: Schema.Literal("run"), command: Schema.String }),
-  Schema.Struct({ kind: Schema.Literal("judge"), claim: Schema.String }),
-);
-export type Check = typeof Check.Type;
+export const Check = v.union([
+  v.object({ kind: v.literal("run"), command: v.string() }),
+  v.object({ kind: v.literal("judge"), claim: v.string() }),
+]);
+export type Check = v.InferOutput<typeof Check>;
 
-export const Plan = Schema.Struct({
+export const Plan = v.object({
   /** The user's words, without the options. */
-  condition: Schema.String,
+  condition: v.string(),
   /** Never empty. The run checks come first, then at most one for the judge. */
-  checks: Schema.Array(Check),
+  checks: listOf(Check),
   limits: Limits,
 });
-export type Plan = typeof Plan.Type;
+export type Plan = v.InferOutput<typeof Plan>;
 
 /** Several pages of acceptance criteria. The condition is sent again with the judge's every call. */
 const MAX_CONDITION_CHARS = 10_000;

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
-import * as Schema from "effect/Schema";
 import { Store, StoreError } from "../../ports/store.ts";
 import { sweep } from "../../ports/sweep.ts";
+import { decodedJsonOf } from "../domain/decode.ts";
 import { hashOf } from "../domain/hash.ts";
 import { STATE } from "../domain/state-folder.ts";
 import { GoalState, isResumable, isRunning, NO_GOAL } from "./state.ts";
@@ -9,8 +9,6 @@ import { GoalState, isResumable, isRunning, NO_GOAL } from "./state.ts";
 const FOLDER = STATE.goals;
 /** Threads whose goal can still be resumed. The oldest go first. */
 const MAX_SAVED = 200;
-
-const Saved = Schema.parseJson(GoalState);
 
 const keyOf = (threadId: string): string => `${FOLDER}/${hashOf(threadId)}.json`;
 
@@ -21,7 +19,7 @@ export const loadGoal = (threadId: string): Effect.Effect<GoalState, StoreError,
     const text = yield* store.get(keyOf(threadId));
     if (text === undefined) return NO_GOAL;
     const message = `${yield* store.pathOf(keyOf(threadId))} is damaged, or was written by a newer trimtab`;
-    return yield* Effect.mapError(Schema.decode(Saved)(text), () => new StoreError({ message }));
+    return decodedJsonOf(GoalState, text) ?? (yield* new StoreError({ message }));
   });
 
 /** Keeps a goal for as long as it can go on. */

@@ -1,34 +1,33 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import type { FailingCheck } from "../domain/command-output.ts";
+import { Count, listOf, Texts } from "../domain/decode.ts";
 import { Plan } from "./plan.ts";
 
-const Texts = Schema.Array(Schema.String);
-
 /** One check that did not pass. */
-export const Failure = Schema.Struct({
+export const Failure = v.object({
   /** Absent for the judge. */
-  command: Schema.optional(Schema.String),
+  command: v.optional(v.string()),
   /** How it ended, to follow the check's name: "exited with code 1". */
-  ending: Schema.String,
+  ending: v.string(),
   /** Bounded. For the judge, its reason. */
-  output: Schema.String,
+  output: v.string(),
   /** A program that it needs is not there. */
-  isMissing: Schema.optional(Schema.Boolean),
+  isMissing: v.optional(v.boolean()),
 });
-export type Failure = typeof Failure.Type;
+export type Failure = v.InferOutput<typeof Failure>;
 
 /** The project when the goal was set, to tell later what was edited. */
-export const Baseline = Schema.Struct({
+export const Baseline = v.object({
   /** Where the checks run, wherever the agent goes. */
-  folder: Schema.String,
-  commit: Schema.optional(Schema.String),
-  runsTests: Schema.Boolean,
+  folder: v.string(),
+  commit: v.optional(v.string()),
+  runsTests: v.boolean(),
   /** Checksums of the scripts that the checks run, and of the tests that differed from the commit. An absent file has an empty one. */
-  sums: Schema.Record({ key: Schema.String, value: Schema.String }),
+  sums: v.record(v.string(), v.string()),
 });
-export type Baseline = typeof Baseline.Type;
+export type Baseline = v.InferOutput<typeof Baseline>;
 
-export const Outcome = Schema.Literal(
+export const Outcome = v.picklist([
   "met",
   "stalled",
   "out-of-turns",
@@ -36,42 +35,42 @@ export const Outcome = Schema.Literal(
   "over-budget",
   "blocked",
   "cleared",
-);
-export type Outcome = typeof Outcome.Type;
+]);
+export type Outcome = v.InferOutput<typeof Outcome>;
 
-const Meter = Schema.Struct({ ms: Schema.Number, usd: Schema.Number });
+const Meter = v.object({ ms: v.number(), usd: v.number() });
 
-export const Goal = Schema.Struct({
+export const Goal = v.object({
   plan: Plan,
   baseline: Baseline,
   /** An outcome once it has ended. */
-  phase: Schema.Union(Schema.Literal("working", "checking", "advising", "paused"), Outcome),
+  phase: v.picklist(["working", "checking", "advising", "paused", ...Outcome.options]),
   /** Why it is paused or has ended. */
-  reason: Schema.String,
+  reason: v.string(),
   /** Turns that have ended and gone to the checks. */
-  turns: Schema.Int,
+  turns: Count,
   /** Time and money used while it ran. A pause uses none. */
   used: Meter,
   /** The driver's clock and spending at the last event. */
   read: Meter,
-  advice: Schema.Literal("off", "unused", "used"),
+  advice: v.picklist(["off", "unused", "used"]),
   /** The marks of every failed round, to know one that comes again. */
   marks: Texts,
   /** What the agent last said that it needs from a person. */
-  plea: Schema.optional(Schema.String),
-  failures: Schema.Array(Failure),
+  plea: v.optional(v.string()),
+  failures: listOf(Failure),
   editedFiles: Texts,
 });
-export type Goal = typeof Goal.Type;
+export type Goal = v.InferOutput<typeof Goal>;
 
 /** Plain JSON, so that a driver can keep it in a file between processes. */
-export const GoalState = Schema.Struct({
-  version: Schema.Literal(1),
+export const GoalState = v.object({
+  version: v.literal(1),
   /** Moves whenever the goal is set, paused, resumed or ended. A result from an older epoch is dropped. */
-  epoch: Schema.Int,
-  goal: Schema.optional(Goal),
+  epoch: Count,
+  goal: v.optional(Goal),
 });
-export type GoalState = typeof GoalState.Type;
+export type GoalState = v.InferOutput<typeof GoalState>;
 
 export const NO_GOAL: GoalState = { version: 1, epoch: 0 };
 

@@ -1,4 +1,4 @@
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import { type Bill, billOf } from "../domain/bill.ts";
 import { jsonOfLine } from "../domain/json-line.ts";
 import { LedgerEntry } from "../domain/ledger-entry.ts";
@@ -10,25 +10,22 @@ const VERSION = 1;
 /** The year 9999 ends here. */
 const LAST_MS = 253_402_300_799_999;
 
-const Stamp = Schema.Struct({
-  version: Schema.Literal(VERSION),
-  at: Schema.Number.pipe(Schema.between(0, LAST_MS)),
-  project: Schema.String,
+const Stamp = v.object({
+  version: v.literal(VERSION),
+  at: v.pipe(v.number(), v.minValue(0), v.maxValue(LAST_MS)),
+  project: v.string(),
 });
 
-export type LedgerRecord = typeof Stamp.Type & LedgerEntry;
+export type LedgerRecord = v.InferOutput<typeof Stamp> & LedgerEntry;
 
 export const lineOf = (entry: LedgerEntry, at: number, project: string): string =>
   `${JSON.stringify({ version: VERSION, at, project, ...entry })}\n`;
-
-const isStamp = Schema.is(Stamp);
-const isEntry = Schema.is(LedgerEntry);
 
 /** A line that is no JSON is torn. One of another version, kind or shape is unknown. */
 export const recordOf = (line: string): LedgerRecord | "torn" | "unknown" => {
   const value = jsonOfLine(line);
   if (value === undefined) return "torn";
-  return isStamp(value) && isEntry(value) ? value : "unknown";
+  return v.is(Stamp, value) && v.is(LedgerEntry, value) ? value : "unknown";
 };
 
 /** What an entry adds to the bill, if it is a call to a model. */

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema";
+import { schemaOf } from "../domain/schema-of.ts";
 import { Usage } from "../domain/usage.ts";
 import { CacheBreak } from "./cache-break.ts";
 import { Part } from "./parts.ts";
@@ -14,7 +15,7 @@ export const CaptureRecord = Schema.Struct({
   model: Schema.String,
   /** Absent when no reply came. */
   status: Schema.optional(Schema.Int),
-  usage: Schema.optional(Usage),
+  usage: Schema.optional(schemaOf(Usage)),
   parts: Schema.Array(Part),
   cacheBreak: Schema.optional(CacheBreak),
 });

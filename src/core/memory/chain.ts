@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema";
 import { clip } from "../domain/clip.ts";
+import { schemaOf } from "../domain/schema-of.ts";
 import { AGENTS } from "../domain/settings/run.ts";
 import { Usage } from "../domain/usage.ts";
 import { pinsOf } from "../readers/request/pins.ts";
@@ -39,7 +40,7 @@ export type ThreadSize = typeof ThreadSize.Type;
 
 const ChainThread = Schema.Struct({
   id: Schema.String,
-  total: Schema.optional(Usage),
+  total: Schema.optional(schemaOf(Usage)),
   size: Schema.optional(ThreadSize),
   /** The chain holds something that this thread never saw, or lost in a compaction. */
   isBehind: Schema.Boolean,

@@ -1,14 +1,16 @@
 import * as Effect from "effect/Effect";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import { Model } from "../../ports/model.ts";
 import { clip } from "../domain/clip.ts";
+import { decodedJsonOf, listOf } from "../domain/decode.ts";
 import type { Message } from "../domain/message.ts";
 import { typedTextOf } from "../readers/history/history.ts";
 import { redact } from "../readers/secrets/redact.ts";
 import system from "./handoff-system.md";
 
-const Improvement = Schema.Struct({ decisions: Schema.Array(Schema.Trim), nextStep: Schema.Trim });
-export type Improvement = typeof Improvement.Type;
+const Trimmed = v.pipe(v.string(), v.trim());
+const Improvement = v.object({ decisions: listOf(Trimmed), nextStep: Trimmed });
+export type Improvement = v.InferOutput<typeof Improvement>;
 
 const JSON_SCHEMA = {
   type: "object",
@@ -48,7 +50,7 @@ export const improvementOf = (
       schema: JSON_SCHEMA,
     });
     const object = text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
-    return yield* Effect.mapError(Schema.decodeUnknown(Schema.parseJson(Improvement))(object), () => ({
-      message: "its reply was not the object asked for",
-    }));
+    return (
+      decodedJsonOf(Improvement, object) ?? (yield* Effect.fail({ message: "its reply was not the object asked for" }))
+    );
   });

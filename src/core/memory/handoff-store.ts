@@ -1,10 +1,10 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import type { SessionIdentity } from "../../ports/session.ts";
 import { Store, type StoreError } from "../../ports/store.ts";
 import { sweep } from "../../ports/sweep.ts";
+import { decodedJsonOf, Texts } from "../domain/decode.ts";
 import { hashOf } from "../domain/hash.ts";
 import { STATE } from "../domain/state-folder.ts";
 import intro from "./handoff-intro.md";
@@ -16,21 +16,21 @@ const KEPT_FILES = 200;
 export const HANDOFF_DAYS = 4;
 const DAY_MS = 86_400_000;
 
-const Handoff = Schema.Struct({
-  version: Schema.Literal(1),
-  project: Schema.String,
-  threadId: Schema.String,
-  writtenAt: Schema.Number,
+const Handoff = v.object({
+  version: v.literal(1),
+  project: v.string(),
+  threadId: v.string(),
+  writtenAt: v.number(),
   /** Written because the thread was near its limit, and not because the user asked. */
-  isAutomatic: Schema.Boolean,
-  note: Schema.String,
+  isAutomatic: v.boolean(),
+  note: v.string(),
   /** The next step that the user gave, which a renewal keeps. */
-  nextStep: Schema.optional(Schema.String),
+  nextStep: v.optional(v.string()),
   /** The thread that picks the note up takes these two over. */
-  pins: Schema.Array(Schema.String),
-  earlier: Schema.Array(Schema.String),
+  pins: Texts,
+  earlier: Texts,
 });
-export type Handoff = typeof Handoff.Type;
+export type Handoff = v.InferOutput<typeof Handoff>;
 
 const keyOf = (project: string, state: "waiting" | "taken"): string => `${FOLDER}/${hashOf(project)}.${state}.json`;
 
@@ -38,7 +38,7 @@ const read = (key: string): Effect.Effect<Handoff | undefined, StoreError, Store
   Effect.gen(function* () {
     const text = yield* (yield* Store).get(key);
     if (text === undefined) return undefined;
-    const handoff = Option.getOrUndefined(Schema.decodeUnknownOption(Schema.parseJson(Handoff))(text));
+    const handoff = decodedJsonOf(Handoff, text);
     if (handoff === undefined) yield* Effect.logWarning(`${key} is damaged or of an unknown version`);
     return handoff && (yield* Clock.currentTimeMillis) - handoff.writtenAt < HANDOFF_DAYS * DAY_MS
       ? handoff

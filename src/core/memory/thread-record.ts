@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
+import * as v from "valibot";
 import { Store, type StoreError } from "../../ports/store.ts";
 import { sweep } from "../../ports/sweep.ts";
 import { clip } from "../domain/clip.ts";
+import { decodedJsonOf, Texts } from "../domain/decode.ts";
 import { hashOf } from "../domain/hash.ts";
 import type { Message } from "../domain/message.ts";
 import { STATE } from "../domain/state-folder.ts";
@@ -15,29 +15,27 @@ const FOLDER = STATE.threads;
 /** A host forgets a thread after 30 days; few people start this many in that time. */
 const KEPT_THREADS = 1_000;
 
-const Texts = Schema.Array(Schema.String);
-
 /** What a thread must remember that its own messages may lose. */
-const ThreadRecord = Schema.Struct({
-  version: Schema.Literal(1),
+const ThreadRecord = v.object({
+  version: v.literal(1),
   pins: Texts,
   /** A line for each of the last rules that did not fit. */
   refusals: Texts,
   /** What the user had asked before a compaction or a handoff took it out of the thread. */
   earlier: Texts,
   /** What had been decided before the last compaction, newest first. */
-  decisions: Schema.optional(Texts),
+  decisions: v.optional(Texts),
   /** The command of the agent's that was failing at the last compaction. */
-  failure: Schema.optional(Schema.Struct({ command: Schema.String, exitCode: Schema.Number, output: Schema.String })),
+  failure: v.optional(v.object({ command: v.string(), exitCode: v.number(), output: v.string() })),
   /** A goal's last failing check, which ran outside the thread's own tool calls. */
-  unmet: Schema.optional(
-    Schema.Struct({
-      goal: Schema.String,
-      failingCheck: Schema.Struct({ command: Schema.String, output: Schema.String }),
+  unmet: v.optional(
+    v.object({
+      goal: v.string(),
+      failingCheck: v.object({ command: v.string(), output: v.string() }),
     }),
   ),
 });
-export type ThreadRecord = typeof ThreadRecord.Type;
+export type ThreadRecord = v.InferOutput<typeof ThreadRecord>;
 
 export const EMPTY_RECORD: ThreadRecord = { version: 1, pins: [], refusals: [], earlier: [] };
 
@@ -49,9 +47,9 @@ export const loadThreadRecord = (threadId: string): Effect.Effect<ThreadRecord |
   Effect.gen(function* () {
     const text = yield* (yield* Store).get(keyOf(threadId));
     if (text === undefined) return undefined;
-    const record = Schema.decodeUnknownOption(Schema.parseJson(ThreadRecord))(text);
-    if (Option.isNone(record)) yield* Effect.logWarning(`${keyOf(threadId)} is damaged or of an unknown version`);
-    return Option.getOrUndefined(record);
+    const record = decodedJsonOf(ThreadRecord, text);
+    if (record === undefined) yield* Effect.logWarning(`${keyOf(threadId)} is damaged or of an unknown version`);
+    return record;
   });
 
 export const saveThreadRecord = (threadId: string, record: ThreadRecord): Effect.Effect<void, StoreError, Store> =>

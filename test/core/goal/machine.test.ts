@@ -3,7 +3,7 @@ import { describe, expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as FastCheck from "effect/FastCheck";
-import * as Schema from "effect/Schema";
+import { decodedJsonOf } from "../../../src/core/domain/decode.ts";
 import { type GoalCommand, type Happening, type Round, step } from "../../../src/core/goal/machine.ts";
 import { planOf } from "../../../src/core/goal/plan.ts";
 import { loadGoal, saveGoal } from "../../../src/core/goal/saved.ts";
@@ -117,7 +117,7 @@ describe("the engine", () => {
         if (wasStopped && !/^(?:set|resumed)$/.test(happening.kind)) expect(move?.kind ?? "finish").toBe("finish");
         if ("epoch" in happening && happening.epoch !== before.epoch)
           expect([engine.state, move]).toEqual([before, undefined]);
-        expect(Schema.decodeSync(Schema.parseJson(GoalState))(JSON.stringify(engine.state))).toEqual(engine.state);
+        expect(decodedJsonOf(GoalState, JSON.stringify(engine.state))).toEqual(engine.state);
       }
     },
   );

@@ -1,9 +1,8 @@
 import * as Effect from "effect/Effect";
-import * as Either from "effect/Either";
-import * as Schema from "effect/Schema";
 import type { FileReader } from "../../../core/advise/named-files.ts";
 import { ADVISE_TOOL, AdviseInput, BAD_INPUT } from "../../../core/advise/tool.ts";
 import { advise } from "../../../core/advise/workflow.ts";
+import { decodedOf } from "../../../core/domain/decode.ts";
 import { threadFacts } from "../../../core/thread/facts.ts";
 import { failingCheckIn, inWholeThread } from "../../../core/thread/record.ts";
 import { Ledger } from "../../../ports/ledger.ts";
@@ -50,12 +49,12 @@ export const adviseFeature: FeatureOf = (settings) => {
   const onCall: Hook<"tool.call"> = (event, next) =>
     Effect.gen(function* () {
       if (event.tool !== TOOL) return yield* next(event);
-      const input = Schema.decodeUnknownEither(AdviseInput)(event);
-      if (Either.isLeft(input)) return { deny: BAD_INPUT };
+      const input = decodedOf(AdviseInput, event);
+      if (input === undefined) return { deny: BAD_INPUT };
       const host = yield* Host;
       const { pins, goal } = yield* threadFacts;
-      const files = { names: input.right.files ?? [], reader: readerOf(host) };
-      const request = { question: input.right.question, files, pins, settings };
+      const files = { names: input.files ?? [], reader: readerOf(host) };
+      const request = { question: input.question, files, pins, settings };
       const advice = yield* event.agentId === undefined
         ? inWholeThread((record) =>
             Effect.flatMap(failingCheckIn(record), (failingCheck) =>

@@ -4,11 +4,12 @@ import { failOpen } from "../../../core/domain/fail-open.ts";
 import { threadFacts } from "../../../core/thread/facts.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Store } from "../../../ports/store.ts";
-import { loadPriceOverrides, PRICE_FILE } from "../../prices/price-file.ts";
+import { PRICE_FILE } from "../../prices/price-file.ts";
 import { usageOfAnthropic } from "../../wire/anthropic-usage.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { show } from "../host.ts";
 import { RECORDER } from "../ports/ledger.ts";
+import { forgetPrices, readPrices } from "../prices.ts";
 import { makeCompactionMeter } from "./ledger-compaction.ts";
 
 /**
@@ -36,7 +37,7 @@ const statusOf = (isOn: boolean) =>
   Effect.gen(function* () {
     const { usd, unpricedModels } = (yield* threadFacts).spent;
     const unwritten = yield* RECORDER.problem;
-    const badPrices = yield* Effect.match(loadPriceOverrides, {
+    const badPrices = yield* Effect.match(readPrices, {
       onSuccess: () => [],
       onFailure: ({ message }) => [`the built-in prices are in use: ${message}`],
     });
@@ -54,6 +55,7 @@ export const ledgerFeature: FeatureOf = (settings) => {
   let hasWarned = false;
   const settle = Effect.gen(function* () {
     yield* failOpen("a compaction may be undercounted", Effect.void)(compactions.settle);
+    yield* forgetPrices;
     yield* Effect.flatMap(Store, RECORDER.flush);
     const problem = yield* RECORDER.problem;
     if (problem === undefined || hasWarned) return;

@@ -10,7 +10,7 @@ import type { Thread } from "../../../core/thread/facts.ts";
 import type { Ledger } from "../../../ports/ledger.ts";
 import type { Session } from "../../../ports/session.ts";
 import { Store } from "../../../ports/store.ts";
-import { loadPriceOverrides } from "../../prices/price-file.ts";
+import { userPrices } from "../prices.ts";
 
 /** Ports are bound anew for each hook, but a process's ledger files outlive them. */
 export const RECORDER: Recorder = makeRecorder();
@@ -23,11 +23,9 @@ interface LedgerNeeds {
 }
 
 export const ledgerOf = ({ session, store, settings, thread }: LedgerNeeds): Ledger["Type"] => {
-  // The prices are read for each call, so one that the user adds counts at once.
   const spend = (entry: LedgerEntry): Effect.Effect<void> =>
-    loadPriceOverrides.pipe(
+    userPrices.pipe(
       Effect.provideService(Store, store),
-      failOpen("using the built-in prices", Effect.succeed(undefined)),
       Effect.flatMap((overrides) =>
         Ref.update(thread, (facts) => {
           const bill = billOfEntry(entry, { overrides }) ?? NO_BILL;

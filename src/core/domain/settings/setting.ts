@@ -1,11 +1,9 @@
-import * as Schema from "effect/Schema";
-
 /** One option: enough to decode it, to declare it in the plugin's manifest and to print it in the reference. */
 export interface Setting<A> {
   readonly type: "boolean" | "number" | "string" | "list";
-  readonly schema: Schema.Schema<A>;
+  readonly isValid: (value: unknown) => boolean;
   readonly default: A;
-  /** What the schema accepts, in words. */
+  /** What is valid, in words. */
   readonly accepts: string;
   readonly choices?: ReadonlyArray<string>;
   /** Where a list is split that comes as one text, which is how Claude Code's own dialog and flag store it. */
@@ -17,7 +15,7 @@ export interface Setting<A> {
 
 export const toggle = (value: boolean, description: string): Setting<boolean> => ({
   type: "boolean",
-  schema: Schema.Boolean,
+  isValid: (given) => typeof given === "boolean",
   default: value,
   accepts: "true or false",
   description,
@@ -25,7 +23,7 @@ export const toggle = (value: boolean, description: string): Setting<boolean> =>
 
 export const text = (value: string, description: string): Setting<string> => ({
   type: "string",
-  schema: Schema.String,
+  isValid: (given) => typeof given === "string",
   default: value,
   accepts: "text",
   description,
@@ -33,7 +31,7 @@ export const text = (value: string, description: string): Setting<string> => ({
 
 export const list = (description: string): Setting<ReadonlyArray<string>> => ({
   type: "list",
-  schema: Schema.Array(Schema.String),
+  isValid: (given) => Array.isArray(given) && given.every((item) => typeof item === "string"),
   default: [],
   accepts: "a list of texts",
   description,
@@ -45,7 +43,7 @@ export const names = (description: string) => ({ ...list(description), separator
 
 export const count = (value: number, [min, max]: readonly [number, number], description: string): Setting<number> => ({
   type: "number",
-  schema: Schema.Int.pipe(Schema.between(min, max)),
+  isValid: (given) => Number.isInteger(given) && Number(given) >= min && Number(given) <= max,
   default: value,
   accepts: `a whole number from ${min} to ${max}`,
   description,
@@ -54,7 +52,7 @@ export const count = (value: number, [min, max]: readonly [number, number], desc
 /** One of `choices`; the first is the default. */
 export const choice = <const A extends string>(choices: readonly [A, ...A[]], description: string): Setting<A> => ({
   type: "string",
-  schema: Schema.Literal(...choices),
+  isValid: (given) => choices.includes(given as A),
   default: choices[0],
   accepts: choices.join(", "),
   choices,
