@@ -22,13 +22,14 @@ const hostOf = ({ output, exitCode }: Case) => {
     return { text: ends(output.slice(0, 30_000), 10_000), view: { kind: "excerpt", chars: 10_000 } as const };
   }
   if (output.length <= 30_000) return { text: output, view: { kind: "whole" } as const };
-  return { text: `${savedAt}\n${output.slice(0, 2_000)}`, view: { kind: "preview" } as const };
+  return { text: `${savedAt}\n${output.slice(0, 2_000)}`, view: { kind: "preview", chars: 2_000 } as const };
 };
 
 const scoreOf = (recorded: Case) => {
   const { text, format } = compress({ ...recorded, savedAt });
   const host = hostOf(recorded);
-  const plugin = replacementOf({ ...recorded, savedAt }, host.view)?.text ?? host.text;
+  const replacement = replacementOf({ ...recorded, savedAt }, host.view);
+  const plugin = replacement.outcome === "compressed" ? replacement.text : host.text;
   return { recorded, format, text, cut: ends(recorded.output, text.length), host: host.text, plugin };
 };
 

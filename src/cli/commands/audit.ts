@@ -4,9 +4,11 @@ import { setFlagsFromString } from "node:v8";
 import * as Effect from "effect/Effect";
 import { filesBelow, transcriptFoldersOf, type Walk } from "../../adapters/transcript/find.ts";
 import { surveyTranscripts, TRANSCRIPT_NAME } from "../../adapters/transcript/survey.ts";
+import type { CommandOutput } from "../../core/domain/command-output.ts";
 import { PRICES_DATE } from "../../core/domain/prices/table.ts";
+import { settingsOf } from "../../core/domain/settings.ts";
 import { makeAudit } from "../../core/measure/audit/audit.ts";
-import { compress } from "../../core/readers/output/compress.ts";
+import { replayedResultOf } from "../../core/thread/replayed-result.ts";
 import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
 import { coloursOf, note, print, printJson, write } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
@@ -26,6 +28,12 @@ const filesAt = (path: string): Effect.Effect<Walk, Failure> =>
     const beside = yield* filesBelow(path.endsWith(".jsonl") ? [path.slice(0, -".jsonl".length)] : [], TRANSCRIPT_NAME);
     return { ...beside, files: [{ path, bytes: found.size, modifiedMs: found.mtimeMs }, ...beside.files] };
   });
+
+const DEFAULTS = settingsOf({}).settings;
+
+/** The findings add the saved original's path themselves. */
+const compress = (run: CommandOutput) =>
+  replayedResultOf({ ...run, tool: "Bash", callId: "", savedAt: "", view: { kind: "whole" } }, DEFAULTS);
 
 const showProgress = (text: string): Effect.Effect<void> =>
   process.stderr.isTTY ? write(process.stderr, `\r\u001b[K${text}`) : Effect.void;

@@ -3,13 +3,14 @@ import { createHash } from "node:crypto";
 import * as Effect from "effect/Effect";
 import { quote } from "shell-quote";
 import { runMerged } from "../../adapters/node/merged-output.ts";
-import type { CommandOutput } from "../../core/domain/command-output.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
-import { type Compression, type CompressOptions, compress, unchanged } from "../../core/readers/output/compress.ts";
-import { savedNameOf } from "../../core/readers/output/saved-name.ts";
+import { unchanged } from "../../core/readers/output/compress.ts";
 import { MAX_CHARS } from "../../core/readers/output/verbatim.ts";
-import { savedPathOf, saveOutput } from "../../core/thread/saved-output.ts";
-import type { Store } from "../../ports/store.ts";
+import { originalsInStateFolder } from "../../core/thread/saved-output.ts";
+import { receiveResult } from "../../core/thread/tool-result.ts";
+import { Ledger } from "../../ports/ledger.ts";
+import { Originals } from "../../ports/originals.ts";
+import { Store } from "../../ports/store.ts";
 import { loadSettings } from "../configuration.ts";
 import { badInput, EXIT_CODES } from "../failure.ts";
 import { note, printJson, write } from "../output.ts";
@@ -46,19 +47,6 @@ const readerLeaving = (stream: NodeJS.WriteStream): Effect.Effect<number> =>
   Effect.async((resume) => {
     stream.on("error", ({ code }: NodeJS.ErrnoException) => code === "EPIPE" && resume(Effect.succeed(BROKEN_PIPE)));
   });
-
-/** A cut that could not be undone is not made. */
-const compressAndSave = (
-  input: CommandOutput & CompressOptions,
-): Effect.Effect<Compression & { savedAt?: string }, never, Store> =>
-  Effect.gen(function* () {
-    const name = savedNameOf(createHash("sha256").update(input.output).digest("hex"));
-    const savedAt = yield* savedPathOf(name);
-    const compression = compress({ ...input, savedAt });
-    if (compression.outcome === "unchanged") return compression;
-    yield* saveOutput(name, input.output);
-    return { ...compression, savedAt };
-  }).pipe(failOpen("the output is passed on whole", Effect.succeed(unchanged(input.output, "not-saved"))));
 
 export const command: CliCommand = defineCommand({
   name: "compress",
@@ -102,13 +90,22 @@ export const command: CliCommand = defineCommand({
         const size = collector.size();
         if (!isText) return { ...unchanged("", isTooLarge ? "too-large" : "binary"), inChars: size, outChars: size };
         if (settings === undefined) return unchanged(bytes.toString(), "bad-settings");
-        return yield* compressAndSave({
-          command: runs ? quote([...operands]) : (flags.command ?? ""),
-          exitCode,
-          output: bytes.toString(),
-          wholeCommands: settings.compressWholeCommands,
-          keepLines: [...settings.compressKeepLines, ...flags.keep],
-        });
+        return yield* receiveResult(
+          {
+            tool: "compress",
+            // There is no call, and the same output is always saved under the same name.
+            callId: createHash("sha256").update(bytes).digest("hex"),
+            command: runs ? quote([...operands]) : (flags.command ?? ""),
+            exitCode,
+            output: bytes.toString(),
+            view: { kind: "whole" },
+          },
+          { ...settings, compress: true, compressKeepLines: [...settings.compressKeepLines, ...flags.keep] },
+        ).pipe(
+          Effect.provideService(Originals, originalsInStateFolder(yield* Store)),
+          // Whether a model reads this output is not known, so no saving is claimed for it.
+          Effect.provideService(Ledger, { record: () => Effect.void }),
+        );
       });
 
       if (!flags.json) yield* write(raw, outcome === "compressed" ? result.text : bytes);

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import type { Originals } from "../../ports/originals.ts";
 import { Store, type StoreError } from "../../ports/store.ts";
 import { STATE } from "../domain/state-folder.ts";
 
@@ -21,9 +22,6 @@ export const overBudget = <F extends { readonly bytes: number; readonly modified
     });
 };
 
-export const savedPathOf = (name: string): Effect.Effect<string, StoreError, Store> =>
-  Effect.flatMap(Store, (store) => store.pathOf(`${FOLDER}/${name}`));
-
 /** Keeps a whole output in the state folder, and makes room for it. */
 export const saveOutput = (name: string, output: string): Effect.Effect<void, StoreError, Store> =>
   Effect.gen(function* () {
@@ -31,3 +29,8 @@ export const saveOutput = (name: string, output: string): Effect.Effect<void, St
     yield* store.put(`${FOLDER}/${name}`, output);
     for (const old of overBudget(yield* store.list(FOLDER))) yield* store.remove(`${FOLDER}/${old.name}`);
   });
+
+export const originalsInStateFolder = (store: Store["Type"]): Originals["Type"] => ({
+  pathOf: (name) => store.pathOf(`${FOLDER}/${name}`),
+  save: (name, text) => Effect.provideService(saveOutput(name, text), Store, store),
+});

@@ -1,29 +1,21 @@
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
-import { hashOf } from "../../../core/domain/hash.ts";
+import * as v from "valibot";
 import { STATE } from "../../../core/domain/state-folder.ts";
-import { savedNameOf } from "../../../core/readers/output/saved-name.ts";
-import { overBudget, savedPathOf, saveOutput } from "../../../core/thread/saved-output.ts";
-import { Store, type StoreError } from "../../../ports/store.ts";
-import { callHost, type Host, type HostError } from "../host.ts";
+import { originalsInStateFolder, overBudget } from "../../../core/thread/saved-output.ts";
+import type { Originals } from "../../../ports/originals.ts";
+import { Store, StoreError } from "../../../ports/store.ts";
+import { attempt, callHost, Host, type HostError } from "../host.ts";
 
 // Outputs lie in many threads' folders. One record each, named BYTES-NAME.json, lets one budget cover them all.
 const INDEX = STATE.outputIndex;
 
-const IndexRecord = Schema.parseJson(
-  Schema.Struct({
-    version: Schema.Literal(1),
-    path: Schema.String.pipe(Schema.pattern(/\/tool-results\/trimtab-[\da-f]+\.txt$/)),
-  }),
+const IndexRecord = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ version: v.literal(1), path: v.pipe(v.string(), v.regex(/\/tool-results\/trimtab-[\da-f]+\.txt$/)) }),
 );
 
 type Saving<A> = Effect.Effect<A, StoreError | HostError, Store | Host>;
-
-export interface Place {
-  readonly path: string;
-  readonly save: (output: string) => Saving<void>;
-}
 
 const makeRoom: Saving<void> = Effect.gen(function* () {
   const store = yield* Store;
@@ -32,9 +24,9 @@ const makeRoom: Saving<void> = Effect.gen(function* () {
     bytes: Number.parseInt(entry.name, 10) || 0,
   }));
   for (const { name } of overBudget(records)) {
-    const record = Schema.decodeUnknownOption(IndexRecord)(yield* store.get(`${INDEX}/${name}`));
+    const record = v.safeParse(IndexRecord, yield* store.get(`${INDEX}/${name}`));
     // The host may have removed the thread already.
-    if (Option.isSome(record)) yield* Effect.ignore(callHost((host) => host.fs.remove(record.value.path)));
+    if (record.success) yield* Effect.ignore(callHost((host) => host.fs.remove(record.output.path)));
     yield* store.remove(`${INDEX}/${name}`);
   }
 });
@@ -52,18 +44,32 @@ const makeRoomIfDue = (savedBytes: number): Saving<void> =>
   });
 
 /** Beside the outputs that the host saves itself, which the agent may read without asking. */
-export const placeOf = (callId: string): Saving<Place> =>
-  Effect.gen(function* () {
-    const name = savedNameOf(hashOf(callId));
-    const { transcriptPath } = yield* callHost((host) => host.session.info());
-    if (!transcriptPath) return { path: yield* savedPathOf(name), save: (output) => saveOutput(name, output) };
-    const path = `${transcriptPath.replace(/\.jsonl$/, "")}/tool-results/${name}`;
-    const save = (output: string): Saving<void> =>
-      Effect.gen(function* () {
-        const bytes = new TextEncoder().encode(output).length;
-        yield* (yield* Store).put(`${INDEX}/${bytes}-${name}.json`, JSON.stringify({ version: 1, path }));
-        yield* callHost((host) => host.fs.write(path, output));
-        yield* makeRoomIfDue(bytes);
-      });
-    return { path, save };
-  });
+export const threadOriginals: Effect.Effect<Originals["Type"], never, Store | Host> = Effect.gen(function* () {
+  const [store, host] = [yield* Store, yield* Host];
+  const fallback = originalsInStateFolder(store);
+  const bound = <A>(work: Saving<A>): Effect.Effect<A, StoreError> =>
+    work.pipe(
+      Effect.provideService(Store, store),
+      Effect.provideService(Host, host),
+      Effect.mapError(({ message }) => new StoreError({ message })),
+    );
+  const besideTranscript = (name: string) =>
+    attempt(async () => {
+      const { transcriptPath } = await host.session.info();
+      return transcriptPath && `${transcriptPath.replace(/\.jsonl$/, "")}/tool-results/${name}`;
+    });
+  const save = (name: string, text: string): Saving<void> =>
+    Effect.gen(function* () {
+      const path = yield* besideTranscript(name);
+      if (!path) return yield* fallback.save(name, text);
+      const bytes = new TextEncoder().encode(text).length;
+      yield* store.put(`${INDEX}/${bytes}-${name}.json`, JSON.stringify({ version: 1, path }));
+      yield* attempt(() => host.fs.write(path, text));
+      yield* makeRoomIfDue(bytes);
+    });
+  return {
+    pathOf: (name) =>
+      bound(Effect.flatMap(besideTranscript(name), (path) => (path ? Effect.succeed(path) : fallback.pathOf(name)))),
+    save: (name, text) => bound(save(name, text)),
+  };
+});

@@ -1,8 +1,6 @@
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
-import type { CommandOutput } from "../../../core/domain/command-output.ts";
-import type { HostView } from "../../../core/readers/output/host-cut.ts";
+import * as v from "valibot";
+import type { ArrivingResult } from "../../../core/thread/tool-result.ts";
 import type { Store, StoreError } from "../../../ports/store.ts";
 import { callHost, type Host, type HostError } from "../host.ts";
 import { isCutByHost, MAX_BYTES, recover } from "./compress-spool.ts";
@@ -16,21 +14,14 @@ export interface BashCall {
   readonly result: unknown;
 }
 
-/** A tool's whole output, and the host's own words around it, which are never ours to cut. */
-export interface Source extends CommandOutput {
-  readonly view: HostView;
-  readonly before: string;
-  readonly after: string;
-  /** Set when the host has saved the output itself. */
-  readonly savedAt?: string;
-}
+export type Source = Omit<ArrivingResult, "tool" | "callId">;
 
-const BashResult = Schema.Struct({
-  stdout: Schema.String,
+const BashResult = v.object({
+  stdout: v.string(),
   // An image's stdout is its data.
-  isImage: Schema.optional(Schema.Literal(false)),
-  persistedOutputPath: Schema.optional(Schema.String),
-  persistedOutputSize: Schema.optional(Schema.Number),
+  isImage: v.optional(v.literal(false)),
+  persistedOutputPath: v.optional(v.string()),
+  persistedOutputSize: v.optional(v.number()),
 });
 
 type Found = Effect.Effect<Source | "too-large" | undefined, StoreError | HostError, Store | Host>;
@@ -47,7 +38,7 @@ const failureOf = (owner: string, { command, startedMs, text }: BashCall, before
     return { ...known, output: found.output, after: found.added, view: { kind: "excerpt", chars } };
   });
 
-const successOf = ({ command, text }: BashCall, result: typeof BashResult.Type): Found =>
+const successOf = ({ command, text }: BashCall, result: v.InferOutput<typeof BashResult>): Found =>
   Effect.gen(function* () {
     const { stdout, persistedOutputPath: savedAt, persistedOutputSize = 0 } = result;
     const known = { command, exitCode: 0, before: "" };
@@ -62,13 +53,15 @@ const successOf = ({ command, text }: BashCall, result: typeof BashResult.Type):
     const after = text.split("</persisted-output>").at(-1) ?? "";
     // If a hook has masked something in what the host holds, the file must not bring it back.
     const isIntact = text.startsWith("<persisted-output>") && output.includes(stdout.trim().slice(0, -2));
-    return isIntact ? { ...known, output, after, savedAt, view: { kind: "preview" } } : undefined;
+    return isIntact
+      ? { ...known, output, after, savedAt, view: { kind: "preview", chars: text.length - after.length } }
+      : undefined;
   });
 
 /** The whole output behind a Bash result, where it can be had. */
 export const bashSourceOf = (owner: string, call: BashCall): Found => {
-  const result = Schema.decodeUnknownOption(BashResult)(call.result);
-  if (Option.isSome(result)) return successOf(call, result.value);
+  const result = v.safeParse(BashResult, call.result);
+  if (result.success) return successOf(call, result.output);
   const [before, exitCode] = /^Exit code (\d+)\n/.exec(call.text) ?? [];
   return before === undefined ? Effect.succeed(undefined) : failureOf(owner, call, before, Number(exitCode));
 };

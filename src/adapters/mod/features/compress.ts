@@ -3,13 +3,12 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { countOf } from "../../../core/domain/count.ts";
 import { failOpen } from "../../../core/domain/fail-open.ts";
-import type { Settings } from "../../../core/domain/settings.ts";
-import { replacementOf } from "../../../core/readers/output/host-cut.ts";
-import { mentionsSavedOutput } from "../../../core/readers/output/saved-name.ts";
 import { MIN_CHARS } from "../../../core/readers/output/verbatim.ts";
+import { isCompressedTool, receiveResult } from "../../../core/thread/tool-result.ts";
 import { Ledger } from "../../../ports/ledger.ts";
+import { Originals } from "../../../ports/originals.ts";
 import type { FeatureOf, Hooks } from "../feature.ts";
-import { placeOf } from "./compress-saved.ts";
+import { threadOriginals } from "./compress-saved.ts";
 import { type BashCall, bashSourceOf, type Source } from "./compress-source.ts";
 import { MAX_BYTES, openSpool, sweepSpool } from "./compress-spool.ts";
 
@@ -17,31 +16,6 @@ import { MAX_BYTES, openSpool, sweepSpool } from "./compress-spool.ts";
 const MAX_WAITING_CALLS = 64;
 
 const TOO_LARGE = `\n[trimtab: the output is over ${MAX_BYTES / 1024 / 1024} MiB, so it was left as the host cut it]`;
-
-/** Read gives what the agent asked to see exactly, whatever the options say. */
-const isListed = (tool: string, names: ReadonlyArray<string>): boolean =>
-  tool !== "Read" && names.some((name) => (name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : tool === name));
-
-/** The text to show for a source. Nothing is cut until the whole output is safe on disk. */
-const shownOf = (source: Source, hostText: string, callId: string, settings: Settings) =>
-  Effect.gen(function* () {
-    const place = source.savedAt === undefined ? yield* placeOf(callId) : undefined;
-    const replacement = replacementOf(
-      {
-        ...source,
-        savedAt: source.savedAt ?? place?.path,
-        wholeCommands: settings.compressWholeCommands,
-        keepLines: settings.compressKeepLines,
-      },
-      source.view,
-    );
-    if (replacement === undefined) return hostText;
-    if (place) yield* place.save(source.output);
-    const shown = source.before + replacement.text.trimEnd() + source.after;
-    const sizes = { originalChars: source.output.length, hostChars: hostText.length, shownChars: shown.length };
-    yield* (yield* Ledger).record({ kind: "compression", format: replacement.format, ...sizes });
-    return shown;
-  });
 
 export const compressFeature: FeatureOf = (settings) => {
   const owner = crypto.randomUUID();
@@ -52,15 +26,7 @@ export const compressFeature: FeatureOf = (settings) => {
     // A result that another hook has rewritten since the call is that hook's business.
     if (tool === "Bash")
       return call && text.startsWith(call.text) ? bashSourceOf(owner, call) : Effect.succeed(undefined);
-    const source: Source = {
-      command: tool === "Grep" ? "rg" : "",
-      exitCode: 0,
-      output: text,
-      before: "",
-      after: "",
-      view: { kind: "whole" },
-    };
-    return Effect.succeed(mentionsSavedOutput(text) ? undefined : source);
+    return Effect.succeed<Source>({ exitCode: 0, output: text, view: { kind: "whole" } });
   };
 
   const rewriteText = (tool: string, text: string, callId: string, call?: BashCall) =>
@@ -71,9 +37,11 @@ export const compressFeature: FeatureOf = (settings) => {
         yield* (yield* Ledger).record({ kind: "addition", feature: "compress", chars: TOO_LARGE.length });
         return text + TOO_LARGE;
       }
-      const after = source.after + text.slice(call?.text.length ?? text.length);
-      const shown = yield* shownOf({ ...source, after }, text, callId, settings);
-      if (shown === text) return text;
+      const after = (source.after ?? "") + text.slice(call?.text.length ?? text.length);
+      const { outcome, text: shown } = yield* receiveResult({ ...source, tool, callId, after }, settings).pipe(
+        Effect.provideService(Originals, yield* threadOriginals),
+      );
+      if (outcome === "unchanged") return text;
       tally.outputs += 1;
       tally.hostChars += text.length;
       tally.shownChars += shown.length;
@@ -112,8 +80,9 @@ export const compressFeature: FeatureOf = (settings) => {
       }),
     "session.append": (event, next) =>
       Effect.gen(function* () {
-        const tool = event.door === "tool-result" && event.origin.kind === "tool" ? event.origin.tool : "";
-        if (tool === "" || !isListed(tool, ["Bash", "Grep", ...settings.compressTools])) return yield* next(event);
+        if (event.door !== "tool-result" || event.origin.kind !== "tool") return yield* next(event);
+        const { tool } = event.origin;
+        if (tool !== "Bash" && !isCompressedTool(tool, settings)) return yield* next(event);
         const content = yield* Effect.forEach(event.message.content, (block) => rewriteBlock(tool, block));
         return yield* next({ ...event, message: { ...event.message, content } });
       }),

@@ -8,6 +8,8 @@ import { groupsOf, type Line, linesOf, restore } from "./line.ts";
 import { type Verbatim, verbatimOf } from "./verbatim.ts";
 
 export interface CompressOptions {
+  /** The output is a search tool's, which has no command line. */
+  readonly isSearch?: boolean | undefined;
   /** Where the caller keeps the whole output if it is cut. The closing note names it. */
   readonly savedAt?: string | undefined;
   /** Commands whose output is never cut, such as `terraform plan`. */
@@ -26,7 +28,7 @@ export interface GuardReport {
   readonly missing: readonly string[];
 }
 
-type Reason = Verbatim | "no-gain" | "guard" | "not-saved" | "bad-settings";
+type Reason = Verbatim | "not-listed" | "no-gain" | "guard" | "not-saved" | "bad-settings";
 
 export interface Compression {
   /** The original itself, unless `outcome` is `compressed`. */
@@ -119,7 +121,7 @@ export const unchanged = (
 /** Shortens a command's output, or returns it untouched when the cut cannot be shown to keep every fact. */
 export const compress = (input: CommandOutput & CompressOptions): Compression => {
   const { output } = input;
-  const intent = intentOf(input.command);
+  const intent = input.isSearch ? { ...intentOf(""), searches: true, onlySearches: true } : intentOf(input.command);
   const verbatim = verbatimOf(output, intent, input.wholeCommands ?? []);
   if (verbatim) return unchanged(output, verbatim);
 

@@ -8,6 +8,8 @@ export const MAX_CHARS = 16 * 1024 * 1024;
 
 export type Verbatim = "short" | "too-large" | "binary" | "json" | "source" | "read" | "named" | "already-compressed";
 
+export const isCutByUs = (text: string): boolean => text.includes("\n[trimtab: ");
+
 const isJson = (output: string): boolean => {
   const text = output.trim();
   if (!/^[[{]/.test(text)) return false;
@@ -53,7 +55,7 @@ export const verbatimOf = (output: string, intent: Intent, wholeCommands: readon
   if (intent.reads) return "read";
   // U+FFFD is what a decoder leaves of bytes that were not UTF-8.
   if (output.includes("\0") || output.includes("\uFFFD")) return "binary";
-  if (output.includes("\n[trimtab: ")) return "already-compressed";
+  if (isCutByUs(output)) return "already-compressed";
   if (isJson(output)) return "json";
   return !intent.searches && isSource(output) ? "source" : undefined;
 };
