@@ -4,17 +4,11 @@ import * as Effect from "effect/Effect";
 import { expect, it } from "vitest";
 import { listCodexHooks } from "../../src/adapters/codex-hooks/trust.ts";
 import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
+import { trustHooks } from "../support/codex-hooks.ts";
 import { inOrder } from "../support/in-order.ts";
 import { makeWorld, type World } from "../support/world.ts";
 
 const configOf = (world: World) => join(world.home, ".codex/config.toml");
-
-/** What the user does in Codex's /hooks. */
-const trustHooks = async (world: World) => {
-  for (const { key, currentHash } of (await Effect.runPromise(listCodexHooks(world.env))) ?? []) {
-    appendFileSync(configOf(world), `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
-  }
-};
 
 const installed = async (options) => {
   const world = await makeWorld(options);

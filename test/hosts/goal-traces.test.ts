@@ -1,4 +1,5 @@
 import { it } from "vitest";
+import { tapHooks } from "../support/codex-hooks.ts";
 import { TRACES } from "../support/goal-traces.ts";
 import { expectTrace, makeGoalWorld } from "../support/goal-world.ts";
 
@@ -6,4 +7,14 @@ it.for(TRACES)("/goal: $name", async (trace) => {
   const world = await makeGoalWorld(trace);
   const { stdout } = await world.claude(`/goal ${trace.condition}`, { allow: ["Bash"] });
   expectTrace(trace, world, stdout);
+});
+
+/** Codex tells no hook of a turn that fails, and lets none end a turn under way. */
+const UNHEARD = /rate limit|never ends/;
+
+it.for(TRACES.filter(({ name }) => !UNHEARD.test(name)))("Codex's hooks: $name", async (trace) => {
+  const world = await makeGoalWorld(trace);
+  const said = await tapHooks(world);
+  await world.run(["codex", "exec", "-s", "workspace-write", `trimtab goal ${trace.condition}`]);
+  expectTrace(trace, world, said());
 });
