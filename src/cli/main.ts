@@ -3,11 +3,11 @@ import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import { reasonOf } from "../core/domain/fail-open.ts";
 import { EXIT_CODES, Failure } from "./failure.ts";
-import { cliLayer } from "./layers.ts";
 import { jsonOf, note, print } from "./output.ts";
 import { hasFlag } from "./parsing/arguments.ts";
 import { loadCommand } from "./parsing/catalogue.ts";
 import { invoke, invokeTopLevel } from "./parsing/invoke.ts";
+import { cliLayer } from "./wiring/layers.ts";
 
 const [word, ...args] = process.argv.slice(2);
 

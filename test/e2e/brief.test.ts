@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { describe, expect, it } from "vitest";
 import { say } from "../../src/adapters/scripted/script.ts";
-import { backendOf } from "../../src/cli/backend.ts";
+import { backendOf } from "../../src/cli/wiring/backend.ts";
 import { settingsOf } from "../../src/core/domain/settings.ts";
 import { CLI_FILE } from "../support/cli-file.ts";
 import { fakeLedger } from "../support/fakes.ts";

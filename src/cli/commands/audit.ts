@@ -14,8 +14,8 @@ import { coloursOf, note, print, printJson, write } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { json } from "../parsing/flag.ts";
 import { selectionFieldsOf, selectionFlags, selectionOf } from "../parsing/selection.ts";
-import { loadPrices } from "../prices.ts";
 import { auditTextOf } from "../views/audit.ts";
+import { loadPrices } from "../wiring/prices.ts";
 
 /** A file that is named is read whatever it is called. A thread's file brings its subagents, which lie beside it. */
 const filesAt = (path: string): Effect.Effect<Walk, Failure> =>

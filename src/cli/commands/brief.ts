@@ -2,14 +2,14 @@ import * as Effect from "effect/Effect";
 import type { Brief } from "../../core/brief/decide.ts";
 import { countOf } from "../../core/domain/count.ts";
 import { countsOf } from "../../core/domain/usage.ts";
-import { backendOf } from "../backend.ts";
-import { briefFlags, briefForUser, unanswered } from "../briefing.ts";
-import { loadSettings } from "../configuration.ts";
 import { EXIT_CODES } from "../failure.ts";
 import { note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
 import { promptOf } from "../parsing/prompt.ts";
+import { backendOf } from "../wiring/backend.ts";
+import { briefFlags, briefForUser, unanswered } from "../wiring/briefing.ts";
+import { loadSettings } from "../wiring/configuration.ts";
 
 const fieldsOf = (brief: Brief): object => ({
   route: brief.route,

@@ -7,11 +7,11 @@ import { answerGoal } from "../../adapters/codex-hooks/goal.ts";
 import { answerPins } from "../../adapters/codex-hooks/pins.ts";
 import * as NodePermission from "../../adapters/node/permission.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
-import { backendOf } from "../backend.ts";
-import { loadSettings } from "../configuration.ts";
 import { EXIT_CODES, Failure } from "../failure.ts";
 import { print } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import { backendOf } from "../wiring/backend.ts";
+import { loadSettings } from "../wiring/configuration.ts";
 
 const SILENCE: Effect.Effect<Answer> = Effect.succeed({});
 

@@ -11,11 +11,11 @@ import { receiveResult } from "../../core/thread/tool-result.ts";
 import { Ledger } from "../../ports/ledger.ts";
 import { Originals } from "../../ports/originals.ts";
 import { Store } from "../../ports/store.ts";
-import { loadSettings } from "../configuration.ts";
 import { badInput, EXIT_CODES } from "../failure.ts";
 import { note, printJson, write } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
+import { loadSettings } from "../wiring/configuration.ts";
 
 /** Holds an output until it passes the limit. From then on, all of it goes straight to `overflow`. */
 const collectorOf = (overflow: NodeJS.WriteStream) => {

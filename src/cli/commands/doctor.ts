@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect";
-import { examine } from "../examine.ts";
+import { examine } from "../../adapters/lab/doctor/examine.ts";
 import { EXIT_CODES } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
 import { tableOf } from "../views/table.ts";
+import { loadSettings } from "../wiring/configuration.ts";
 
 export const command: CliCommand = defineCommand({
   name: "doctor",
@@ -15,7 +16,7 @@ export const command: CliCommand = defineCommand({
   run: ({ json }) =>
     Effect.gen(function* () {
       yield* note("Running Claude Code against the scripted model…");
-      const findings = yield* examine;
+      const findings = yield* examine(loadSettings);
       const outcome = findings.some(({ status }) => status === "failed") ? "failed" : "done";
       const { green, yellow, red } = coloursOf(process.stdout);
       const paint = { ok: green, note: yellow, failed: red };

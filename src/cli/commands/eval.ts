@@ -7,19 +7,22 @@ import { loadCases, shippedCases } from "../../adapters/lab/eval/case-file.ts";
 import { CaseFile } from "../../adapters/lab/eval/case-schema.ts";
 import { defaultFolderOf } from "../../adapters/lab/eval/default-folder.ts";
 import { FileError } from "../../adapters/lab/eval/error.ts";
+import { runCases } from "../../adapters/lab/eval/experiment.ts";
 import { gather, sharedPlan } from "../../adapters/lab/eval/merge.ts";
+import { writeReport } from "../../adapters/lab/eval/report.ts";
 import { claim } from "../../adapters/lab/eval/results.ts";
 import { ScriptFile } from "../../adapters/lab/eval/script-file.ts";
 import { validate } from "../../adapters/lab/eval/validate.ts";
 import type { Case } from "../../core/eval/case.ts";
 import { MAX_RUNS, shardOf } from "../../core/eval/plan.ts";
-import { experiment } from "../eval/experiment.ts";
-import { report } from "../eval/report.ts";
 import { badInput, EXIT_CODES, Failure } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand, type FlagValues, flagNameOf } from "../parsing/command.ts";
 import { amount, choice, count, json, parsed, text, texts, toggle, withShort } from "../parsing/flag.ts";
+import { makeProgressView } from "../views/eval/progress.ts";
+import { printReport, REPORT_FORMAT } from "../views/eval/report.ts";
 import { validationTextOf } from "../views/eval/terminal.ts";
+import { loadPrices } from "../wiring/prices.ts";
 
 const SCHEMAS = { case: CaseFile, arm: ArmFile, script: ScriptFile };
 
@@ -54,8 +57,17 @@ const merge = (folders: readonly [string, ...string[]], given: FlagValues<typeof
     const out = resolve(given.out ?? (yield* defaultFolderOf("merged", [JSON.stringify(plan)], plan.isScripted)));
     yield* claim(out, plan);
     yield* gather(plan, folders, out);
-    return yield* report({ out, plan }, given.json);
+    return yield* printReport(yield* writeReport({ out, plan }, REPORT_FORMAT), given.json);
   }).pipe(Effect.scoped);
+
+const experiment = (cases: ReadonlyArray<Case>, given: FlagValues<typeof flags>) =>
+  Effect.gen(function* () {
+    if (!given.scripted && given.maxCostUsd === undefined) {
+      return yield* badInput("a paid eval needs a cap: add --max-cost-usd X, or --scripted to run with no account");
+    }
+    const presenter = { ...REPORT_FORMAT, note, makeProgressView };
+    return yield* printReport(yield* runCases(cases, { ...given, prices: yield* loadPrices }, presenter), given.json);
+  }).pipe(Effect.catchTag("ShellError", ({ message }) => new Failure({ outcome: "agent-failed", message })));
 
 /** What `--merge` and `--validate` read. Any other flag is for making runs. */
 const READ_BY = { merge: ["merge", "out", "json"], validate: ["validate", "arm", "json"] };

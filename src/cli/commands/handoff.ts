@@ -8,13 +8,13 @@ import { dropHandoff, HANDOFF_DAYS, saveHandoff } from "../../core/memory/handof
 import { EMPTY_RECORD, loadThreadRecord, withEarlier } from "../../core/memory/thread-record.ts";
 import { pinsOfThread } from "../../core/memory/typed-rules.ts";
 import { Session } from "../../ports/session.ts";
-import { backendFlags, backendOf } from "../backend.ts";
-import { loadSettings } from "../configuration.ts";
 import { badInput, EXIT_CODES } from "../failure.ts";
 import { note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
-import { projectFolder } from "../project.ts";
+import { backendFlags, backendOf } from "../wiring/backend.ts";
+import { loadSettings } from "../wiring/configuration.ts";
+import { projectFolder } from "../wiring/project.ts";
 
 /** A transcript's thread, with what the plugin kept for it. */
 const threadOf = (transcript: string) =>

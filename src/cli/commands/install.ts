@@ -2,20 +2,23 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { quote } from "shell-quote";
 import { version } from "../../../package.json";
+import { claudeTargetOf } from "../../adapters/claude-cli/target.ts";
 import { codexFolderOf } from "../../adapters/node/host-folders.ts";
 import { PACKAGE_ROOT } from "../../adapters/node/package-paths.ts";
 import { settingsOf } from "../../core/domain/settings.ts";
+import { installedOptions } from "../../core/install/claude-steps.ts";
 import { COPY_KEY } from "../../core/install/copy-steps.ts";
+import { askVersion } from "../../core/install/host-version.ts";
 import { installPlan } from "../../core/install/plan.ts";
 import { SOFT_DENY } from "../../core/rules/auto-mode.ts";
 import { Store } from "../../ports/store.ts";
-import { carryOut, planFlags } from "../carry-out.ts";
-import { loadSettings } from "../configuration.ts";
 import { Failure } from "../failure.ts";
 import { note } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
-import { claudeTargetOf, installedOptionsOf, onThisMachine, versionOfHost } from "../setup.ts";
+import { carryOut, planFlags } from "../views/plan.ts";
+import { loadSettings } from "../wiring/configuration.ts";
+import { onThisMachine } from "../wiring/setup.ts";
 
 const unusable = (message: string): Failure => new Failure({ outcome: "agent-failed", message });
 
@@ -36,13 +39,13 @@ export const command: CliCommand = defineCommand({
       const copy = yield* onThisMachine(Effect.flatMap(Store, (store) => store.pathOf(COPY_KEY)));
       const settings = yield* loadSettings;
       const target = claudeTargetOf();
-      const host = yield* versionOfHost("claude");
+      const host = yield* askVersion("claude");
       const hasClaude = Either.isRight(host);
       if (!hasClaude && (!flags.codex || flags.autoMode || flags.outputStyle)) return yield* unusable(host.left);
-      if (flags.codex) yield* Either.mapLeft(yield* versionOfHost("codex"), unusable);
+      if (flags.codex) yield* Either.mapLeft(yield* askVersion("codex"), unusable);
       if (!hasClaude) yield* note(`trimtab: ${host.left}, so this installs for Codex alone`);
 
-      const pluginLines = settingsOf(yield* onThisMachine(installedOptionsOf(target.folder))).settings.commitLines;
+      const pluginLines = settingsOf(yield* onThisMachine(installedOptions(target.folder))).settings.commitLines;
       const claude = { ...target, softDeny: flags.autoMode ? SOFT_DENY : [], hasOutputStyle: flags.outputStyle };
       const codex = { folder: codexFolderOf(process.env), hasAdvisor: settings.advisor === "trimtab" };
       const steps = yield* onThisMachine(

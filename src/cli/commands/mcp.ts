@@ -7,12 +7,12 @@ import * as NodePermission from "../../adapters/node/permission.ts";
 import { findLatestTranscript } from "../../adapters/transcript/find.ts";
 import { reasonOf } from "../../core/domain/fail-open.ts";
 import { Ledger } from "../../ports/ledger.ts";
-import { backendOf } from "../backend.ts";
-import { loadSettings } from "../configuration.ts";
 import { EXIT_CODES } from "../failure.ts";
-import type { CliServices } from "../layers.ts";
 import { print } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
+import { backendOf } from "../wiring/backend.ts";
+import { loadSettings } from "../wiring/configuration.ts";
+import type { CliServices } from "../wiring/layers.ts";
 
 const adviser: Adviser<CliServices> = ({ question, files }, threadId) =>
   Effect.gen(function* () {

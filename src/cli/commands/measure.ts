@@ -7,8 +7,8 @@ import { badInput, EXIT_CODES, Failure } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { count, json, text, toggle } from "../parsing/flag.ts";
-import { projectFolder } from "../project.ts";
 import { captureViewOf, comparisonOf, shareOf } from "../views/measure.ts";
+import { projectFolder } from "../wiring/project.ts";
 
 interface Report {
   /** What `--bound` is held against. */

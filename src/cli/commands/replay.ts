@@ -2,19 +2,20 @@ import { readFile, stat } from "node:fs/promises";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { parseJsonObject } from "../../adapters/node/json-file.ts";
+import { utf8Of } from "../../adapters/node/utf8.ts";
 import { type Decision, readDecisions } from "../../core/brief/decision-log.ts";
 import { labelledCasesOf } from "../../core/brief/labelled.ts";
 import { caseOfDecision, caseOfLabel, effortOf, type ReplayCase, replay } from "../../core/brief/replay.ts";
 import { countOf } from "../../core/domain/count.ts";
 import type { Store } from "../../ports/store.ts";
-import { backendFlags, backendOf } from "../backend.ts";
-import { loadSettings } from "../configuration.ts";
 import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
 import { note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
-import { loadPrices } from "../prices.ts";
 import { replayViewOf } from "../views/replay.ts";
+import { backendFlags, backendOf } from "../wiring/backend.ts";
+import { loadSettings } from "../wiring/configuration.ts";
+import { loadPrices } from "../wiring/prices.ts";
 
 /** With a model behind it each one is a paid call, so a long history is not replayed unasked. */
 const DEFAULT_LAST = 200;
@@ -25,10 +26,11 @@ const labelledIn = (path: string): Effect.Effect<ReadonlyArray<ReplayCase>, Fail
   Effect.tryPromise({
     try: async () => {
       if ((await stat(path)).size > FILE_BYTES) throw new Error("it is over 8 MiB");
-      return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
+      return readFile(path);
     },
-    catch: (error) => (error instanceof TypeError ? "it is not UTF-8 text" : (error as Error).message),
+    catch: (error) => (error as Error).message,
   }).pipe(
+    Effect.flatMap((bytes) => Either.mapLeft(utf8Of(bytes), (why) => `it is ${why}`)),
     Effect.flatMap((text) => Either.flatMap(parseJsonObject(text), labelledCasesOf)),
     Effect.filterOrFail(
       (cases) => cases.length > 0,

@@ -10,21 +10,21 @@ import { preview, type RunReport, run } from "../../core/run/workflow.ts";
 import { Agent } from "../../ports/agent.ts";
 import { Model } from "../../ports/model.ts";
 import { Shell } from "../../ports/shell.ts";
-import { backendOf } from "../backend.ts";
-import { briefForUser, unanswered } from "../briefing.ts";
-import { loadSettings } from "../configuration.ts";
 import { EXIT_CODES } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { promptOf } from "../parsing/prompt.ts";
-import { loadPrices } from "../prices.ts";
-import { projectFolder } from "../project.ts";
 import { agentOf } from "../run/agent.ts";
 import { lockChain } from "../run/chain-lock.ts";
 import { type RunFlags, runFlags } from "../run/flags.ts";
 import { goalModelsOf, planFrom } from "../run/goal.ts";
 import * as View from "../views/run.ts";
 import { progressViewOf } from "../views/run-progress.ts";
+import { backendOf } from "../wiring/backend.ts";
+import { briefForUser, unanswered } from "../wiring/briefing.ts";
+import { loadSettings } from "../wiring/configuration.ts";
+import { loadPrices } from "../wiring/prices.ts";
+import { projectFolder } from "../wiring/project.ts";
 
 const showPreview = (request: RunRequest, head: View.RunHead, isJson: boolean) =>
   Effect.gen(function* () {

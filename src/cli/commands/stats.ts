@@ -6,8 +6,8 @@ import { coloursOf, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { json } from "../parsing/flag.ts";
 import { selectionFieldsOf, selectionFlags, selectionOf } from "../parsing/selection.ts";
-import { loadPrices } from "../prices.ts";
 import { statsTextOf } from "../views/stats.ts";
+import { loadPrices } from "../wiring/prices.ts";
 
 export const command: CliCommand = defineCommand({
   name: "stats",

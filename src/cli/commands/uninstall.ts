@@ -1,12 +1,14 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
+import { claudeTargetOf } from "../../adapters/claude-cli/target.ts";
 import { STATE } from "../../core/domain/state-folder.ts";
+import { askVersion } from "../../core/install/host-version.ts";
 import { uninstallPlan } from "../../core/install/uninstall-plan.ts";
-import { carryOut, planFlags } from "../carry-out.ts";
 import { note } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
-import { claudeTargetOf, onThisMachine, versionOfHost } from "../setup.ts";
+import { carryOut, planFlags } from "../views/plan.ts";
+import { onThisMachine } from "../wiring/setup.ts";
 
 export const command: CliCommand = defineCommand({
   name: "uninstall",
@@ -19,7 +21,7 @@ export const command: CliCommand = defineCommand({
   },
   run: (flags) =>
     Effect.gen(function* () {
-      const host = yield* versionOfHost("claude");
+      const host = yield* askVersion("claude");
       const { steps, left } = yield* onThisMachine(
         uninstallPlan({
           claudeFolder: claudeTargetOf().folder,

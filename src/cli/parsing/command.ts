@@ -1,7 +1,7 @@
 import * as Command from "@effect/cli/Command";
 import * as Options from "@effect/cli/Options";
 import * as Effect from "effect/Effect";
-import type { CliServices } from "../layers.ts";
+import type { CliServices } from "../wiring/layers.ts";
 import type { Flag } from "./flag.ts";
 
 type Flags = Readonly<Record<string, Flag<unknown>>>;

@@ -1,6 +1,7 @@
-import { isUtf8 } from "node:buffer";
 import { fstatSync } from "node:fs";
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { utf8Of } from "../../adapters/node/utf8.ts";
 import { badInput, type Failure } from "../failure.ts";
 import { note } from "../output.ts";
 
@@ -23,9 +24,10 @@ const standardInput: Effect.Effect<string, Failure> = Effect.tryPromise({
 }).pipe(
   Effect.flatMap((bytes) => {
     if (bytes.length > PROMPT_BYTES) return badInput(TOO_LONG);
-    return isUtf8(bytes)
-      ? Effect.succeed(new TextDecoder().decode(bytes).trimEnd())
-      : badInput("standard input is in another encoding: send it as UTF-8 text");
+    return Either.mapBoth(utf8Of(bytes), {
+      onRight: (text) => text.trimEnd(),
+      onLeft: () => badInput("standard input is in another encoding: send it as UTF-8 text"),
+    });
   }),
 );
 

@@ -1,9 +1,9 @@
 import * as Either from "effect/Either";
 import { AGENTS, MEMORY_POLICIES } from "../../core/domain/settings/run.ts";
 import { type Limits, limitsOf } from "../../core/goal/limits.ts";
-import { briefFlags } from "../briefing.ts";
 import type { FlagValues } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
+import { briefFlags } from "../wiring/briefing.ts";
 
 /** Read as a goal's own options are, so that a value means the same on the command line and inside `--until`. */
 const limitIn =

@@ -8,8 +8,8 @@ import type { AgentName } from "../../ports/agent.ts";
 import type { Ledger } from "../../ports/ledger.ts";
 import { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
-import { type Backend, backendOf } from "../backend.ts";
 import { badInput, type Failure } from "../failure.ts";
+import { type Backend, backendOf } from "../wiring/backend.ts";
 import type { RunFlags } from "./flags.ts";
 
 /** The goal that the flags set, if they set one. */

@@ -1,11 +1,13 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { isSuccess, Shell } from "../../ports/shell.ts";
 import { UserFiles } from "../../ports/user-files.ts";
 import type { Edit } from "./edit.ts";
 import { InstallError } from "./error.ts";
 import { amendReceipt, loadReceipt } from "./receipt.ts";
+import { readDocument } from "./settings-steps.ts";
 import { type InstallEffect, recordingStep, type Step } from "./step.ts";
 
 export const MARKETPLACE = "trimtab";
@@ -77,6 +79,13 @@ export const installedPlugin = (target: ClaudeTarget): InstallEffect<InstalledPl
   Effect.map(listed(target, Plugin, "list"), (rows) =>
     rows.find(({ id, scope }) => id === PLUGIN_ID && scope === "user"),
   );
+
+/** The options that the user gave the installed plugin, undecoded. */
+export const installedOptions = (folder: string): InstallEffect<Record<string, unknown>> =>
+  Effect.map(readDocument(settingsFileOf(folder)), (document) => {
+    const options = document.at(["pluginConfigs", PLUGIN_ID, "options"]);
+    return Predicate.isRecord(options) ? options : {};
+  });
 
 const knownMarketplace = (target: ClaudeTarget): InstallEffect<typeof Marketplace.Type | undefined> =>
   Effect.map(listed(target, Marketplace, "marketplace", "list"), (rows) =>

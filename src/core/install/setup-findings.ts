@@ -5,10 +5,8 @@ import { type Settings, settingsOf } from "../domain/settings.ts";
 import { type InstalledPlugin, PLUGIN_ID } from "./claude-steps.ts";
 import { type Finding, findingOf } from "./diagnosis.ts";
 import { isSame } from "./edit.ts";
+import type { HostVersion } from "./host-version.ts";
 import type { Receipt } from "./receipt.ts";
-
-/** A host's version, or why it does not run. */
-export type HostVersion = Either.Either<string, string>;
 
 export const isForCodex = ({ edits }: Receipt): boolean => edits.some(({ file }) => file.endsWith("/hooks.json"));
 

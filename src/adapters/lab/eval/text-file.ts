@@ -1,5 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
+import * as Either from "effect/Either";
+import { utf8Of } from "../../node/utf8.ts";
 
 /** Far above any case, arm or graded file. */
 const MAX_BYTES = 4 * 1024 * 1024;
@@ -12,7 +13,5 @@ export const readText = async (path: string): Promise<string> => {
   // Reading a pipe that an agent left under a graded name would never end.
   if (!found.isFile()) throw new Error("not a regular file");
   if (found.size > MAX_BYTES) throw new Error(`larger than ${MAX_BYTES / 1024 / 1024} MiB`);
-  const bytes = await readFile(path);
-  if (!isUtf8(bytes)) throw new Error("not UTF-8 text");
-  return plainTextOf(bytes);
+  return Either.getOrThrowWith(utf8Of(await readFile(path)), (why) => new Error(why)).replaceAll("\r\n", "\n");
 };

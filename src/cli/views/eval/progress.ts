@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import type { ProgressView } from "../../../adapters/lab/eval/experiment.ts";
 import { cellOf, type Slot } from "../../../core/eval/plan.ts";
 import type { RunRecord } from "../../../core/eval/record.ts";
 import type { Progress } from "../../../core/eval/workflow.ts";
@@ -10,11 +11,6 @@ const BAR_CELLS = 20;
 const CLEAR_LINE = "\r\u001b[2K";
 
 const labelOf = (slot: Slot): string => `${cellOf(slot)} #${slot.run}`;
-
-export interface ProgressView {
-  readonly show: (progress: Progress) => Effect.Effect<void>;
-  readonly close: Effect.Effect<void>;
-}
 
 /** A line on stderr for each run that ends and, on a terminal, a last line that is redrawn with the runs under way. */
 export const makeProgressView = (total: number, isScripted: boolean): ProgressView => {

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { API_VARIABLES, OWN_KEY } from "../core/domain/api-variables.ts";
-import { BACKENDS, type BackendName } from "../core/domain/settings/brief.ts";
-import type { Settings } from "../core/domain/settings.ts";
-import { guardedModelOf } from "../core/ledger/guarded-model.ts";
-import { Ledger } from "../ports/ledger.ts";
-import { Model, ModelError } from "../ports/model.ts";
-import { badInput, type Failure } from "./failure.ts";
-import type { FlagValues } from "./parsing/command.ts";
-import * as Flag from "./parsing/flag.ts";
+import { API_VARIABLES, OWN_KEY } from "../../core/domain/api-variables.ts";
+import { BACKENDS, type BackendName } from "../../core/domain/settings/brief.ts";
+import type { Settings } from "../../core/domain/settings.ts";
+import { guardedModelOf } from "../../core/ledger/guarded-model.ts";
+import { Ledger } from "../../ports/ledger.ts";
+import { Model, ModelError } from "../../ports/model.ts";
+import { badInput, type Failure } from "../failure.ts";
+import type { FlagValues } from "../parsing/command.ts";
+import * as Flag from "../parsing/flag.ts";
 
 /** Spread these into the flags of a command that makes side calls. */
 export const backendFlags = {
@@ -69,7 +69,7 @@ function apiBackendOf(
     return Effect.succeed({ name, layer: failing("auth", endpoint.model, why), keyVariables });
   }
   const adapter = () =>
-    name === "openai" ? import("../adapters/openai/model.ts") : import("../adapters/anthropic/model.ts");
+    name === "openai" ? import("../../adapters/openai/model.ts") : import("../../adapters/anthropic/model.ts");
   return Effect.map(
     guarded(async () => (await adapter()).make(endpoint)),
     (layer) => ({ name, layer, keyVariables }),
@@ -96,7 +96,7 @@ export function backendOf(
     return Effect.succeed({ name, layer, keyVariables });
   }
   const adapter = () =>
-    name === "codex" ? import("../adapters/codex-cli/model.ts") : import("../adapters/claude-cli/model.ts");
+    name === "codex" ? import("../../adapters/codex-cli/model.ts") : import("../../adapters/claude-cli/model.ts");
   const load = async () => (await adapter()).make(model || CLI_MODELS[name], { ...env, [OWN_KEY]: undefined });
   return Effect.map(guarded(load), (layer) => ({ name, layer, keyVariables }));
 }

@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { parseJsonObject } from "../adapters/node/json-file.ts";
-import { failOpen } from "../core/domain/fail-open.ts";
-import { type Settings, settingsOf } from "../core/domain/settings.ts";
-import { STATE } from "../core/domain/state-folder.ts";
-import { Store } from "../ports/store.ts";
-import { badInput, type Failure } from "./failure.ts";
+import { parseJsonObject } from "../../adapters/node/json-file.ts";
+import { failOpen } from "../../core/domain/fail-open.ts";
+import { type Settings, settingsOf } from "../../core/domain/settings.ts";
+import { STATE } from "../../core/domain/state-folder.ts";
+import { Store } from "../../ports/store.ts";
+import { badInput, type Failure } from "../failure.ts";
 
 const FILE = STATE.config;
 

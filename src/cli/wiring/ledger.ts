@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { failOpen } from "../core/domain/fail-open.ts";
-import { makeRecorder } from "../core/ledger/recorder.ts";
-import { Ledger } from "../ports/ledger.ts";
-import type { Shell } from "../ports/shell.ts";
-import { Store } from "../ports/store.ts";
+import { failOpen } from "../../core/domain/fail-open.ts";
+import { makeRecorder } from "../../core/ledger/recorder.ts";
+import { Ledger } from "../../ports/ledger.ts";
+import type { Shell } from "../../ports/shell.ts";
+import { Store } from "../../ports/store.ts";
 import { loadSettings } from "./configuration.ts";
 import { projectFolder } from "./project.ts";
 

@@ -1,14 +1,15 @@
 import * as Effect from "effect/Effect";
-import type { Brief } from "../core/brief/decide.ts";
-import type { BriefRequest } from "../core/brief/spec.ts";
-import { briefPrompt } from "../core/brief/workflow.ts";
-import type { Settings } from "../core/domain/settings.ts";
-import { ask, canAsk } from "./ask.ts";
+import { briefAskingOnce } from "../../core/brief/ask-once.ts";
+import type { Brief } from "../../core/brief/decide.ts";
+import type { BriefRequest } from "../../core/brief/spec.ts";
+import { briefPrompt } from "../../core/brief/workflow.ts";
+import type { Settings } from "../../core/domain/settings.ts";
+import { Failure } from "../failure.ts";
+import { note } from "../output.ts";
+import * as Flag from "../parsing/flag.ts";
+import { ask, canAsk } from "../views/ask.ts";
 import { type Backend, backendFlags } from "./backend.ts";
-import { Failure } from "./failure.ts";
 import type { CliServices } from "./layers.ts";
-import { note } from "./output.ts";
-import * as Flag from "./parsing/flag.ts";
 
 /** Spread these into the flags of a command that briefs a prompt. */
 export const briefFlags = {
@@ -33,19 +34,14 @@ export const briefForUser = (
       cwd: process.cwd(),
       isRecorded: settings.briefRecord,
     };
-    const briefOf = (given: BriefRequest) =>
+    const brief = (given: BriefRequest) =>
       briefPrompt(given, options).pipe(
         Effect.provide(backend.layer),
-        Effect.tap((brief) => Effect.forEach(brief.notes, (line) => note(`trimtab: ${line}`))),
+        Effect.tap(({ notes }) => Effect.forEach(notes, (line) => note(`trimtab: ${line}`))),
       );
     if (request.mayRewrite && backend.name === "offline")
       yield* note("trimtab: --rewrite needs a --backend, so the original goes");
-    const brief = yield* briefOf(request);
-    if (brief.question === undefined || !canAsk()) return brief;
-    const answer = yield* ask(brief.question);
-    return answer === ""
-      ? brief
-      : yield* briefOf({ ...request, prompt: `${request.prompt}\n\n${answer}`, isAutonomous: true });
+    return yield* briefAskingOnce(request, brief, canAsk() ? ask : () => Effect.succeed(""));
   });
 
 export const unanswered = ({ question }: Brief): Failure =>

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
-import type { Step } from "../core/install/step.ts";
+import type { Step } from "../../core/install/step.ts";
+import { EXIT_CODES, Failure } from "../failure.ts";
+import { print, printJson } from "../output.ts";
+import type { FlagValues } from "../parsing/command.ts";
+import * as Flag from "../parsing/flag.ts";
+import type { CliServices } from "../wiring/layers.ts";
+import { onThisMachine } from "../wiring/setup.ts";
 import { ask, canAsk } from "./ask.ts";
-import { EXIT_CODES, Failure } from "./failure.ts";
-import type { CliServices } from "./layers.ts";
-import { print, printJson } from "./output.ts";
-import type { FlagValues } from "./parsing/command.ts";
-import * as Flag from "./parsing/flag.ts";
-import { onThisMachine } from "./setup.ts";
 
 export const planFlags = {
   yes: Flag.withShort("y", Flag.toggle("Do not ask first.")),

@@ -2,13 +2,13 @@ import * as CliConfig from "@effect/cli/CliConfig";
 import * as NodeContext from "@effect/platform-node/NodeContext";
 import * as Layer from "effect/Layer";
 import * as Logger from "effect/Logger";
-import * as NodeEnv from "../adapters/node/env.ts";
-import * as NodeShell from "../adapters/node/shell.ts";
-import * as NodeStore from "../adapters/node/store.ts";
-import type { Env } from "../ports/env.ts";
-import type { Ledger } from "../ports/ledger.ts";
-import type { Shell } from "../ports/shell.ts";
-import type { Store } from "../ports/store.ts";
+import * as NodeEnv from "../../adapters/node/env.ts";
+import * as NodeShell from "../../adapters/node/shell.ts";
+import * as NodeStore from "../../adapters/node/store.ts";
+import type { Env } from "../../ports/env.ts";
+import type { Ledger } from "../../ports/ledger.ts";
+import type { Shell } from "../../ports/shell.ts";
+import type { Store } from "../../ports/store.ts";
 import { ledgerLayer } from "./ledger.ts";
 
 /** What every command may use. A command provides a Model or an Agent itself, from its flags. */

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { isSuccess, Shell } from "../ports/shell.ts";
+import { isSuccess, Shell } from "../../ports/shell.ts";
 
 /** The project that a command is about: the root of the git work tree, else the working folder. */
 export const projectFolder: Effect.Effect<string, never, Shell> = Effect.flatMap(Shell, (shell) =>

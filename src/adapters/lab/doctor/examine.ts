@@ -1,0 +1,86 @@
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { version } from "../../../../package.json";
+import { type Settings, settingsOf } from "../../../core/domain/settings.ts";
+import { installedOptions, installedPlugin, settingsFileOf } from "../../../core/install/claude-steps.ts";
+import { COPY_KEY, copySteps, hasCopy } from "../../../core/install/copy-steps.ts";
+import { type Finding, findingOf, trialFindingsOf } from "../../../core/install/diagnosis.ts";
+import { askVersion } from "../../../core/install/host-version.ts";
+import { EMPTY_RECEIPT, loadReceipt } from "../../../core/install/receipt.ts";
+import { readDocument } from "../../../core/install/settings-steps.ts";
+import {
+  claudeFindingOf,
+  codexFindingOf,
+  installFindingOf,
+  isForCodex,
+  keyFindingOf,
+  ruleFindingsOf,
+} from "../../../core/install/setup-findings.ts";
+import { EXPECTED_IDS, KNOWN_IDS } from "../../../core/lean/known-ids.ts";
+import type { Shell } from "../../../ports/shell.ts";
+import { Store, writableFolder } from "../../../ports/store.ts";
+import { claudeTargetOf } from "../../claude-cli/target.ts";
+import { listCodexHooks } from "../../codex-hooks/trust.ts";
+import { PACKAGE_ROOT, PLUGIN_FOLDER } from "../../node/package-paths.ts";
+import * as NodeUserFiles from "../../node/user-files.ts";
+import { runTrial } from "./trial.ts";
+
+/** Reads config.json. */
+type Configuration = Effect.Effect<Settings, Error, Shell | Store>;
+type Examination = Effect.Effect<ReadonlyArray<Finding>, never, Shell | Store>;
+
+/** An error is the check's finding, so one fault does not hide the rest. */
+const examining = (check: string, work: Effect.Effect<ReadonlyArray<Finding>, Error, Shell | Store>): Examination =>
+  Effect.catchAll(work, ({ message }) => Effect.succeed([findingOf(check, "failed", message)]));
+
+const state = (configuration: Configuration) =>
+  Effect.map(Effect.all([writableFolder, configuration, loadReceipt]), ([folder]) => [
+    findingOf("state folder", "ok", folder),
+  ]);
+
+/** A damaged receipt or config.json is the state folder's finding. */
+const receipt = Effect.orElseSucceed(loadReceipt, () => EMPTY_RECEIPT);
+
+/** The findings on the user's own Claude Code, and the plugin folder that it would load. */
+const installation = (configuration: Configuration) =>
+  Effect.gen(function* () {
+    const target = claudeTargetOf();
+    const settingsFile = settingsFileOf(target.folder);
+    const hasHooksDisabled = (yield* readDocument(settingsFile)).at(["disableAllHooks"]) === true;
+    const plugin = yield* installedPlugin(target);
+    const options = yield* installedOptions(target.folder);
+    const isCopyCurrent =
+      (yield* copySteps(PACKAGE_ROOT, yield* (yield* Store).pathOf(COPY_KEY), version)).length === 0;
+    return {
+      findings: [
+        installFindingOf({ plugin, settingsFile, hasHooksDisabled, options, isCopyCurrent }),
+        ...ruleFindingsOf(yield* Effect.orElseSucceed(configuration, () => settingsOf({}).settings), options),
+      ],
+      folder: plugin?.readFromFolder ?? PLUGIN_FOLDER,
+    };
+  }).pipe(Effect.provide(NodeUserFiles.layer));
+
+const claude = (configuration: Configuration) =>
+  Effect.gen(function* () {
+    const host = yield* askVersion("claude");
+    const finding = claudeFindingOf(host, yield* receipt);
+    if (Either.isLeft(host)) return [finding];
+    const { findings, folder } = yield* Effect.catchAll(installation(configuration), ({ message }) =>
+      Effect.succeed({ findings: [findingOf("install", "failed", message)], folder: PLUGIN_FOLDER }),
+    );
+    const trial = Effect.map(runTrial(folder), (it) => trialFindingsOf(it, KNOWN_IDS, EXPECTED_IDS));
+    return [finding, ...findings, ...(yield* examining("plugin", trial))];
+  });
+
+const codex = Effect.gen(function* () {
+  const setup = yield* Effect.all({ host: askVersion("codex"), receipt, hasCopy });
+  const hooks = isForCodex(setup.receipt) ? yield* listCodexHooks(process.env) : undefined;
+  return [codexFindingOf({ ...setup, hooks })];
+});
+
+/** All that `doctor` checks, in the order shown. */
+export const examine = (configuration: Configuration): Examination =>
+  Effect.map(
+    Effect.all([claude(configuration), examining("state folder", state(configuration)), codex], { concurrency: 2 }),
+    (groups) => [...groups.flat(), keyFindingOf(process.env)],
+  );
