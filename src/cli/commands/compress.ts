@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import * as Effect from "effect/Effect";
-import { quote } from "shell-quote";
 import { runMerged } from "../../adapters/node/merged-output.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import { unchanged } from "../../core/readers/output/compress.ts";
 import { MAX_CHARS } from "../../core/readers/output/verbatim.ts";
+import { quote } from "../../core/readers/shell/quote.ts";
 import { originalsInStateFolder } from "../../core/thread/saved-output.ts";
 import { receiveResult } from "../../core/thread/tool-result.ts";
 import { Ledger } from "../../ports/ledger.ts";
@@ -95,7 +95,7 @@ export const command: CliCommand = defineCommand({
             tool: "compress",
             // There is no call, and the same output is always saved under the same name.
             callId: createHash("sha256").update(bytes).digest("hex"),
-            command: runs ? quote([...operands]) : (flags.command ?? ""),
+            command: runs ? quote(operands) : (flags.command ?? ""),
             exitCode,
             output: bytes.toString(),
             view: { kind: "whole" },

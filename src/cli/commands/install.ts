@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { quote } from "shell-quote";
 import { version } from "../../../package.json";
 import { claudeTargetOf } from "../../adapters/claude-cli/target.ts";
 import { codexFolderOf } from "../../adapters/node/host-folders.ts";
@@ -10,6 +9,7 @@ import { installedOptions } from "../../core/install/claude-steps.ts";
 import { COPY_KEY } from "../../core/install/copy-steps.ts";
 import { askVersion } from "../../core/install/host-version.ts";
 import { installPlan } from "../../core/install/plan.ts";
+import { quote } from "../../core/readers/shell/quote.ts";
 import { SOFT_DENY } from "../../core/rules/auto-mode.ts";
 import { Store } from "../../ports/store.ts";
 import { Failure } from "../failure.ts";

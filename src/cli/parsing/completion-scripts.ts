@@ -1,3 +1,4 @@
+import { quote } from "../../core/readers/shell/quote.ts";
 import type { CliCommand } from "./command.ts";
 import type { Flag } from "./flag.ts";
 
@@ -15,9 +16,6 @@ const choicesOf = (placeholder = ""): string | undefined =>
   placeholder.includes("|") ? placeholder.replaceAll("|", " ") : undefined;
 
 const isPath = (placeholder = ""): boolean => /FILE|DIR|FOLDER|PATH|ARM|CASE|CMD|COMMAND/.test(placeholder);
-
-/** All three shells read this form. */
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** With nothing offered, `-o default` completes paths. */
 const bashOf = (commands: Commands): string => {
@@ -60,11 +58,11 @@ const zshOf = (commands: Commands): string => {
     // Free text gets no entry: its hint would keep zsh from filling in a flag.
     const operands =
       choicesOf(command.operands) || isPath(command.operands) ? [`*${zshValueOf(command.operands ?? "")}`] : [];
-    return `${command.name}) _arguments -S ${[...specs, ...operands].map(quoted).join(" ")} ;;`;
+    return `${command.name}) _arguments -S ${quote([...specs, ...operands])} ;;`;
   });
   return `#compdef trimtab
 _trimtab() {
-  local -a subcommands=(${commands.map(({ name, summary }) => quoted(`${name}:${summary}`)).join(" ")})
+  local -a subcommands=(${quote(commands.map(({ name, summary }) => `${name}:${summary}`))})
   if ((CURRENT == 2)); then _describe command subcommands; return; fi
   shift words; ((CURRENT--))
   case $words[1] in
@@ -84,7 +82,7 @@ const fishOf = (commands: Commands): string => {
     const { name, summary, operands = "" } = command;
     const within = `-n '__trimtab_is ${name}'`;
     return [
-      `-n __fish_use_subcommand -a ${name} -d ${quoted(summary)}`,
+      `-n __fish_use_subcommand -a ${name} -d ${quote([summary])}`,
       ...(takes(operands) ? [`${within} ${takes(operands)}`] : []),
       ...flagsOf(command).map(([flag, { description, placeholder }]) =>
         [
@@ -92,7 +90,7 @@ const fishOf = (commands: Commands): string => {
           `-l ${flag}`,
           placeholder && (isPath(placeholder) ? "-r" : "-x"),
           takes(placeholder ?? ""),
-          `-d ${quoted(description)}`,
+          `-d ${quote([description])}`,
         ]
           .filter(Boolean)
           .join(" "),

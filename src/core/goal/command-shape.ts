@@ -1,4 +1,6 @@
 import { isProgram } from "../readers/request/commands.ts";
+import { lineOf } from "../readers/shell/read.ts";
+import { programIndexOf } from "../readers/shell/syntax.ts";
 
 /**
  * How much a span looks like a command, whatever is said of it. The less it does, the plainer the words must be.
@@ -10,10 +12,16 @@ import { isProgram } from "../readers/request/commands.ts";
 export type Shape = "sure" | "likely" | "name" | "never";
 
 const SHELL_WORDS = /^(?:test|\[\[?|!|cd|true|false|exit|echo|diff|cmp|sleep|env|timeout|just|for|if|zsh|perl|find)$/;
-const ASSIGNMENTS = /^(?:[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|[^\s"']*) +)+/;
+
+/** A span from its program on, without the comments and assignments before it. */
+const fromProgram = (code: string): string => {
+  const [step] = lineOf(code).steps;
+  const isAssigning = step?.words[0]?.includes("=");
+  return code.slice((step && isAssigning ? step.offsets[programIndexOf(step)] : undefined) ?? step?.start);
+};
 
 export const shapeOf = (code: string): Shape => {
-  const command = code.replace(/^(?:#.*\n\s*)+/, "").replace(ASSIGNMENTS, "");
+  const command = fromProgram(code);
   const [program = "", ...rest] = command.split(/\s+/);
   const hasArguments = rest.length > 0;
   if (/^(?:\(|\{ |["']?(?:\.{0,2}\/|\$))/.test(command) && hasArguments && !/^\/\w+ /.test(command)) return "sure";

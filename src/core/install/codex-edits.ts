@@ -1,5 +1,5 @@
-import { quote } from "shell-quote";
 import { API_VARIABLES, OWN_KEY } from "../domain/api-variables.ts";
+import { quote } from "../readers/shell/quote.ts";
 import type { Edit } from "./edit.ts";
 
 /** Seconds that each hook may take. Stop runs a goal's checks, which have limits of their own. */

@@ -1,4 +1,4 @@
-import { quote } from "shell-quote";
+import { quote } from "../readers/shell/quote.ts";
 
 const MARK = "# Written by `trimtab install --commit-hook`; `trimtab uninstall` takes it away.";
 

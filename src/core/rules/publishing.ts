@@ -1,5 +1,6 @@
 import { commandsOf } from "../readers/shell/commands.ts";
-import { programOf, type Words } from "../readers/shell/words.ts";
+import type { Words } from "../readers/shell/syntax.ts";
+import { programOf } from "../readers/shell/words.ts";
 
 const REGISTRY = ["publish", "unpublish", "deprecate", "dist-tag add", "dist-tag rm", "npm publish"];
 const IMAGES = ["push", "image push", "compose push", "manifest push"];

@@ -1,5 +1,6 @@
 import { invocationsOf } from "../readers/shell/commands.ts";
-import { type Command, contentOf, programOf, simpleCommandsOf, UNSHOWN, type Words } from "../readers/shell/words.ts";
+import { contentOf, UNSHOWN, type Words } from "../readers/shell/syntax.ts";
+import { type Command, programOf, simpleCommandsOf } from "../readers/shell/words.ts";
 import type { BodyPart } from "./attribution.ts";
 
 export interface ShownPart extends BodyPart {

@@ -1,3 +1,4 @@
+import { quote } from "../../../core/readers/shell/quote.ts";
 import {
   callTool,
   type Part,
@@ -33,8 +34,6 @@ export interface Playbook {
 
 const NOTHING_TO_DO: Action = { kind: "say", text: "I have nothing more to do." };
 
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-
 const REPLACE =
   "const [, path, old, text] = process.argv; fs.writeFileSync(path, fs.readFileSync(path, 'utf8').replace(old, () => text))";
 
@@ -50,14 +49,14 @@ const replyOf = (action: Action, tools: ReadonlyArray<string>): Reply => {
     case "call":
       return callTool(action.tool, action.input);
     case "read":
-      return either("Read", { file_path: action.path }, `cat ${quoted(action.path)}`);
+      return either("Read", { file_path: action.path }, `cat ${quote([action.path])}`);
     case "write": {
-      const [path, text] = [quoted(action.path), quoted(action.text)];
+      const [path, text] = [quote([action.path]), quote([action.text])];
       const command = `mkdir -p "$(dirname ${path})" && printf %s ${text} > ${path}`;
       return either("Write", { file_path: action.path, content: action.text }, command);
     }
     case "edit": {
-      const command = `node -e ${[REPLACE, "--", action.path, action.old, action.new].map(quoted).join(" ")}`;
+      const command = `node -e ${quote([REPLACE, "--", action.path, action.old, action.new])}`;
       return either("Edit", { file_path: action.path, old_string: action.old, new_string: action.new }, command);
     }
   }

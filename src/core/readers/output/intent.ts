@@ -1,4 +1,6 @@
-import { parse } from "shell-quote";
+import { lineOf } from "../shell/read.ts";
+import type { Step } from "../shell/syntax.ts";
+import { isShell } from "../shell/words.ts";
 import { mentionsSavedOutput } from "./saved-name.ts";
 
 /** What a command's text says about its output. It is a hint: it only ever makes the compressor cut less. */
@@ -29,66 +31,41 @@ const LEAD_IN = /^(?:sudo|time|timeout|nice|command|exec|xargs|do|then|else|if|[
 /** Longer commands are nearly all here-document, and are judged by their start. */
 const MAX_COMMAND_CHARS = 100_000;
 
-const withoutHereDocuments = (command: string): string[] => {
-  const rows: string[] = [];
-  let delimiter: string | undefined;
-  for (const row of command.slice(0, MAX_COMMAND_CHARS).replaceAll("\\\n", " ").split("\n")) {
-    if (delimiter === undefined) {
-      rows.push(row);
-      delimiter = /(?<!<)<<-? ?['"]?([A-Za-z_]\w*)/.exec(row)?.[1];
-    } else if (row.trim() === delimiter) delimiter = undefined;
-  }
-  return rows;
-};
-
-const tokensOf = (row: string): ReturnType<typeof parse> => {
-  try {
-    return parse(row, (name) => `$${name}`);
-  } catch {
-    return row.split(/\s+/);
-  }
-};
-
 interface Stage {
   readonly words: string[];
   /** It reads another stage's output. */
   readonly isPiped: boolean;
   /** What it prints goes to a file, or into `$(…)`. */
-  isRedirected: boolean;
+  readonly isRedirected: boolean;
+  /** It stands in `$(…)`, and so in no pipeline of the command's own. */
+  readonly isCaptured: boolean;
 }
 
-const stagesOf = (command: string): Stage[] => {
-  const stages: Stage[] = [];
-  const open = (isPiped: boolean): Stage => {
-    stages.push({ words: [], isPiped, isRedirected: false });
-    return stages.at(-1) as Stage;
-  };
-  for (const row of withoutHereDocuments(command)) {
-    let stage = open(false);
-    let previous = "";
-    for (const token of tokensOf(row)) {
-      if (typeof token === "string") {
-        const runsAnother =
-          token === "-exec" || (token === "cat" && /^(?:docker|kubectl|ssh)$/.test(stage.words[0] ?? ""));
-        if (runsAnother || token === "xargs") stage = open(false);
-        if (stage.words.length > 0 || !LEAD_IN.test(token)) stage.words.push(token);
-      } else if ("pattern" in token) stage.words.push(token.pattern);
-      else if (!("op" in token)) break;
-      else if (/^>>?$/.test(token.op)) stage.isRedirected ||= stage.words.at(-1) !== "2";
-      else if (/^[|&;()]/.test(token.op)) {
-        const isSubstitution = token.op === "(" && /\$$/.test(previous);
-        stage = open(token.op === "|" || token.op === "|&");
-        stage.isRedirected = isSubstitution;
-      }
-      previous = typeof token === "string" ? token : "";
+/** A step's own command, then each that it runs in turn, as `find -exec`, `xargs` and `docker exec web cat` do. */
+const ownStagesOf = (step: Step, isPiped: boolean, isCaptured: boolean): Stage[] => {
+  const isRedirected = isCaptured || step.outputFile !== undefined;
+  let stage: Stage = { words: [], isPiped, isRedirected, isCaptured };
+  const stages = [stage];
+  for (const word of step.words) {
+    if (/^(?:-exec|xargs)$/.test(word) || (word === "cat" && /^(?:docker|kubectl|ssh)$/.test(stage.words[0] ?? ""))) {
+      stage = { words: [], isPiped: false, isRedirected, isCaptured };
+      stages.push(stage);
     }
+    if (stage.words.length > 0 || !LEAD_IN.test(word)) stage.words.push(word);
   }
-  return stages.flatMap((stage) => {
-    const [program = "", flag = "", script] = stage.words;
-    const isShell = /(?:^|\/)(?:ba|z)?sh$/.test(program) && /^-l?c$/.test(flag) && script !== undefined;
-    return isShell ? stagesOf(script) : stage.words.length > 0 ? [stage] : [];
+  return stages.flatMap((it) => {
+    const [program = "", flag = "", script] = it.words;
+    if (isShell(program) && /^-l?c$/.test(flag) && script !== undefined) return stagesOf(lineOf(script).steps);
+    return it.words.length > 0 ? [it] : [];
   });
 };
+
+const stagesOf = (steps: ReadonlyArray<Step>, isCaptured = false): Stage[] =>
+  steps.flatMap((step, at) => [
+    ...ownStagesOf(step, steps[at - 1]?.joint === "|", isCaptured),
+    ...stagesOf(step.group ?? [], isCaptured),
+    ...step.substitutions.flatMap((it) => stagesOf(it.steps, true)),
+  ]);
 
 const runs = (programs: RegExp, { words }: Stage): boolean => {
   const program = words[0]?.split("/").at(-1) ?? "";
@@ -106,9 +83,9 @@ const isReader = (stage: Stage): boolean =>
     stage.words.some((word) => EXACT_FLAG.test(word)));
 
 export const intentOf = (command: string): Intent => {
-  const stages = stagesOf(command);
+  const stages = stagesOf(lineOf(command.slice(0, MAX_COMMAND_CHARS)).steps);
   const pipelines: Stage[][] = [];
-  for (const stage of stages) {
+  for (const stage of stages.filter(({ isCaptured }) => !isCaptured)) {
     if (stage.isPiped) pipelines.at(-1)?.push(stage);
     else if (!runs(SILENT, stage)) pipelines.push([stage]);
   }

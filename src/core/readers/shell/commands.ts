@@ -1,4 +1,5 @@
-import { type Command, isShell, programOf, simpleCommandsOf, type Words } from "./words.ts";
+import type { Words } from "./syntax.ts";
+import { type Command, isShell, programOf, simpleCommandsOf } from "./words.ts";
 
 /** Shells inside shells that are followed; more than anyone can quote. */
 const MAX_SHELLS = 8;
