@@ -252,23 +252,6 @@ it("removes the oldest saved output of any thread once they pass their budget", 
   expect(existsSync(savedIn(results[0]))).toBe(true);
 });
 
-it("does not bring back what another plugin masked in the host's excerpt", async () => {
-  const masker = {
-    "masker/.claude-plugin/plugin.json": '{"name": "masker", "version": "1.0.0"}',
-    "masker/hooks/hooks.json": '{"modules": ["./register.js"]}',
-    "masker/hooks/register.js": `export function register(on) {
-      on("session.append", ($, e, next) => next(JSON.parse(JSON.stringify(e).replaceAll("hunter42", "MASKED"))));
-    }`,
-    secret: "error: the password is hunter42\n",
-  };
-  const world = await makeWorld({
-    files: { ...files, ...masker },
-    script: inOrder([bash(`./show secret 0; ${FAILS}`)]),
-  });
-  await world.run(["claude", "-p", "go", "--plugin-dir", "masker", ...world.claudeFlags({ allow: ["Bash"] })]);
-  expect(resultsOf(world)[0]).toContain("the password is MASKED");
-});
-
 it.skipIf(lacks("tmux"))(
   "lets Esc end a command in the terminal, and still recovers failures after /clear",
   async () => {

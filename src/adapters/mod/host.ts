@@ -21,11 +21,12 @@ export interface HostCalls {
   >;
   readonly turn: Calls<"turn", "abort">;
   readonly prompt: Calls<"prompt", "submit">;
-  readonly tool: Calls<"tool", "check" | "register" | "list">;
+  readonly tool: Calls<"tool", "call" | "check" | "register" | "list">;
   readonly command: Calls<"command", "run" | "register">;
   readonly fs: Calls<"fs", "read" | "write" | "remove" | "rename" | "list" | "exists" | "stat">;
   readonly process: Calls<"process", "run" | "spawn">;
   readonly settings: { readonly read: () => Promise<Readonly<Record<string, unknown>>> };
+  readonly plugins: () => Promise<ReadonlyArray<{ readonly scope: string; readonly state: string }> | undefined>;
   /** The id of the thread whose record goes with this transcript. The host keeps it there, and hands it on to a fork. */
   readonly recordOwner: { readonly get: () => Promise<unknown>; readonly set: (threadId: string) => Promise<unknown> };
   readonly readEnv: Readonly<Record<EnvName, () => Promise<string | undefined>>>;
@@ -76,6 +77,7 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
     turn: { abort: (input) => $.turn.abort(input) },
     prompt: { submit: (input) => $.prompt.submit(input) },
     tool: {
+      call: ((input: never) => $.tool.call(input)) as HostCalls["tool"]["call"],
       check: (input) => $.tool.check(input),
       register: (tool) => $.tool.register(tool),
       list: () => $.tool.list(),
@@ -96,6 +98,7 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
     },
     process: { run: (argv, init) => $.process.run(argv, init), spawn: (request) => $.process.spawn(request) },
     settings: { read: () => $.settings.read() },
+    plugins: async () => (await $.state.get({ plugin: "engine", key: "plugins" })).value,
     recordOwner: {
       get: async () => (await $.state.get({ plugin: "trimtab", key: "recordOwner" })).value,
       set: (threadId) => $.state.set({ plugin: "trimtab", key: "recordOwner" }, threadId, { lasts: "transcript" }),

@@ -4,10 +4,13 @@ import * as Effect from "effect/Effect";
 import { countOf } from "../../../core/domain/count.ts";
 import { failOpen } from "../../../core/domain/fail-open.ts";
 import { MIN_CHARS } from "../../../core/readers/output/verbatim.ts";
+import { screenRecovered } from "../../../core/thread/recovered-result.ts";
 import { isCompressedTool, receiveResult } from "../../../core/thread/tool-result.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Originals } from "../../../ports/originals.ts";
 import type { FeatureOf, Hooks } from "../feature.ts";
+import { Host } from "../host.ts";
+import { findNeighbours } from "../neighbours.ts";
 import { threadOriginals } from "./compress-saved.ts";
 import { type BashCall, bashSourceOf, type Source } from "./compress-source.ts";
 import { MAX_BYTES, openSpool, sweepSpool } from "./compress-spool.ts";
@@ -20,7 +23,7 @@ const TOO_LARGE = `\n[trimtab: the output is over ${MAX_BYTES / 1024 / 1024} MiB
 export const compressFeature: FeatureOf = (settings) => {
   const owner = crypto.randomUUID();
   const waiting = new Map<string, BashCall>();
-  const tally = { outputs: 0, hostChars: 0, shownChars: 0 };
+  const tally = { outputs: 0, hostChars: 0, shownChars: 0, spared: 0 };
 
   const sourceOf = (tool: string, text: string, call: BashCall | undefined) => {
     // A result that another hook has rewritten since the call is that hook's business.
@@ -31,14 +34,22 @@ export const compressFeature: FeatureOf = (settings) => {
 
   const rewriteText = (tool: string, text: string, callId: string, call?: BashCall) =>
     Effect.gen(function* () {
-      const source = text.length < MIN_CHARS ? undefined : yield* sourceOf(tool, text, call);
+      if (text.length < MIN_CHARS) return text;
+      // Another plugin would mask our cut, and not the original that it points to.
+      if ((yield* findNeighbours(yield* Host, tool)).isBeneath) {
+        tally.spared += 1;
+        return text;
+      }
+      const source = yield* sourceOf(tool, text, call);
       if (source === undefined) return text;
       if (source === "too-large") {
         yield* (yield* Ledger).record({ kind: "addition", feature: "compress", chars: TOO_LARGE.length });
         return text + TOO_LARGE;
       }
       const after = (source.after ?? "") + text.slice(call?.text.length ?? text.length);
-      const { outcome, text: shown } = yield* receiveResult({ ...source, tool, callId, after }, settings).pipe(
+      const result = yield* screenRecovered({ ...source, tool, callId, after });
+      if (result === undefined) return text;
+      const { outcome, text: shown } = yield* receiveResult(result, settings).pipe(
         Effect.provideService(Originals, yield* threadOriginals),
       );
       if (outcome === "unchanged") return text;
@@ -95,5 +106,11 @@ export const compressFeature: FeatureOf = (settings) => {
       ? "on"
       : `on; outputs shortened: ${tally.outputs}, to ${shown} characters from the host's ${host}`;
   };
-  return { name: "compress", hooks: settings.compress ? hooks : {}, status: Effect.sync(() => [status()]) };
+  const spared = (): string[] =>
+    tally.spared === 0 ? [] : [`outputs left whole, since another plugin may mask them: ${tally.spared}`];
+  return {
+    name: "compress",
+    hooks: settings.compress ? hooks : {},
+    status: Effect.sync(() => [status(), ...spared()]),
+  };
 };

@@ -3,6 +3,8 @@ import { ATTACHMENT_PASSAGES, DROPPED_AGENTS } from "../../../core/lean/listings
 import { CUT_TOOLS } from "../../../core/lean/tool-answer.ts";
 import type { Feature } from "../feature.ts";
 import { hostOf } from "../host.ts";
+import { learnNeighbours } from "../neighbours.ts";
+import { serveScreenCall } from "../ports/screen.ts";
 import type { Dispatch } from "./dispatch.ts";
 
 /**
@@ -17,7 +19,7 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
   if (wants("session.end")) on("session.end", ($, e, next) => run("session.end", hostOf($, next.signal), e, next));
   if (wants("session.append"))
     on("session.append", { door: ["command", "tool-result", "compaction"] }, ($, e, next) =>
-      run("session.append", hostOf($, next.signal), e, next),
+      run("session.append", hostOf($, next.signal), e, next).finally(() => learnNeighbours(e, next.trace)),
     );
   if (wants("session.compact"))
     on("session.compact", ($, e, next) => run("session.compact", hostOf($, next.signal), e, next));
@@ -37,6 +39,11 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
     on("tool.call", { tool: ["Bash", "mcp__trimtab__advise"] }, ($, e, next) =>
       run("tool.call", hostOf($, next.signal), e, next),
     );
+  on(
+    "tool.run",
+    { tool: "Bash", command: /^true trimtab-screen / },
+    (_$, e, next) => serveScreenCall(e.command) ?? next(e),
+  );
   if (wants("tool.check"))
     on("tool.check", { tool: ["Bash", "Monitor"] }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
   if (wants("agent.offer"))

@@ -6,6 +6,7 @@ import { Env } from "../../../ports/env.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Model } from "../../../ports/model.ts";
 import { Permission } from "../../../ports/permission.ts";
+import { Screen } from "../../../ports/screen.ts";
 import { Session } from "../../../ports/session.ts";
 import { Shell } from "../../../ports/shell.ts";
 import { Store } from "../../../ports/store.ts";
@@ -14,11 +15,12 @@ import { envOf } from "./env.ts";
 import { ledgerOf } from "./ledger.ts";
 import { modelOf } from "./model.ts";
 import { permissionOf } from "./permission.ts";
+import { screenOf } from "./screen.ts";
 import { sessionOf } from "./session.ts";
 import { shellOf } from "./shell.ts";
 import { stateRootOf, storeOf } from "./store.ts";
 
-export type HookPorts = Host | Env | Ledger | Model | Permission | Session | Shell | Store;
+export type HookPorts = Host | Env | Ledger | Model | Permission | Screen | Session | Shell | Store;
 
 /** Every port, bound to one hook's host calls. */
 export const portsOf = (host: HostCalls, settings: Settings, thread: Thread["Type"]): Context.Context<HookPorts> => {
@@ -33,6 +35,7 @@ export const portsOf = (host: HostCalls, settings: Settings, thread: Thread["Typ
     Context.add(Ledger, ledger),
     Context.add(Model, guardedModelOf(modelOf(host), ledger)),
     Context.add(Permission, permissionOf(host)),
+    Context.add(Screen, screenOf(host)),
     Context.add(Shell, shellOf(host)),
   );
 };

@@ -30,5 +30,5 @@ __trimtab_spool=$TRIMTAB_SPOOL
 [ -z "${SANDBOX_RUNTIME:-}" ] || __trimtab_spool=${TMPDIR:-/tmp}/trimtab/spool/${TRIMTAB_SPOOL##*/}
 
 # zsh lists its exit trap only outside any function or subshell.
-[ -z "${ZSH_VERSION:-}" ] || { __trimtab_traps=$(command mktemp) && trap >|"$__trimtab_traps"; }
+[ -z "${ZSH_VERSION:-}" ] || { __trimtab_traps=$(command mktemp "${TMPDIR:-/tmp}/trimtab.XXXXXX") && trap >|"$__trimtab_traps"; }
 __trimtab_has_trap || trap '{ [ $? -eq 0 ] || __trimtab_copy || :; } 2>/dev/null' EXIT

@@ -1,0 +1,19 @@
+import * as Effect from "effect/Effect";
+import { Screen } from "../../ports/screen.ts";
+import { redact } from "../readers/secrets/redact.ts";
+import type { ArrivingResult } from "./tool-result.ts";
+
+/**
+ * An output that is longer than the host's view of it holds text that the user's hooks have not seen. This gives the
+ * result as it may be shown and saved, or `undefined` if the host's view has to stand. It comes before any cut, since
+ * half of a secret no longer looks like one.
+ */
+export const screenRecovered = (result: ArrivingResult): Effect.Effect<ArrivingResult | undefined, never, Screen> =>
+  Effect.gen(function* () {
+    if (result.view.kind === "whole") return result;
+    const passed = yield* (yield* Screen).pass(result.output, result.command ?? "");
+    if (passed === undefined) return undefined;
+    const output = redact(passed);
+    // The host's own copy still holds whatever was masked.
+    return output === result.output ? result : { ...result, output, savedAt: undefined };
+  });
