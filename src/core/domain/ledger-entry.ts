@@ -35,6 +35,12 @@ export const LedgerEntry = v.variant("kind", [
     hostChars: Count,
     shownChars: Count,
   }),
+  /** A batch. The sizes are those of what it replaced and of its pointers, without the thinking that it dropped. */
+  v.object({ kind: v.literal("prune"), hostChars: Count, shownChars: Count, isCold: v.boolean() }),
+  /** The API refused a pruned request, and the thread went on unpruned. */
+  v.object({ kind: v.literal("prune-refused") }),
+  /** The agent read pruned text again. */
+  v.object({ kind: v.literal("second-read"), chars: Count }),
   v.object({ kind: v.literal("lean-start"), hostChars: Count, shownChars: Count }),
   /** Text that trimtab put into a thread, which counts against its savings. */
   v.object({ kind: v.literal("addition"), feature: v.string(), chars: Count }),

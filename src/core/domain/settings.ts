@@ -5,6 +5,7 @@ import { goalSettings } from "./settings/goal.ts";
 import { leanSettings } from "./settings/lean.ts";
 import { ledgerSettings } from "./settings/ledger.ts";
 import { pinsSettings } from "./settings/pins.ts";
+import { pruneSettings } from "./settings/prune.ts";
 import { rulesSettings } from "./settings/rules.ts";
 import { runSettings } from "./settings/run.ts";
 import type { Setting } from "./settings/setting.ts";
@@ -13,6 +14,7 @@ const FIELDS = {
   ...leanSettings,
   ...goalSettings,
   ...compressSettings,
+  ...pruneSettings,
   ...adviseSettings,
   ...pinsSettings,
   ...briefSettings,

@@ -18,6 +18,7 @@ export const NO_STATE_FOLDER = "there is no state folder: set TRIMTAB_HOME to an
 
 /** All the user's data in the folder. A purge removes these alone, since TRIMTAB_HOME may name a shared folder. */
 export const STATE = {
+  batches: "batches",
   captures: "captures",
   chains: "chains",
   config: "config.json",

@@ -1,0 +1,11 @@
+import { choice } from "./setting.ts";
+
+export const PRUNE_MODES = ["safe", "max", "off"] as const;
+export type PruneMode = (typeof PRUNE_MODES)[number];
+
+export const pruneSettings = {
+  prune: choice(
+    PRUNE_MODES,
+    "Replace old results and repeated lines with pointers to saved copies. max starts sooner, and thins line numbers and JSON.",
+  ),
+};

@@ -1,0 +1,62 @@
+/**
+ * One piece of a thread's history, in the same words for every host. Only `input`, `result` and `image` pieces are ever
+ * replaced. Planning reads sizes alone, so a replay may leave `text` out.
+ */
+export interface Piece {
+  /**
+   * `reply` has no size: it marks where a reply of the model begins, and so where one request ended. `words` is all that
+   * stays for good: prompts, prose, reminders and the short fields of calls.
+   */
+  readonly kind: "reply" | "words" | "thinking" | "input" | "result" | "image";
+  /** The same in every request that carries the piece, and unique in the history. Words and thinking need none. */
+  readonly id: string;
+  /** For an image or thinking, the size of a text that would cost as much. */
+  readonly chars: number;
+  /** What a pointer must lead to. For an image, its bytes in base64. */
+  readonly text?: string | undefined;
+  /** The id of the call that the piece belongs to. */
+  readonly call?: string | undefined;
+  /** What a pointer calls it, such as `Read src/app.ts`. */
+  readonly label?: string | undefined;
+  /** An image's file extension. */
+  readonly extension?: string | undefined;
+  readonly isKept?: boolean | undefined;
+  readonly isFailure?: boolean | undefined;
+  /** The name of the saved file that the call read. */
+  readonly follows?: string | undefined;
+  /** For a result whose repeats were left out: the pieces that show those lines, and the file that holds all of it. */
+  readonly leansOn?: ReadonlyArray<string> | undefined;
+  readonly wholeAt?: string | undefined;
+}
+
+/** Oldest first, as the host holds it: no batch is applied. */
+export type History = ReadonlyArray<Piece>;
+
+/** A piece that was replaced. The pointer is stored as sent, so that no later wording can change a thread's prefix. */
+export interface Cut {
+  readonly id: string;
+  /** The size of what stood there. */
+  readonly chars: number;
+  readonly path: string;
+  readonly pointer: string;
+}
+
+/** What was pruned at one time. */
+export interface Batch {
+  /** The id of the last reply before it. The thinking of that reply, and of all before, is left out. */
+  readonly after: string;
+  /** How many of the latest results it spared. */
+  readonly keptResults: number;
+  readonly cuts: ReadonlyArray<Cut>;
+}
+
+/** The index of the last piece of the request that followed a reply, or -1 if the history lacks that reply. */
+export const endOf = (history: History, reply: string): number => {
+  const start = history.findLastIndex(({ kind, id }) => kind === "reply" && id === reply);
+  if (start < 0) return -1;
+  const next = history.findIndex(({ kind }, at) => at > start && kind === "reply");
+  return (next < 0 ? history.length : next) - 1;
+};
+
+export const cutsOf = (batches: ReadonlyArray<Batch>): ReadonlyMap<string, Cut> =>
+  new Map(batches.flatMap(({ cuts }) => cuts.map((cut) => [cut.id, cut] as const)));

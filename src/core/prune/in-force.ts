@@ -1,0 +1,74 @@
+import * as v from "valibot";
+import { Count, listOf } from "../domain/decode.ts";
+import { hashOf } from "../domain/hash.ts";
+import { endOf, type History, type Piece } from "./history.ts";
+
+/** A batch as it is stored. A thread and its forks share one folder of them. */
+export const StoredBatch = v.object({
+  version: v.literal(1),
+  after: v.string(),
+  /** The thread that sent it, and a digest of the words that followed the reply there. */
+  thread: v.string(),
+  branch: v.string(),
+  keptResults: Count,
+  cuts: listOf(v.object({ id: v.string(), chars: Count, path: v.string(), pointer: v.string() })),
+  /** It cuts nothing: from here on, the batches before it are off. */
+  isRefusal: v.optional(v.boolean()),
+});
+export type StoredBatch = v.InferOutput<typeof StoredBatch>;
+
+/** Two forks can go on from one reply. What was said next tells them apart. */
+export const branchOf = (history: History, after: string): string => {
+  const request = history.slice(0, endOf(history, after) + 1);
+  const latest = request.slice(request.findLastIndex(({ kind }) => kind === "reply"));
+  return hashOf(latest.map(({ kind, text }) => (kind === "words" ? (text ?? "") : "")).join(""));
+};
+
+/**
+ * The batches that this history was sent with, oldest first. One whose reply was rewound or summarised away is out of
+ * force. So is another fork's, unless nothing has been answered here since that reply: then it suits this fork too.
+ */
+export const inForceOf = (
+  history: History,
+  thread: string,
+  stored: ReadonlyArray<StoredBatch>,
+): ReadonlyArray<StoredBatch> => {
+  const found = new Map<number, StoredBatch>();
+  for (const batch of stored) {
+    const end = endOf(history, batch.after);
+    if (end < 0) continue;
+    if (batch.thread === thread || end === history.length - 1 || batch.branch === branchOf(history, batch.after))
+      found.set(end * 2 + Number(batch.isRefusal ?? false), batch);
+  }
+  return [...found].sort(([a], [b]) => a - b).map(([, batch]) => batch);
+};
+
+/** What to change in a request. */
+export interface Edits {
+  /** By the id of the piece that each replaces. */
+  readonly pointers: ReadonlyMap<string, string>;
+  readonly droppedThinking: ReadonlySet<Piece>;
+}
+
+export const NO_EDITS: Edits = { pointers: new Map(), droppedThinking: new Set() };
+
+export const isEdited = ({ pointers, droppedThinking }: Edits): boolean => pointers.size + droppedThinking.size > 0;
+
+/**
+ * Thinking is bound to all that was sent before it. A batch unfits all of it so far. After a refusal the history is
+ * whole again, which unfits only what was thought while it was pruned.
+ */
+export const editsOf = (history: History, batches: ReadonlyArray<StoredBatch>): Edits => {
+  const [first, last] = [batches[0], batches.at(-1)];
+  if (first === undefined || last === undefined) return NO_EDITS;
+  const refusal = batches.find(({ isRefusal }) => isRefusal);
+  const changed = history.slice(refusal ? endOf(history, first.after) + 1 : 0, endOf(history, last.after) + 1);
+  const cuts = new Map(refusal ? [] : batches.flatMap((batch) => batch.cuts.map((cut) => [cut.id, cut] as const)));
+  const pointers = new Map<string, string>();
+  for (const { id, chars } of changed) {
+    const cut = cuts.get(id);
+    // A piece of another size is no longer the text that was saved.
+    if (cut?.chars === chars) pointers.set(id, cut.pointer);
+  }
+  return { pointers, droppedThinking: new Set(changed.filter(({ kind }) => kind === "thinking")) };
+};

@@ -1,0 +1,32 @@
+// Claude Code's Read puts a number before each line: "12\tconst a = 1;". Older versions wrote "    12→const a = 1;".
+const NUMBER = /^ *(\d+)[\t→]/;
+
+/** A result's lines without Read's numbers, and the number of each. Any other result is numbered from 1. */
+export interface Lines {
+  readonly shown: ReadonlyArray<string>;
+  readonly bare: ReadonlyArray<string>;
+  readonly numbers: ReadonlyArray<number> | undefined;
+}
+
+export const linesOf = (text: string, isRead: boolean): Lines => {
+  const shown = text.split("\n");
+  if (!isRead || !NUMBER.test(text)) return { shown, bare: shown, numbers: undefined };
+  const numbers: Array<number> = [];
+  const bare = shown.map((line) => {
+    const match = NUMBER.exec(line);
+    numbers.push(match ? Number(match[1]) : (numbers.at(-1) ?? 0) + 1);
+    return match ? line.slice(match[0].length) : line;
+  });
+  return { shown, bare, numbers };
+};
+
+/**
+ * A Read with a number on every tenth line, and on each line at the edge of what is shown. A file whose own lines
+ * start like numbered ones keeps all its numbers, since nobody could tell the two apart.
+ */
+export const thinlyNumberedOf = (text: string): string => {
+  const { shown, bare, numbers } = linesOf(text, true);
+  if (numbers === undefined || bare.some((line) => NUMBER.test(line))) return text;
+  const isInside = (at: number): boolean => shown[at - 1] !== bare[at - 1] && shown[at + 1] !== bare[at + 1];
+  return shown.map((line, at) => (isInside(at) && (numbers[at] ?? 0) % 10 !== 0 ? bare[at] : line)).join("\n");
+};

@@ -1,0 +1,45 @@
+import { countOf } from "../domain/count.ts";
+import { hashOf } from "../domain/hash.ts";
+import { savedNameOf } from "../readers/output/saved-name.ts";
+import type { Cut, Piece } from "./history.ts";
+
+/** A text's file is named by what it holds, so two threads or two batches never write different texts to one name. */
+export const fileNameOf = ({ id, text = id, extension = "txt" }: Pick<Piece, "id" | "text" | "extension">): string =>
+  savedNameOf(hashOf(text)).replace(/txt$/, extension);
+
+/** The call stands beside its pointer, so the pointer need not name it. */
+export const cutOf = ({ id, kind, chars }: Piece, path: string): Cut => {
+  const what = kind === "image" ? "an image" : `this ${kind}, ${countOf(chars)} characters`;
+  return { id, chars, path, pointer: `[trimtab pruned ${what}: ${path}]` };
+};
+
+/** `where` is the place in an earlier result, such as `lines 3-40 of Read src/app.ts`. */
+export const gapOf = (lines: number, where: string): string => `[trimtab: ${lines} lines as above in ${where}]`;
+
+/** Ends a result that has gaps. The file keeps it whole, whatever becomes of the pieces that it leans on. */
+export const gapsNoteOf = (leansOn: ReadonlyArray<string>, path: string): string =>
+  `[trimtab left out repeats of ${leansOn.join(" ")}. Whole result: ${path}]`;
+
+// [trimtab left out repeats of toolu_01 toolu_02/content. Whole result: /saved/trimtab-0123456789.txt]
+const GAPS_NOTE = /^\[trimtab left out repeats of (.+?)\. Whole result: (.+)\]$/;
+
+export const leaningOf = (text: string): Pick<Piece, "leansOn" | "wholeAt"> => {
+  const [, ids, wholeAt] = GAPS_NOTE.exec(text.slice(text.lastIndexOf("\n") + 1)) ?? [];
+  return ids === undefined ? {} : { leansOn: ids.split(" "), wholeAt };
+};
+
+// A model may imitate a pointer as well as copy one, so the opening is enough.
+// [trimtab pruned this input, 4,210 characters    [trimtab pruned an image: /    [trimtab: 38 lines as above
+const POINTER = /\[trimtab(?: pruned (?:this \w+, \d|an image: \/)|: \d+ lines as above)/;
+
+/** Why a call must not run, if its input holds a pointer where the text itself belongs. */
+export const pointerRefusalOf = (input: unknown): string | undefined =>
+  POINTER.test(JSON.stringify(input) ?? "")
+    ? "This call was not run: its input holds a trimtab pointer, which only stands in for text that was left out of " +
+      "the conversation. Read the file that the pointer names if you need that text, then call again with the real text."
+    : undefined;
+
+// cat /saved/trimtab-0123456789.txt
+const SAVED_NAME = /trimtab-[\da-f]{10}\.[a-z]{3,4}/;
+
+export const savedNameIn = (text: string): string | undefined => SAVED_NAME.exec(text)?.[0];

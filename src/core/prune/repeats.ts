@@ -1,0 +1,107 @@
+import type { History, Piece } from "./history.ts";
+import { type Lines, linesOf } from "./numbered.ts";
+import { gapOf, gapsNoteOf } from "./pointer.ts";
+
+/** A run must have this many lines, and its gap must hide this many characters: a few times the gap's own line. */
+const MIN_RUN = { lines: 5, chars: 200 };
+
+/** The closing note, with its path, is about 220 characters. A result must lose twice that. */
+export const MIN_REPEAT_CHARS = 450;
+
+/** A short line, such as a brace, is too common to start a search from. */
+const MIN_KEY_CHARS = 8;
+/** The latest places of a line that are tried. It bounds the work on a text whose lines are all alike. */
+const MAX_PLACES = 4;
+
+interface Source extends Lines {
+  readonly id: string;
+  readonly label: string;
+}
+
+type Place = readonly [source: Source, at: number];
+
+/** The lines that the model can see. It only grows: make a new one after a batch, a compaction or a rewind. */
+export interface View {
+  readonly ids: ReadonlySet<string>;
+  readonly add: (piece: Piece) => void;
+  readonly placesOf: (line: string) => ReadonlyArray<Place>;
+}
+
+export const makeView = (): View => {
+  const ids = new Set<string>();
+  const places = new Map<string, Array<Place>>();
+  const add = ({ kind, id, label = "", text = "" }: Piece): void => {
+    if ((kind !== "result" && kind !== "input") || text.length < MIN_RUN.chars || ids.has(id)) return;
+    ids.add(id);
+    const source = { id, label, ...linesOf(text, kind === "result" && label.startsWith("Read ")) };
+    source.bare.forEach((line, at) => {
+      if (line.length < MIN_KEY_CHARS) return;
+      const known = places.get(line);
+      if (known === undefined) places.set(line, [[source, at]]);
+      // A line's first place in a text is where a whole repeat of that text starts.
+      else if (known.at(-1)?.[0] !== source && known.push([source, at]) > MAX_PLACES) known.shift();
+    });
+  };
+  return { ids, add, placesOf: (line) => places.get(line) ?? [] };
+};
+
+interface Run {
+  readonly source: Source;
+  /** A line's index in the source, less its index in the new result. */
+  readonly shift: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The longest run through line `at` that starts no sooner than `floor`. Of equals, the latest. */
+const runOf = (view: View, lines: ReadonlyArray<string>, at: number, floor: number): Run | undefined => {
+  let best: Run | undefined;
+  for (const [source, place] of view.placesOf(lines[at] ?? "")) {
+    const shift = place - at;
+    let [start, end] = [at, at + 1];
+    while (start > floor && lines[start - 1] === source.bare[start - 1 + shift]) start--;
+    while (end < lines.length && lines[end] === source.bare[end + shift]) end++;
+    if (best === undefined || end - start >= best.end - best.start) best = { source, shift, start, end };
+  }
+  return best;
+};
+
+const whereOf = ({ source: { label, numbers }, shift, start, end }: Run): string =>
+  numbers === undefined ? label : `lines ${numbers[start + shift + 1]}-${numbers[end + shift - 2]} of ${label}`;
+
+export interface Repeats {
+  /** The result with a gap for each run. A run's first and last lines stay, to show where it lies. */
+  readonly text: string;
+  readonly leansOn: ReadonlyArray<string>;
+}
+
+/** A new result without the long runs of lines that are in view, if that is worth a note. */
+export const repeatsOf = (view: View, tool: string, text: string): Repeats | undefined => {
+  const { shown, bare } = linesOf(text, tool === "Read");
+  const parts: Array<string> = [];
+  const leansOn = new Set<string>();
+  let [done, floor] = [0, 0];
+  for (let at = 0; at < bare.length; at++) {
+    const run = runOf(view, bare, at, floor);
+    if (run === undefined || run.end - run.start < MIN_RUN.lines) continue;
+    const hidden = shown.slice(run.start + 1, run.end - 1);
+    if (hidden.join("\n").length < MIN_RUN.chars) continue;
+    parts.push(shown.slice(done, run.start + 1).join("\n"), gapOf(hidden.length, whereOf(run)));
+    leansOn.add(run.source.id);
+    [done, floor, at] = [run.end - 1, run.end, run.end - 1];
+  }
+  const short = [...parts, shown.slice(done).join("\n")].join("\n");
+  return text.length - short.length < MIN_REPEAT_CHARS ? undefined : { text: short, leansOn: [...leansOn] };
+};
+
+/** What the model reads, once the whole result is saved at `path`. */
+export const withNoteOf = ({ text, leansOn }: Repeats, path: string): string => `${text}\n${gapsNoteOf(leansOn, path)}`;
+
+/** `view` brought up to a request that was sent with these pieces replaced, or a new one if it holds what is gone. */
+export const viewOf = (view: View | undefined, history: History, replaced: ReadonlyMap<string, unknown>): View => {
+  const shown = history.filter(({ id }) => !replaced.has(id));
+  const ids = new Set(shown.map(({ id }) => id));
+  const current = view !== undefined && [...view.ids].every((id) => ids.has(id)) ? view : makeView();
+  for (const piece of shown) current.add(piece);
+  return current;
+};

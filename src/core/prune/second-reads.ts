@@ -1,0 +1,32 @@
+import { type Batch, cutsOf, endOf, type History, type Piece } from "./history.ts";
+
+export const KEPT_RESULTS = 10;
+const MAX_KEPT_RESULTS = 80;
+
+/** On real threads, 1 to 3 requests in 100 need pruned text. More than that, and at least three, is a habit. */
+const HABIT = { reads: 3, resultsPerRead: 30 };
+
+const signOf = ({ label, chars }: Piece): string => `${chars} ${label}`;
+
+/**
+ * The results since the last batch that brought pruned text back: by following a pointer, or by making the same call
+ * again and getting as much text.
+ */
+export const secondReadsOf = (history: History, batches: ReadonlyArray<Batch>): ReadonlyArray<Piece> => {
+  const last = batches.at(-1);
+  if (last === undefined) return [];
+  const cuts = cutsOf(batches);
+  const names = new Set([...cuts.values()].map(({ path }) => path.slice(path.lastIndexOf("/") + 1)));
+  const signs = new Set(history.filter(({ kind, id }) => kind === "result" && cuts.has(id)).map(signOf));
+  return history
+    .slice(endOf(history, last.after) + 1)
+    .filter((piece) => piece.kind === "result" && (names.has(piece.follows ?? "") || signs.has(signOf(piece))));
+};
+
+/** How many results the next batch spares: twice as many after a habit of second reads, half as many after none. */
+export const keptResultsOf = (last: Batch | undefined, secondReads: number, resultsSince: number): number => {
+  const kept = last?.keptResults ?? KEPT_RESULTS;
+  if (secondReads === 0) return Math.max(KEPT_RESULTS, kept / 2);
+  const isHabit = secondReads >= HABIT.reads && secondReads * HABIT.resultsPerRead >= resultsSince;
+  return isHabit ? Math.min(MAX_KEPT_RESULTS, kept * 2) : kept;
+};

@@ -1,0 +1,49 @@
+import * as Effect from "effect/Effect";
+import { Originals } from "../../ports/originals.ts";
+import { Store, type StoreError } from "../../ports/store.ts";
+import { decodedJsonOf } from "../domain/decode.ts";
+import { failOpen } from "../domain/fail-open.ts";
+import { hashOf } from "../domain/hash.ts";
+import { STATE } from "../domain/state-folder.ts";
+import type { Cut, History, Piece } from "../prune/history.ts";
+import { StoredBatch } from "../prune/in-force.ts";
+import { cutOf, fileNameOf } from "../prune/pointer.ts";
+
+/**
+ * Where a history's batches lie. It is named by the first call, not by the thread: a resume and a fork find it with no
+ * help from the host, and a subagent or a compacted thread has its own.
+ */
+export const batchFolderOf = (history: History): string => {
+  const first = history.find(({ call }) => call !== undefined);
+  return `${STATE.batches}/${hashOf(`${first?.call} ${first?.label}`)}`;
+};
+
+/** A file for each batch, so that two processes never write different texts to one. */
+export const batchKeyOf = (folder: string, { after, thread, branch, isRefusal }: StoredBatch): string =>
+  `${folder}/${hashOf(`${after} ${thread} ${branch} ${isRefusal}`)}.json`;
+
+export const loadBatches = (folder: string): Effect.Effect<Array<StoredBatch>, StoreError, Store> =>
+  Effect.gen(function* () {
+    const store = yield* Store;
+    const texts = yield* Effect.forEach(yield* store.list(folder), ({ name }) => store.get(`${folder}/${name}`));
+    return texts.flatMap((text) => decodedJsonOf(StoredBatch, text ?? "") ?? []);
+  });
+
+export const storeBatch = (folder: string, batch: StoredBatch): Effect.Effect<void, StoreError, Store> =>
+  Effect.flatMap(Store, (store) => store.put(batchKeyOf(folder, batch), JSON.stringify(batch)));
+
+/** Each save is a round trip to the host. */
+const SAVES_AT_ONCE = 16;
+
+const savePiece = (piece: Piece) =>
+  Effect.gen(function* () {
+    if (piece.wholeAt !== undefined) return [cutOf(piece, piece.wholeAt)];
+    if (piece.text === undefined) return [];
+    const [originals, name] = [yield* Originals, fileNameOf(piece)];
+    yield* originals.save(name, piece.text);
+    return [cutOf(piece, yield* originals.pathOf(name))];
+  }).pipe(failOpen("what could not be saved is not pruned", Effect.succeed([])));
+
+/** The cuts for the pieces that could be saved. An image's file has its own extension, and its text is base64. */
+export const savePieces = (pieces: ReadonlyArray<Piece>): Effect.Effect<ReadonlyArray<Cut>, never, Originals> =>
+  Effect.map(Effect.forEach(pieces, savePiece, { concurrency: SAVES_AT_ONCE }), (cuts) => cuts.flat());

@@ -1,0 +1,51 @@
+import * as Effect from "effect/Effect";
+import { Ledger } from "../../ports/ledger.ts";
+import { Originals } from "../../ports/originals.ts";
+import { failOpen } from "../domain/fail-open.ts";
+import type { PruneMode } from "../domain/settings/prune.ts";
+import { denseOf } from "../prune/dense.ts";
+import type { Piece } from "../prune/history.ts";
+import { fileNameOf } from "../prune/pointer.ts";
+import { MIN_REPEAT_CHARS, repeatsOf, type View, withNoteOf } from "../prune/repeats.ts";
+
+/** A result as the compressor left it. */
+export interface ThinnedResult {
+  readonly tool: string;
+  /** From `resultPieceOf`. */
+  readonly piece: Piece;
+  /** The text may be that of a file, as when a shell printed it. Then its white space stays. */
+  readonly isFileText: boolean;
+  /** What the model can see now. It is asked for only when the result is long enough to have repeats. */
+  readonly view: () => View;
+}
+
+const recorded = (format: string, before: string, after: string) =>
+  Effect.flatMap(Ledger, (ledger) => {
+    const sizes = { originalChars: before.length, hostChars: before.length, shownChars: after.length };
+    return Effect.as(after === before ? Effect.void : ledger.record({ kind: "compression", format, ...sizes }), after);
+  });
+
+/**
+ * The last step for a result that arrives: lines that are in view become gaps, once the whole is saved, and `max` thins
+ * what is left. A failure, a report and a read that follows a pointer come in full. No fault escapes.
+ */
+export const thinResult = (
+  { tool, piece, isFileText, view }: ThinnedResult,
+  mode: PruneMode,
+): Effect.Effect<string, never, Originals | Ledger> => {
+  const { text = "", isKept, isFailure, follows } = piece;
+  if (mode === "off" || text.length < MIN_REPEAT_CHARS || isKept || isFailure || follows) return Effect.succeed(text);
+  return Effect.gen(function* () {
+    // The model sees JSON dense, so that is the form in which it can repeat. Line numbers play no part in a repeat.
+    const isDenseFirst = mode === "max" && tool !== "Read";
+    const whole = isDenseFirst ? yield* recorded("json", text, denseOf(tool, text, isFileText)) : text;
+    const repeats = repeatsOf(view(), tool, whole);
+    let shown = whole;
+    if (repeats !== undefined) {
+      const [originals, name] = [yield* Originals, fileNameOf({ id: piece.id, text: whole })];
+      yield* originals.save(name, whole);
+      shown = yield* recorded("repeat", whole, withNoteOf(repeats, yield* originals.pathOf(name)));
+    }
+    return mode === "max" && !isDenseFirst ? yield* recorded("line-numbers", shown, denseOf(tool, shown, true)) : shown;
+  }).pipe(failOpen("the result is passed on whole", Effect.succeed(text)));
+};
