@@ -75,5 +75,12 @@ export const staleOf = (history: History, batches: ReadonlyArray<Batch>): Stale 
     savedChars += saved;
     carriedChars += saved * requests;
   }
-  return { pieces: pieces.reverse(), keptResults, secondReads: secondReads.length, savedChars, leftChars, carriedChars };
+  return {
+    pieces: pieces.reverse(),
+    keptResults,
+    secondReads: secondReads.length,
+    savedChars,
+    leftChars,
+    carriedChars,
+  };
 };
