@@ -1,5 +1,9 @@
 import * as v from "valibot";
-import type { Prefix, ToolResult, ToolUse } from "../../core/domain/transcript-event.ts";
+import type { ToolResult, ToolUse } from "../../core/domain/transcript-event.ts";
+import { countsOf } from "../../core/domain/usage.ts";
+import { usageOfAnthropic } from "../wire/anthropic-usage.ts";
+import { logsPlaceholders, makeReplyNames } from "./claude-replies.ts";
+import { makeRequestReaders } from "./claude-requests.ts";
 import { Billed, repliesOf, withThread } from "./claude-shared.ts";
 import {
   byType,
@@ -17,6 +21,7 @@ import {
 const Block = v.object({
   type: v.string(),
   text: Text,
+  thinking: Text,
   id: Text,
   name: Text,
   input: v.nullish(Fields),
@@ -36,33 +41,27 @@ const UserRow = v.object({
 const AssistantRow = v.object({
   timestamp: Timestamp,
   isApiErrorMessage: Flag,
+  requestId: Text,
+  version: Text,
   message: v.object({
     id: v.string(),
     model: v.string(),
+    stop_reason: Text,
     content: v.array(Block),
     usage: v.nullish(Billed),
   }),
 });
 
 const AttachmentRow = v.object({
-  attachment: v.object({ type: v.string(), commandMode: Text, prompt: v.optional(v.unknown()) }),
+  attachment: v.looseObject({ type: v.string(), commandMode: Text, prompt: v.optional(v.unknown()) }),
   rendered: v.nullish(v.array(v.object({ content: Content }))),
 });
 
-const Shape = v.object({
-  system: v.optional(v.union([v.string(), v.array(Fields)]), []),
-  tools: v.optional(v.array(Fields), []),
-});
-const ShapeRow = v.object({ shapeHash: v.string(), shape: Shape });
-
-/** A request's messages are the first `keep` of the request `base`, then `tail`. */
-const RequestRow = v.object({
-  id: v.string(),
-  shapeHash: Text,
-  base: Text,
-  keep: v.nullish(v.number()),
-  tail: v.nullish(v.array(v.unknown())),
-});
+/** Older versions did not log an attachment's text. These kinds reached the model, at about the size of their data. */
+const SENT_ATTACHMENTS = new Set([
+  ...["diagnostics", "directory", "edited_text_file", "file", "nested_memory", "queued_command"],
+  ...["deferred_tools_delta", "mcp_instructions_delta", "skill_listing", "task_reminder", "todo_reminder"],
+]);
 
 const IGNORED = [
   ...["api-request-blob", "api-request-route", "atis-latch", "call-started", "cost-state"],
@@ -87,26 +86,10 @@ const resultOf = (call: ToolUse, block: v.InferOutput<typeof UserBlock>): ToolRe
   };
 };
 
-const makeRequestReaders = (): Readonly<Record<string, RowReader>> => {
-  const prefixes = new Map<unknown, Prefix>();
-  let last = { id: "", messages: 0 };
-  return {
-    "api-request-shape": rowOf(ShapeRow, ({ shapeHash, shape }) => {
-      prefixes.set(shapeHash, shape);
-      return [];
-    }),
-    "api-request": rowOf(RequestRow, ({ id, shapeHash, base, keep, tail }) => {
-      const kept = keep ?? 0;
-      const changedMessage = base === last.id && kept < last.messages ? kept + 1 : undefined;
-      last = { id, messages: kept + (tail?.length ?? 0) };
-      return [{ kind: "request", prefix: prefixes.get(shapeHash), changedMessage }];
-    }),
-  };
-};
-
 /** Reads one thread's transcript, or one subagent's. */
 export const makeClaudeReader = (): RowReader => {
   const running = new Map<string, ToolUse>();
+  const replies = makeReplyNames();
   /** The row that each prompt followed. A second prompt after the same row replaces the first. */
   const promptParents: Array<string | undefined> = [];
 
@@ -129,6 +112,7 @@ export const makeClaudeReader = (): RowReader => {
       return [resultOf(call, block)];
     });
     const { text, images } = contentOf(content);
+    replies.hear(results.length > 0 || row.isMeta ? "results" : "prompts");
     if (text === "" && images === 0) return results;
     if (row.isCompactSummary) return [{ kind: "summary", text }];
     return row.isMeta || results.length > 0 || row.origin?.kind === "task-notification"
@@ -136,9 +120,17 @@ export const makeClaudeReader = (): RowReader => {
       : promptOf(text, images, row.parentUuid ?? undefined);
   };
 
-  const assistant = ({ timestamp: at, isApiErrorMessage, message }: v.InferOutput<typeof AssistantRow>): Events => {
-    const { id, model, usage, content } = message;
-    const said = content.flatMap((block): Events => {
+  const billed = ({ timestamp: at, requestId, version, message }: v.InferOutput<typeof AssistantRow>): Events => {
+    const { model, usage, stop_reason: stop } = message;
+    if (!usage) return [];
+    const input = countsOf(usageOfAnthropic(usage)).totalInput;
+    const id = replies.nameOf({ id: message.id, requestId: requestId ?? undefined, at, input, isOpen: stop === null });
+    return repliesOf({ id, at, model, purpose: "turn", isOutputLow: logsPlaceholders(version) }, usage);
+  };
+
+  const assistant = (row: v.InferOutput<typeof AssistantRow>): Events => {
+    const said = row.message.content.flatMap((block): Events => {
+      if (block.type.endsWith("thinking")) return [{ kind: "thinking", chars: block.thinking?.length ?? 0 }];
       if (block.type === "text" && block.text) return [{ kind: "text", role: "assistant", text: block.text }];
       if (block.type !== "tool_use" || !block.id) return [];
       const call: ToolUse = {
@@ -150,17 +142,16 @@ export const makeClaudeReader = (): RowReader => {
       running.set(call.id, call);
       return [call];
     });
-    return isApiErrorMessage ? [] : [...(usage ? repliesOf({ id, at, model, purpose: "turn" }, usage) : []), ...said];
+    return row.isApiErrorMessage ? [] : [...billed(row), ...said];
   };
 
-  // What the user types while the agent works arrives as an attachment.
-  const attachment = ({
-    attachment: { type, commandMode, prompt },
-    rendered,
-  }: v.InferOutput<typeof AttachmentRow>): Events =>
-    type === "queued_command" && commandMode === "prompt" && typeof prompt === "string"
-      ? promptOf(prompt, 0)
-      : (rendered ?? []).map(({ content }) => ({ kind: "host-text", chars: contentOf(content).text.length }));
+  const attachment = ({ attachment: data, rendered }: v.InferOutput<typeof AttachmentRow>): Events => {
+    const { type, commandMode, prompt } = data;
+    // What the user types while the agent works arrives as an attachment.
+    if (type === "queued_command" && commandMode === "prompt" && typeof prompt === "string") return promptOf(prompt, 0);
+    if (rendered) return rendered.map(({ content }) => ({ kind: "host-text", chars: contentOf(content).text.length }));
+    return SENT_ATTACHMENTS.has(type) ? [{ kind: "host-text", chars: JSON.stringify(data).length }] : [];
+  };
 
   return withThread(
     byType(

@@ -21,14 +21,7 @@ const Execution = v.object({
   parsed_cmd: v.nullish(v.array(v.object({ type: v.string(), path: Text }))),
 });
 
-const IGNORED = [
-  "additional_tools",
-  "compaction",
-  "ghost_snapshot",
-  "reasoning",
-  "tool_search_call",
-  "web_search_call",
-];
+const IGNORED = ["additional_tools", "compaction", "ghost_snapshot", "tool_search_call", "web_search_call"];
 
 const runOf = ({
   command,
@@ -96,6 +89,7 @@ export const makeItemReaders = (): { readonly item: RowReader; readonly complete
     item: byType(
       {
         message: rowOf(Message, messageOf),
+        reasoning: () => [{ kind: "thinking", chars: 0 }],
         function_call: call,
         custom_tool_call: call,
         function_call_output: output,

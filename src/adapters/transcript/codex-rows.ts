@@ -33,7 +33,7 @@ const Running = v.object({
 });
 
 const isModels = (event: TranscriptEvent): boolean =>
-  event.kind === "tool-call" || (event.kind === "text" && event.role === "assistant");
+  event.kind === "tool-call" || event.kind === "thinking" || (event.kind === "text" && event.role === "assistant");
 
 /** Reads one rollout file. */
 export const makeCodexReader = (): RowReader => {
@@ -72,6 +72,7 @@ export const makeCodexReader = (): RowReader => {
         project,
         isSubagent: Predicate.isRecord(source),
         continues: history_base?.thread_id,
+        copies: history_base ? undefined : (forked_from_id ?? undefined),
       },
     ];
   };
@@ -94,7 +95,8 @@ export const makeCodexReader = (): RowReader => {
     item(payload)?.map((event) => {
       if (isModels(event) && !isCopy()) hasSpoken = true;
       if (event.kind === "tool-call") isReplyDue = !hasUsageRecords && !isCopy();
-      return event.kind === "tool-result" ? { ...event, isAheadOfReply: isReplyDue } : event;
+      const isAheadOfReply = event.kind === "tool-result" ? isReplyDue : isModels(event) && !isCopy();
+      return isAheadOfReply ? { ...event, isAheadOfReply } : event;
     });
 
   const event = byType(

@@ -48,7 +48,8 @@ export const filesBelow = (folders: ReadonlyArray<string>, name: RegExp): Effect
     return { files: files.sort((a, b) => a.modifiedMs - b.modifiedMs || (a.path < b.path ? -1 : 1)), closed };
   });
 
-const threadOf = (file: string) =>
+/** Reads no further than the row that names the thread. */
+export const threadOf = (file: string): Effect.Effect<ThreadOpening | undefined> =>
   Effect.suspend(() => {
     let thread: ThreadOpening | undefined;
     const reading = readTranscript(file, (event) => {

@@ -40,13 +40,21 @@ const readerOf = (file: string, row: unknown): readonly [AgentName, RowReader] =
   return ["claude", extname(file) === extname(MODEL_CALLS_FILE) ? makeModelCallReader() : makeClaudeReader()];
 };
 
-/** Streams a Claude Code transcript or a Codex rollout, told apart by its first row. The file is only read. */
-export const readTranscript = (file: string, listen: Listener): Effect.Effect<LineCounts, SessionError> =>
+/**
+ * Streams a Claude Code transcript or a Codex rollout, told apart by its first row. The file is only read. `onChars`
+ * hears how much more of it is done.
+ */
+export const readTranscript = (
+  file: string,
+  listen: Listener,
+  onChars?: (chars: number) => void,
+): Effect.Effect<LineCounts, SessionError> =>
   Effect.tryPromise({
     try: async (signal) => {
       const counts = { read: 0, torn: 0, unknown: 0 };
       let reader: ReturnType<typeof readerOf> | undefined;
       for await (const lines of linesOf(file, signal)) {
+        onChars?.(lines.reduce((sum, line) => sum + line.length + 1, 0));
         for (const line of lines) {
           if (line.trim() === "") continue;
           const row = jsonOfLine(line);

@@ -10,7 +10,7 @@ import { settingsOf } from "../../core/domain/settings.ts";
 import { makeAudit } from "../../core/measure/audit/audit.ts";
 import { replayedResultOf } from "../../core/thread/replayed-result.ts";
 import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
-import { coloursOf, note, print, printJson, write } from "../output.ts";
+import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { json } from "../parsing/flag.ts";
 import { selectionFieldsOf, selectionFlags, selectionOf } from "../parsing/selection.ts";
@@ -35,8 +35,14 @@ const DEFAULTS = settingsOf({}).settings;
 const compress = (run: CommandOutput) =>
   replayedResultOf({ ...run, tool: "Bash", callId: "", savedAt: "", view: { kind: "whole" } }, DEFAULTS);
 
-const showProgress = (text: string): Effect.Effect<void> =>
-  process.stderr.isTTY ? write(process.stderr, `\r\u001b[K${text}`) : Effect.void;
+/** One line of the terminal, drawn again whenever its text changes. */
+const makeProgress = (): ((text: string) => void) => {
+  let shown = "";
+  return (text) => {
+    if (process.stderr.isTTY && text !== shown) process.stderr.write(`\r\u001b[K${text}`);
+    shown = text;
+  };
+};
 
 export const command: CliCommand = defineCommand({
   name: "audit",
@@ -57,9 +63,10 @@ export const command: CliCommand = defineCommand({
       const walk = yield* given === undefined ? filesBelow(places, TRANSCRIPT_NAME) : filesAt(resolve(given));
       for (const folder of walk.closed) yield* note(`trimtab: skipped ${folder}: it cannot be listed`);
 
+      const showProgress = makeProgress();
       const read = yield* surveyTranscripts(walk.files, selection, audit, (done) =>
-        showProgress(`Reading transcripts: ${Math.round(done * 100)}%`),
-      ).pipe(Effect.ensuring(showProgress("")));
+        showProgress(`Reading transcripts: ${Math.floor(done * 100)}%`),
+      ).pipe(Effect.ensuring(Effect.sync(() => showProgress(""))));
       const report = audit.report();
 
       if (flags.json) {

@@ -102,6 +102,11 @@ const findingsOf = (report: AuditReport, colours: Colours): ReadonlyArray<string
   ];
 };
 
+export const lowOutputNoteOf = ({ lowOutputCalls }: AuditReport): string =>
+  lowOutputCalls > 0
+    ? `Output and cost are too low: Claude Code 2.1.52 and earlier logged a placeholder for the output of ${pluralOf(lowOutputCalls, "request")}.`
+    : "";
+
 export const auditTextOf = (report: AuditReport, read: Survey, places: Row, colours: Colours): string => {
   const { totals, threads, subagents, agents, kinds, projects, days } = report;
   const skips = skippedNoteOf({
@@ -129,6 +134,7 @@ export const auditTextOf = (report: AuditReport, read: Survey, places: Row, colo
     "\n\n",
     `${pluralOf(totals.calls, "request")} in ${pluralOf(threads, "thread")} and ${pluralOf(subagents, "subagent")}.`,
     billsOf("Host", [...agents, ...(agents.length > 1 ? [{ ...totals, name: "Total" }] : [])], colours),
+    lowOutputNoteOf(report),
     kinds.length > 1 ? billsOf("Made by", kinds, colours) : "",
     billsOf("Project", projects.slice(0, SHOWN.projects), colours),
     billsOf("Day", shownDays, colours),

@@ -13,16 +13,23 @@ export interface ThreadOpening {
   readonly rootId?: string | undefined;
   /** The thread that this one was forked from, when its history stayed in that thread's file. */
   readonly continues?: string | undefined;
+  /** The thread whose rows this one's file may open with, as an older Codex fork's does. */
+  readonly copies?: string | undefined;
 }
 
-export interface ToolUse {
+interface Placed {
+  /** Codex logs what a reply said, and older versions its results too, before that reply's usage. */
+  readonly isAheadOfReply?: boolean | undefined;
+}
+
+export interface ToolUse extends Placed {
   readonly kind: "tool-call";
   readonly id: string;
   readonly tool: string;
   readonly input: Readonly<Record<string, unknown>>;
 }
 
-export interface ToolResult {
+export interface ToolResult extends Placed {
   readonly kind: "tool-result";
   readonly call: ToolUse;
   /** What the model read, after the host's own cut. */
@@ -33,8 +40,19 @@ export interface ToolResult {
   readonly runs: ReadonlyArray<CommandOutput>;
   /** The file that the call only read. */
   readonly readPath?: string | undefined;
-  /** Older Codex rollouts log a result before the usage of the reply that asked for it. */
-  readonly isAheadOfReply?: boolean | undefined;
+}
+
+export interface Words extends Placed {
+  readonly kind: "text";
+  readonly role: "user" | "assistant";
+  readonly text: string;
+  readonly images?: number;
+}
+
+export interface Thinking extends Placed {
+  readonly kind: "thinking";
+  /** Of what the transcript kept, which is often nothing. */
+  readonly chars: number;
 }
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -61,6 +79,8 @@ export interface ApiReply {
   readonly model: string;
   readonly usage: Usage;
   readonly hourCacheWrite?: number | undefined;
+  /** The host logged the count of output before the reply was done. */
+  readonly isOutputLow?: boolean | undefined;
   /** Only a `turn` request carries the thread on; the others stand beside it. */
   readonly purpose: "turn" | "compaction" | "side-call";
 }
@@ -68,7 +88,8 @@ export interface ApiReply {
 /** What a host's transcript says, in the same words for Claude Code and Codex. */
 export type TranscriptEvent =
   | ThreadOpening
-  | { readonly kind: "text"; readonly role: "user" | "assistant"; readonly text: string; readonly images?: number }
+  | Words
+  | Thinking
   /** Text that the host added by itself, such as instructions and reminders. */
   | { readonly kind: "host-text"; readonly chars: number }
   | ToolUse

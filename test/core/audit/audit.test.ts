@@ -136,3 +136,50 @@ it.each([
 ])("finds the recap in %j", (text, recap) => {
   expect(recapOf(text)).toBe(recap);
 });
+
+it("splits what the model wrote into thinking, edit bodies, other inputs and prose", () => {
+  const call = (tool, chars) => ({ kind: "tool-call", id: tool, tool, input: { text: "x".repeat(chars) } });
+  const { context } = auditOf([
+    reply("a", { fresh: 10_000, output: 4_000 }),
+    { kind: "thinking", chars: 0 },
+    { kind: "text", role: "assistant", text: "x".repeat(340) },
+    call("Write", 3_820),
+    call("Bash", 620),
+    reply("b", { fresh: 14_000 }),
+  ]);
+  expect(Object.fromEntries(context.parts.map(({ name, tokens }) => [name, tokens]))).toEqual({
+    start: 20_000,
+    thinking: 2_700,
+    "edit bodies": 1_000,
+    "other call inputs": 200,
+    prose: 100,
+  });
+});
+
+it("takes what a rewind took back out of the context, and nothing else", () => {
+  const prompt = { kind: "text", role: "user", text: "" };
+  const { context } = auditOf([
+    reply("a", { fresh: 10_000 }),
+    result("Read", "x".repeat(3_940)),
+    reply("b", { fresh: 11_000 }),
+    prompt,
+    result("Grep", "x".repeat(3_940)),
+    reply("c", { fresh: 12_015 }),
+    { kind: "rewind", prompts: 1 },
+    reply("d", { fresh: 11_000 }),
+  ]);
+  expect(["Read results", "Grep results"].map((name) => named(context.parts, name).tokens)).toEqual([3_000, 1_000]);
+});
+
+it("shares the cost among the parts, output and cache rewrites", () => {
+  // With no price, a write weighs 1.25, a read 0.1 and output 5.
+  const { costParts } = auditOf([
+    reply("a", { cacheWrite: 8_000 }, { model: "new" }),
+    reply("b", { cacheWrite: 8_000, output: 1_000 }, { model: "new" }),
+  ]);
+  expect(costParts).toEqual([
+    { name: "start", share: 10_800 / 25_000 },
+    { name: "cache rewrites", share: 9_200 / 25_000 },
+    { name: "output", share: 5_000 / 25_000 },
+  ]);
+});

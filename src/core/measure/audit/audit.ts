@@ -1,7 +1,11 @@
+import { shareOf } from "../../domain/cache-model.ts";
 import type { PriceOverrides } from "../../domain/prices.ts";
-import { addTokens, START, UNEXPLAINED } from "./context.ts";
+import type { ApiReply } from "../../domain/transcript-event.ts";
+import { type BillPartsReport, makeBillParts } from "./bill-parts.ts";
+import { addTo } from "./context.ts";
 import { type Compress, type FindingsReport, makeFindings } from "./findings.ts";
-import { auditThread, type ThreadAudit } from "./thread.ts";
+import { START, UNEXPLAINED } from "./pieces.ts";
+import { auditThread, type Follower, type ThreadAudit } from "./thread.ts";
 import { makeTotals, type Origin, type TotalsReport } from "./totals.ts";
 
 export interface AuditReport extends TotalsReport, FindingsReport {
@@ -14,10 +18,14 @@ export interface AuditReport extends TotalsReport, FindingsReport {
     /** Largest first. A part counts in every request that carried it, so the parts add up to the total input. */
     readonly parts: ReadonlyArray<{ readonly name: string; readonly tokens: number; readonly share: number }>;
   };
+  /** An estimate too: each part's share of the cost, beside output and cache rewrites. */
+  readonly costParts: BillPartsReport;
 }
 
 export interface Audit {
   readonly begin: (origin: Origin) => ThreadAudit;
+  /** Notes a reply of a thread that is left out, so that a fork's copy of it is not counted either. */
+  readonly pass: (reply: ApiReply) => void;
   readonly report: () => AuditReport;
 }
 
@@ -25,30 +33,44 @@ export interface AuditOptions {
   readonly sinceMs: number;
   readonly overrides: PriceOverrides;
   readonly compress: Compress;
+  /** Someone else who wants to hear each thread. */
+  readonly follow?: (origin: Origin) => Follower;
 }
 
 /** Takes threads one after another, as events, and keeps their sums alone. */
-export const makeAudit = ({ sinceMs, overrides, compress }: AuditOptions): Audit => {
+export const makeAudit = ({ sinceMs, overrides, compress, follow }: AuditOptions): Audit => {
   const totals = makeTotals(sinceMs, overrides);
   const findings = makeFindings(compress);
+  const costParts = makeBillParts(overrides);
   const carried = new Map<string, number>();
   const starts = new Map<string, number>();
   const seen = { threads: 0, subagents: 0, startTokens: 0 };
+
+  const followParts = ({ id, isSubagent }: Origin): Follower => {
+    let hasCounted = false;
+    return {
+      beside: costParts.beside,
+      request: (sent) => {
+        if (!sent.isNew) return;
+        costParts.request(sent.reply, sent);
+        for (const [name, tokens] of sent.parts) addTo(carried, name, tokens);
+        if (hasCounted) return;
+        hasCounted = true;
+        seen[isSubagent ? "subagents" : "threads"]++;
+        if (isSubagent) return;
+        const start = sent.parts.get(START) ?? 0;
+        starts.set(id, start);
+        seen.startTokens += start;
+      },
+    };
+  };
 
   const begin = (origin: Origin): ThreadAudit =>
     auditThread(origin, {
       totals,
       findings,
       parentStart: origin.continues === undefined ? undefined : (starts.get(origin.continues) ?? 0),
-      carry: (parts, isThreadsFirst) => {
-        for (const [name, tokens] of parts) addTokens(carried, name, tokens);
-        if (!isThreadsFirst) return;
-        seen[origin.isSubagent ? "subagents" : "threads"]++;
-        if (origin.isSubagent) return;
-        const start = parts.get(START) ?? 0;
-        starts.set(origin.id, start);
-        seen.startTokens += start;
-      },
+      followers: [followParts(origin), ...(follow ? [follow(origin)] : [])],
     });
 
   const contextOf = ({ totals: { totalInput }, kinds }: TotalsReport): AuditReport["context"] => {
@@ -65,7 +87,7 @@ export const makeAudit = ({ sinceMs, overrides, compress }: AuditOptions): Audit
       startTokens: Math.round(seen.startTokens / Math.max(1, seen.threads)),
       parts: [...known, { name: UNEXPLAINED, tokens: rest }]
         .filter(({ tokens }) => tokens > 0)
-        .map((part) => ({ ...part, share: Number((part.tokens / totalInput).toFixed(4)) }))
+        .map((part) => ({ ...part, share: shareOf(part.tokens, totalInput) }))
         .sort((a, b) => b.tokens - a.tokens),
     };
   };
@@ -77,9 +99,10 @@ export const makeAudit = ({ sinceMs, overrides, compress }: AuditOptions): Audit
       subagents: seen.subagents,
       ...sums,
       context: contextOf(sums),
+      costParts: costParts.report(),
       ...findings.report(),
     };
   };
 
-  return { begin, report };
+  return { begin, pass: totals.pass, report };
 };

@@ -1,19 +1,36 @@
 import { sizeOf } from "../../domain/bill.ts";
+import type { Spend } from "../../domain/cache-model.ts";
 import type { ApiReply, ApiRequest, ToolResult, TranscriptEvent } from "../../domain/transcript-event.ts";
 import { countsOf } from "../../domain/usage.ts";
 import { recapOf } from "../../readers/history/recap.ts";
 import { cacheMissOf, type Step } from "./cache-miss.ts";
-import { CONVERSATION, makeContext, type Parts, REMINDERS, tokensOfBlock } from "./context.ts";
+import { makeContext, type Split } from "./context.ts";
 import type { Findings } from "./findings.ts";
+import { pieceOf } from "./pieces.ts";
 import type { Origin, Totals } from "./totals.ts";
+
+/** One request of a thread, with what it held. */
+export interface SentRequest extends Step, Split {
+  /** False when it lies before the audit's start, or another file had it first. */
+  readonly isNew: boolean;
+  /** The reply before it, with its final count of output. */
+  readonly before: ApiReply | undefined;
+}
+
+/** Hears one thread's bill as it is counted. What it hears of new requests and beside them adds up to the totals. */
+export interface Follower {
+  readonly request: (sent: SentRequest) => void;
+  /** A compaction, a side call, or output that a later row of a reply added. */
+  readonly beside: (reply: ApiReply, spend: Spend) => void;
+  readonly end?: () => void;
+}
 
 export interface Books {
   readonly totals: Totals;
   readonly findings: Findings;
   /** The start of the thread that this one continues, if it continues one. */
   readonly parentStart: number | undefined;
-  /** Takes what one counted request was made of. */
-  readonly carry: (parts: Parts, isThreadsFirst: boolean) => void;
+  readonly followers: ReadonlyArray<Follower>;
 }
 
 export interface ThreadAudit {
@@ -22,19 +39,19 @@ export interface ThreadAudit {
 }
 
 /** Follows one thread. What a fork copied from its parent shapes the fork's context, but is found only once. */
-export const auditThread = (origin: Origin, { totals, findings, carry, parentStart }: Books): ThreadAudit => {
+export const auditThread = (origin: Origin, { totals, findings, followers, parentStart }: Books): ThreadAudit => {
   const context = makeContext(parentStart);
   /** What each read gave last, while that is still in the context. */
   const reads = new Map<string, string>();
   /** A result counts when a request has carried it. */
   let unsent: Array<ToolResult> = [];
-  const early: Array<ToolResult> = [];
+  /** What the transcript logged ahead of the usage of the reply that it follows. */
+  const early: Array<TranscriptEvent> = [];
   let request: ApiRequest | undefined;
   let last: (Step & { readonly isNew: boolean }) | undefined;
   /** Whether the next request should find the last one in the cache. */
   let isContinued = false;
   let isKeptAnHour = false;
-  let hasCounted = false;
   let turn = { hasWorked: false, closing: "" };
 
   const endTurn = (): void => {
@@ -53,36 +70,40 @@ export const auditThread = (origin: Origin, { totals, findings, carry, parentSta
     reads.set(key, content);
   };
 
-  const takeResult = (result: ToolResult): void => {
-    unsent.push(result);
-    context.add(`${result.call.tool} results`, tokensOfBlock(result.text.length, result.images));
+  const add = (event: TranscriptEvent): void => {
+    if (event.kind === "tool-result") unsent.push(event);
+    const piece = pieceOf(event);
+    if (piece) context.add(piece);
+  };
+
+  const place = (event: TranscriptEvent): void => {
+    if ("isAheadOfReply" in event && event.isAheadOfReply) return void early.push(event);
+    // A reply that broke off has no usage to wait for.
+    if (["text", "tool-result", "compaction"].includes(event.kind)) early.splice(0).forEach(add);
+    add(event);
   };
 
   const takeReply = (reply: ApiReply): void => {
     // The host zeroes the usage of a reply that it keeps through a compaction.
     if (sizeOf(reply.usage) === 0) return;
-    const isNew = totals.count(reply, origin);
-    if (reply.purpose !== "turn") return;
+    const { isNew, spend } = totals.count(reply, origin);
+    const isNext = reply.purpose === "turn" && last?.reply.id !== reply.id;
+    if (!(isNext && isNew)) for (const follower of followers) follower.beside(reply, spend);
     // A reply has a row for each block, and its output can grow from one to the next.
-    if (last?.reply.id === reply.id) {
-      context.add(CONVERSATION, Math.max(0, reply.usage.output - last.reply.usage.output));
-      last = { ...last, reply };
-      return;
-    }
+    if (last?.reply.id === reply.id) last = { ...last, reply };
+    if (!isNext) return;
     const step = { reply, request, isNew };
-    const parts = context.split(countsOf(reply.usage).totalInput);
+    const sent = { ...step, ...context.split(countsOf(reply.usage).totalInput, last?.reply), before: last?.reply };
     const miss = last && isContinued && isNew ? cacheMissOf(last, step, isKeptAnHour) : undefined;
     if (miss) findings.cacheBreak(miss);
-    if (isNew) carry(parts, !hasCounted);
+    for (const follower of followers) follower.request(sent);
     // Results that come before any reply were copied from a parent.
     for (const result of unsent) send(result, isNew && last !== undefined);
-    context.add(CONVERSATION, reply.usage.output + tokensOfBlock(0));
     unsent = [];
-    early.splice(0).forEach(takeResult);
+    early.splice(0).forEach(add);
     request = undefined;
     last = step;
     isContinued = true;
-    hasCounted ||= isNew;
     isKeptAnHour ||= !!reply.hourCacheWrite;
   };
 
@@ -92,6 +113,7 @@ export const auditThread = (origin: Origin, { totals, findings, carry, parentSta
   };
 
   const take = (event: TranscriptEvent): void => {
+    place(event);
     switch (event.kind) {
       case "reply":
         takeReply(event);
@@ -101,25 +123,14 @@ export const auditThread = (origin: Origin, { totals, findings, carry, parentSta
         break;
       case "text":
         if (event.role === "assistant") turn.closing = event.text;
-        else {
-          endTurn();
-          context.add(CONVERSATION, tokensOfBlock(event.text.length, event.images));
-        }
+        else endTurn();
         break;
       case "tool-call":
         turn = { hasWorked: true, closing: "" };
         break;
-      case "tool-result":
-        if (event.isAheadOfReply) early.push(event);
-        else takeResult(event);
-        break;
       case "host-text":
         // The host can begin a turn too, as when a subagent reports back.
         if (turn.closing !== "") endTurn();
-        context.add(REMINDERS, tokensOfBlock(event.chars));
-        break;
-      case "summary":
-        context.add(CONVERSATION, tokensOfBlock(event.text.length));
         break;
       case "compaction":
         // The compaction's own request carried them.
@@ -128,10 +139,16 @@ export const auditThread = (origin: Origin, { totals, findings, carry, parentSta
         forget();
         break;
       case "rewind":
+        context.rewind(event.prompts);
         forget();
         break;
     }
   };
 
-  return { take, end: endTurn };
+  const end = (): void => {
+    endTurn();
+    for (const follower of followers) follower.end?.();
+  };
+
+  return { take, end };
 };

@@ -9,10 +9,11 @@ import {
   reportOf,
   sizeOf,
 } from "../../domain/bill.ts";
+import { addSpends, NO_SPEND, type Spend, spendOf } from "../../domain/cache-model.ts";
 import { dayOf } from "../../domain/calendar.ts";
 import type { PriceOverrides } from "../../domain/prices.ts";
 import type { AgentName, ApiReply, ThreadOpening } from "../../domain/transcript-event.ts";
-import type { Usage } from "../../domain/usage.ts";
+import { NO_USAGE, type Usage } from "../../domain/usage.ts";
 import { makeSeenReplies } from "./seen-replies.ts";
 
 export interface Origin extends ThreadOpening {
@@ -23,6 +24,8 @@ type Ranked = ReturnType<typeof rankedOf>;
 
 export interface TotalsReport {
   readonly totals: BillReport;
+  /** Replies whose host logged a placeholder for their output. Where there are any, output and cost are too low. */
+  readonly lowOutputCalls: number;
   readonly agents: Ranked;
   /** `main threads`, `subagents`, `compactions` and `side calls`. */
   readonly kinds: Ranked;
@@ -32,9 +35,19 @@ export interface TotalsReport {
   readonly days: ReadonlyArray<BillReport & { readonly day: string; readonly projects: Ranked }>;
 }
 
+/** What one row of a reply added to the bill. */
+export interface Counted {
+  readonly isNew: boolean;
+  readonly spend: Spend;
+}
+
+const NOT_COUNTED: Counted = { isNew: false, spend: NO_SPEND };
+
 export interface Totals {
-  /** Counts a reply once, at its largest, however many rows and files hold it. Says whether it is new. */
-  readonly count: (reply: ApiReply, origin: Origin) => boolean;
+  /** Counts a reply once, at its largest, however many rows and files hold it. */
+  readonly count: (reply: ApiReply, origin: Origin) => Counted;
+  /** Notes a reply that is not to be counted, so that no copy of it is. */
+  readonly pass: (reply: ApiReply) => void;
   readonly report: () => TotalsReport;
 }
 
@@ -63,11 +76,14 @@ export const makeTotals = (sinceMs: number, overrides: PriceOverrides): Totals =
   const projects = new Map<string, Bill>();
   const days = new Map<string, Map<string, Bill>>();
 
+  let lowOutputCalls = 0;
+
   const count: Totals["count"] = (reply, origin) => {
     const { id, at, model, usage, hourCacheWrite } = reply;
     const before = seen(id, usage);
-    if (at < sinceMs || (before !== undefined && sizeOf(before) >= sizeOf(usage))) return false;
-    const priced = (counts: Usage): Bill => billOf(model, counts, { overrides, at, hourCacheWrite });
+    if (at < sinceMs || (before !== undefined && sizeOf(before) >= sizeOf(usage))) return NOT_COUNTED;
+    const pricing = { overrides, at, hourCacheWrite };
+    const priced = (counts: Usage): Bill => billOf(model, counts, pricing);
     const bill = before === undefined ? priced(usage) : growthOf(priced(before), priced(usage));
     const day = days.get(dayOf(at)) ?? new Map<string, Bill>();
     days.set(dayOf(at), day);
@@ -76,11 +92,14 @@ export const makeTotals = (sinceMs: number, overrides: PriceOverrides): Totals =
     addBillTo(agents, origin.agent, bill);
     addBillTo(kinds, kindOf(reply, origin), bill);
     addBillTo(models, model, bill);
-    return before === undefined;
+    if (before === undefined && reply.isOutputLow) lowOutputCalls++;
+    const spend = addSpends(spendOf(model, usage, pricing), spendOf(model, before ?? NO_USAGE, pricing), -1);
+    return { isNew: before === undefined, spend };
   };
 
   const report = (): TotalsReport => ({
     totals: sumOf(agents),
+    lowOutputCalls,
     agents: rankedOf(agents),
     kinds: rankedOf(kinds),
     models: rankedOf(models),
@@ -90,5 +109,5 @@ export const makeTotals = (sinceMs: number, overrides: PriceOverrides): Totals =
       .map(([day, bills]) => ({ day, ...sumOf(bills), projects: rankedOf(bills) })),
   });
 
-  return { count, report };
+  return { count, pass: ({ id, usage }) => void seen(id, usage), report };
 };

@@ -1,0 +1,48 @@
+/** What an assistant row says of the reply that it is a block of. */
+export interface ReplyRow {
+  readonly id: string;
+  readonly requestId: string | undefined;
+  readonly at: number;
+  /** Total input. Some gateways give 0 until the last block. */
+  readonly input: number;
+  /** The row was written before the reply had ended. */
+  readonly isOpen: boolean;
+}
+
+export interface ReplyNames {
+  /** The same for all the rows of one reply, in a fork's copy too, and for no other reply. */
+  readonly nameOf: (row: ReplyRow) => string;
+  readonly hear: (what: "prompts" | "results") => void;
+}
+
+/**
+ * A gateway may give many replies one `message.id`, so a row continues the last reply of its id only when nothing shows
+ * that a new request was made. Results alone do not: the host logs them between the blocks of one reply.
+ */
+export const makeReplyNames = (): ReplyNames => {
+  const heard = { prompts: 0, results: 0 };
+  const latest = new Map<string, ReplyRow & typeof heard & { readonly name: string }>();
+
+  const continuedBy = (row: ReplyRow): string | undefined => {
+    const last = latest.get(row.id);
+    if (last === undefined || last.requestId !== row.requestId || last.prompts !== heard.prompts) return undefined;
+    // A tool that the server runs adds to the input while the reply is under way.
+    const isUnderWay = last.results === heard.results && last.isOpen;
+    return last.input === row.input || last.input === 0 || isUnderWay ? last.name : undefined;
+  };
+
+  return {
+    nameOf: (row) => {
+      const name = continuedBy(row) ?? `${row.id} ${row.input} ${row.requestId ?? row.at}`;
+      latest.set(row.id, { ...row, ...heard, name });
+      return name;
+    },
+    hear: (what) => void heard[what]++,
+  };
+};
+
+const LAST_WITH_PLACEHOLDERS = "2.1.52";
+
+/** Until then Claude Code logged the output count of a reply's first event, such as 1, and never the final one. */
+export const logsPlaceholders = (version: string | null | undefined): boolean =>
+  !!version && /^\d/.test(version) && version.localeCompare(LAST_WITH_PLACEHOLDERS, "en", { numeric: true }) <= 0;
