@@ -2,13 +2,14 @@ import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import type { FileReader } from "../../core/advise/named-files.ts";
-import { type Advice, type AdviceRequest, advise } from "../../core/advise/workflow.ts";
+import type { Advice, AdviceRequest } from "../../core/advise/workflow.ts";
 import { isWithin } from "../../core/domain/paths.ts";
 import type { BackendName } from "../../core/domain/settings/brief.ts";
 import { type Settings, settingsOf } from "../../core/domain/settings.ts";
 import { loadGoal } from "../../core/goal/saved.ts";
 import { failingCheckOf, isRunning, NO_GOAL } from "../../core/goal/state.ts";
-import { loadThreadRecord } from "../../core/memory/thread-record.ts";
+import { adviseThread } from "../../core/thread/advice.ts";
+import * as Facts from "../../core/thread/facts.ts";
 import type { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
 import { Session } from "../../ports/session.ts";
@@ -60,13 +61,11 @@ export const adviseOnCodex = (
   Effect.gen(function* () {
     const [session, turn] = yield* Effect.all([openTranscript(rollout), latestTurnOf(rollout)]);
     const { threadId } = yield* session.identity;
-    const record = yield* Effect.orElseSucceed(loadThreadRecord(threadId), () => undefined);
     const { goal } = yield* Effect.orElseSucceed(loadGoal(threadId), () => NO_GOAL);
-    return yield* advise({
+    return yield* adviseThread({
       ...(goal && isRunning(goal) && { goal: goal.plan.condition, failingCheck: failingCheckOf(goal) }),
       ...asked,
-      pins: record?.pins ?? [],
       files: { names, reader: readerOf(yield* Shell, turn) },
       settings: { ...settings, advisorModel: advisorModelOf(settings, turn) },
-    }).pipe(Effect.provideService(Session, session));
+    }).pipe(Effect.provideService(Session, session), Effect.provide(Facts.layer));
   });

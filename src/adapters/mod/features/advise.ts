@@ -1,12 +1,9 @@
 import * as Effect from "effect/Effect";
 import type { FileReader } from "../../../core/advise/named-files.ts";
 import { ADVISE_TOOL, AdviseInput, BAD_INPUT } from "../../../core/advise/tool.ts";
-import { advise } from "../../../core/advise/workflow.ts";
 import { decodedOf } from "../../../core/domain/decode.ts";
-import { threadFacts } from "../../../core/thread/facts.ts";
-import { failingCheckIn, inWholeThread } from "../../../core/thread/record.ts";
+import { adviseSubagent, adviseThread } from "../../../core/thread/advice.ts";
 import { Ledger } from "../../../ports/ledger.ts";
-import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { attempt, callHost, Host, type HostCalls } from "../host.ts";
 import { sessionOf } from "../ports/session.ts";
@@ -52,16 +49,11 @@ export const adviseFeature: FeatureOf = (settings) => {
       const input = decodedOf(AdviseInput, event);
       if (input === undefined) return { deny: BAD_INPUT };
       const host = yield* Host;
-      const { pins, goal } = yield* threadFacts;
       const files = { names: input.files ?? [], reader: readerOf(host) };
-      const request = { question: input.question, files, pins, settings };
+      const request = { question: input.question, files, settings };
       const advice = yield* event.agentId === undefined
-        ? inWholeThread((record) =>
-            Effect.flatMap(failingCheckIn(record), (failingCheck) =>
-              advise({ ...request, goal: goal?.condition, failingCheck }),
-            ),
-          )
-        : Effect.provideService(advise(request), Session, sessionOf(host, event.agentId));
+        ? adviseThread(request)
+        : adviseSubagent(request, sessionOf(host, event.agentId));
       yield* (yield* Ledger).record({ kind: "addition", feature: "advise", chars: advice.text.length });
       return { result: advice.text };
     });

@@ -1,14 +1,7 @@
 import * as Effect from "effect/Effect";
-import { compactedInto } from "../../../core/memory/compacted.ts";
-import { rememberQuietly } from "../../../core/thread/record.ts";
-import { Session } from "../../../ports/session.ts";
+import { keepBeforeSummary as keep } from "../../../core/thread/summary.ts";
 import type { Feature, FeatureOf } from "../feature.ts";
 import { isSummaryRow } from "../summary-row.ts";
-
-const keep = Effect.gen(function* () {
-  const messages = yield* (yield* Session).messages;
-  yield* rememberQuietly((record) => compactedInto(record, messages));
-});
 
 /**
  * At the summary's row an automatic compaction has replaced the messages already. One from `/rewind` has not, and gives

@@ -1,33 +1,10 @@
 import * as Effect from "effect/Effect";
-import { draftHandoff, type HandoffRequest } from "../../../core/memory/handoff.ts";
-import {
-  dropHandoff,
-  HANDOFF_DAYS,
-  type Handoff,
-  handoffBlockOf,
-  saveHandoff,
-  takeHandoff,
-  waitingHandoff,
-} from "../../../core/memory/handoff-store.ts";
-import { addPins } from "../../../core/memory/pin-list.ts";
-import { isFresh } from "../../../core/readers/history/history.ts";
-import { threadFacts } from "../../../core/thread/facts.ts";
-import { inWholeThread, keepPins, recall, remember } from "../../../core/thread/record.ts";
-import { Ledger } from "../../../ports/ledger.ts";
+import { answerHandoff, handoffStatus, pickUpNote, writeNoteIfDue } from "../../../core/thread/handoff.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { callHost, Host, show } from "../host.ts";
 import { makeFollower } from "../ports/session.ts";
 import { isSummaryRow } from "../summary-row.ts";
-
-const identity = Effect.flatMap(Session, (session) => session.identity);
-
-const draft = (request: Pick<HandoffRequest, "isAutomatic" | "nextStep" | "improveWith">) =>
-  Effect.gen(function* () {
-    const { pins, goal, failingCheck } = yield* threadFacts;
-    const known = { pins, goal: goal?.condition, failingCheck };
-    return yield* inWholeThread((record) => draftHandoff({ ...request, ...known, record }));
-  });
 
 /** The host's estimate of where compaction starts is not free, so it is asked once for each size of window. */
 const makeFullness = () => {
@@ -47,27 +24,10 @@ export const handoffFeature: FeatureOf = (settings) => {
   const follower = makeFollower();
   let hasLooked = false;
 
-  const writeOnRequest = (nextStep: string) =>
-    Effect.gen(function* () {
-      const improveWith = settings.handoffModel === "" ? undefined : { model: settings.handoffModel };
-      const drafted = yield* draft({ isAutomatic: false, nextStep, improveWith });
-      if (drafted === undefined) return ["There is nothing to hand off yet."];
-      const fate = yield* Effect.match(saveHandoff(drafted.handoff), {
-        onSuccess: () =>
-          `The next fresh thread in this project gets this note, once, within ${HANDOFF_DAYS} days. \`/clear\` starts one; \`/handoff drop\` discards the note.`,
-        onFailure: ({ message }) => `The note was not saved, so copy it from here: ${message}`,
-      });
-      return ["handoff", drafted.handoff.note, drafted.fallback ?? [], fate].flat();
-    });
-
-  const drop = Effect.flatMap(identity, ({ project }) =>
-    Effect.map(dropHandoff(project), (wasThere) => [wasThere ? "The note is discarded." : "No note is waiting."]),
-  );
-
   const onCommand: Hook<"command.run"> = (event, next) =>
     event.command !== "handoff"
       ? next(event)
-      : Effect.match(/^\s*drop\s*$/i.test(event.args) ? drop : writeOnRequest(event.args.trim()), {
+      : Effect.match(answerHandoff(event.args, settings), {
           onSuccess: (lines) => ({ text: lines.join("\n\n"), isTextDisplayOnly: true as const }),
           onFailure: ({ message }) => ({
             text: `No handoff: ${message}`,
@@ -76,45 +36,19 @@ export const handoffFeature: FeatureOf = (settings) => {
           }),
         });
 
-  /** Once this thread has left a note, it keeps that note current for as long as it waits. The user's own stays theirs. */
   const writeIfDue = (isAtLimit: boolean) =>
-    Effect.gen(function* () {
-      const { project, threadId } = yield* identity;
-      const waiting = yield* waitingHandoff(project);
-      const own = waiting?.threadId === threadId ? waiting : undefined;
-      // What the user asked for in another thread is not written over.
-      if (waiting?.isAutomatic === false && own === undefined) return;
-      if (!isAtLimit && !own?.isAutomatic && (yield* percentFull) < settings.handoffAtPercent) return;
-      const drafted = yield* draft({ isAutomatic: own?.isAutomatic ?? true, nextStep: own?.nextStep });
-      if (drafted === undefined) return;
-      yield* saveHandoff(drafted.handoff);
-      if (!own) yield* show("This thread is near its limit. A handoff note is ready: /clear goes on from it.");
-    }).pipe(Effect.catchAll(({ message }) => show(`No handoff note was written: ${message}`)));
-
-  const takeOver = ({ pins, earlier }: Handoff) =>
-    Effect.gen(function* () {
-      const refusals = settings.pins ? yield* keepPins(addPins(pins, (yield* recall).pins)) : [];
-      yield* remember(() => ({ earlier }));
-      yield* Effect.forEach(["Picked up the handoff note of an earlier thread.", ...refusals], show);
-    });
+    Effect.flatMap(writeNoteIfDue(isAtLimit ? Effect.succeed(100) : percentFull, settings), Effect.forEach(show));
 
   const onPrompt: Hook<"prompt.submit"> = (event, next) =>
     Effect.gen(function* () {
       if (hasLooked) return yield* next(event);
       hasLooked = true;
-      const isDue = (yield* waitingHandoff((yield* identity).project)) && isFresh(yield* (yield* Session).messages);
-      const handoff = isDue ? yield* takeHandoff(yield* identity, settings.handoff) : undefined;
-      if (handoff === undefined) return yield* next(event);
-
-      const block = handoffBlockOf(handoff);
-      yield* takeOver(handoff);
-      const entered = yield* next({ ...event, context: [...(event.context ?? []), block] });
-      if (entered.drop === undefined) {
-        yield* (yield* Ledger).record({ kind: "addition", feature: "handoff", chars: block.length });
-      } else {
-        hasLooked = false;
-        yield* saveHandoff(handoff);
-      }
+      const note = yield* pickUpNote(settings);
+      if (note === undefined) return yield* next(event);
+      yield* Effect.forEach(note.lines, show);
+      const entered = yield* next({ ...event, context: [...(event.context ?? []), note.block] });
+      hasLooked = entered.drop === undefined;
+      yield* hasLooked ? note.count : note.putBack;
       return entered;
     });
 
@@ -137,11 +71,7 @@ export const handoffFeature: FeatureOf = (settings) => {
 
   return {
     name: "handoff",
-    status: Effect.gen(function* () {
-      const waiting = yield* waitingHandoff((yield* identity).project);
-      const mode = settings.handoff ? `on, at ${settings.handoffAtPercent}% of the context` : "only by `/handoff`";
-      return [waiting && (settings.handoff || !waiting.isAutomatic) ? `${mode}; a note is waiting` : mode];
-    }),
+    status: handoffStatus(settings),
     hooks: {
       "session.start": (event, next) =>
         callHost((host) =>

@@ -1,41 +1,20 @@
 import * as Effect from "effect/Effect";
-import pinnedNotice from "../../../core/memory/pinned-notice.md";
-import { pinsBlockOf, restatementOf } from "../../../core/memory/pins-block.ts";
-import { pinsAfter, pinsOfThread } from "../../../core/memory/typed-rules.ts";
-import { noteThread, threadFacts } from "../../../core/thread/facts.ts";
-import { keepPins, recall, storedRecord } from "../../../core/thread/record.ts";
+import { isSummary } from "../../../core/readers/history/history.ts";
+import { noteThread } from "../../../core/thread/facts.ts";
+import { announce, answerPinCommand, isPinCommand, pinLines } from "../../../core/thread/pin-command.ts";
+import { hearPrompt, openThread } from "../../../core/thread/prompt.ts";
+import { restate } from "../../../core/thread/summary.ts";
 import { Session } from "../../../ports/session.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { callHost, show } from "../host.ts";
 import { isFromUser } from "../origin.ts";
 import { isSummaryRow } from "../summary-row.ts";
-import { answerPinCommand, isPinCommand, pinLines } from "./pins-command.ts";
-import { countAddition, makeRestating } from "./pins-restating.ts";
 
 /** The bad-usage code of the CLI, for `claude -p "/trimtab unpin 9"`. */
 const REFUSED_EXIT_CODE = 2;
 
-const pinTyped = (text: string) =>
-  Effect.gen(function* () {
-    const change = pinsAfter((yield* recall).pins, text);
-    if (change.added.length + change.refused.length === 0) return;
-    const first = change.pins.length - change.added.length + 1;
-    const pinned = change.added.map((pin, at) => `Pinned (${first + at}) ${pin.replace(/\s+/g, " ")}`);
-    for (const line of [...pinned, ...(yield* keepPins(change))]) yield* show(line);
-  });
-
-/**
- * Tells the agent of a pin made by command, and gives the command's context. Between turns the model is sent the command
- * line itself, so it has the words. During a turn it would see nothing until the next, so the rule goes in at once.
- */
-const announce = (rule: string, isWorking: boolean) =>
-  Effect.gen(function* () {
-    const text = (isWorking && pinsBlockOf([rule])) || pinnedNotice.trim();
-    yield* countAddition(text);
-    if (!isWorking) return [text];
-    yield* callHost((host) => host.session.append({ message: { type: "user", content: [{ type: "text", text }] } }));
-    return [];
-  });
+const hear = (text: string) =>
+  Effect.flatMap(hearPrompt(text), ({ pinned, warnings }) => Effect.forEach([...pinned, ...warnings], show));
 
 export const pinsFeature: FeatureOf = (settings) => {
   if (!settings.pins) {
@@ -49,43 +28,74 @@ export const pinsFeature: FeatureOf = (settings) => {
     };
   }
 
-  const restating = makeRestating();
   let isWorking = false;
   // `/clear` and `/resume` change the thread with no `session.start`, so every way in opens it first.
-  let openThread: string | undefined;
+  let opened: string | undefined;
   const open = Effect.gen(function* () {
-    const session = yield* Session;
-    const { threadId } = yield* session.identity;
-    if (openThread === threadId) return;
-    const stored = yield* storedRecord;
-    const pins = stored?.pins ?? pinsOfThread(yield* session.messages);
-    if (stored === undefined && pins.length > 0) yield* keepPins({ pins, added: [], refused: [] });
-    yield* noteThread({ pins });
-    openThread = threadId;
+    const { threadId } = yield* (yield* Session).identity;
+    if (opened !== threadId) yield* openThread;
+    opened = threadId;
   });
+
+  /** For each loop that is waiting for its summary's row, the text of the messages that the compaction kept. */
+  const due = new Map<string | undefined, string>();
+  const restateFor = (agentId: string | undefined) =>
+    Effect.tap(restate(due.get(agentId) ?? "", agentId === undefined), () => due.delete(agentId));
 
   const onCommand: Hook<"command.run"> = (event, next) =>
     Effect.gen(function* () {
       yield* open;
-      if (event.command === "goal" && isFromUser(event.origin)) yield* pinTyped(event.args);
+      if (event.command === "goal" && isFromUser(event.origin)) yield* hear(event.args);
       if (!isPinCommand(event.command, event.args)) return yield* next(event);
       const { lines, added, isRefused } = yield* answerPinCommand(event.args);
-      const context = added === undefined ? [] : yield* announce(added, isWorking);
+      const text = added === undefined ? undefined : yield* announce(added, !isWorking);
+      // During a turn the model would see a command's context only in the next, so the rule goes in at once.
+      if (text && isWorking)
+        yield* callHost((host) =>
+          host.session.append({ message: { type: "user", content: [{ type: "text", text }] } }),
+        );
       return {
         text: lines.join("\n\n"),
         isTextDisplayOnly: true as const,
-        ...(context.length > 0 && { context }),
+        ...(text && !isWorking && { context: [text] }),
         ...(isRefused && { exitCode: REFUSED_EXIT_CODE }),
       };
+    });
+
+  // `session.compact` only looks: a summary changed there stops being one to the host, and in the terminal a changed
+  // list hides the row from us.
+  const onCompact: Hook<"session.compact"> = (event, next) =>
+    Effect.tap(Effect.zipRight(open, next(event)), ({ messages }) => {
+      // A summary made ahead of time comes through here again when it is used.
+      if (messages === undefined || event.trigger === "precompute") return;
+      due.set(event.agentId, messages.flatMap(({ text }) => (isSummary(text) ? [] : [text])).join("\n"));
+    });
+
+  const onSummary: Hook<"session.append"> = (event, next) =>
+    Effect.gen(function* () {
+      yield* open;
+      const restated = yield* restateFor(event.agentId);
+      if (restated === undefined) return yield* next(event);
+      const content = event.message.content.map((part) =>
+        typeof part.text === "string" && isSummary(part.text) ? { ...part, text: restated.after(part.text) } : part,
+      );
+      return yield* next({ ...event, message: { ...event.message, content } });
+    });
+
+  const onPrompt: Hook<"prompt.submit"> = (event, next) =>
+    Effect.gen(function* () {
+      yield* open;
+      if (isFromUser(event.origin) && !event.isMeta) yield* hear(event.command?.args ?? event.text);
+      // Another plugin that changes the list hides the summary's row too. The block then goes with the next prompt.
+      const restated = due.has(undefined) ? yield* restateFor(undefined) : undefined;
+      return yield* next(restated ? { ...event, context: [...(event.context ?? []), restated.block] } : event);
     });
 
   const onSpawn: Hook<"agent.spawn"> = (event, next) =>
     Effect.gen(function* () {
       // A fork starts with the whole conversation.
-      const block = event.fork ? undefined : restatementOf(event.prompt, (yield* threadFacts).pins);
-      if (block === undefined) return yield* next(event);
-      yield* countAddition(block);
-      return yield* next({ ...event, prompt: `${event.prompt}\n\n${block}` });
+      const restated = event.fork ? undefined : yield* restate(event.prompt, false);
+      return yield* next(restated ? { ...event, prompt: `${event.prompt}\n\n${restated.block}` } : event);
     });
 
   return {
@@ -93,16 +103,11 @@ export const pinsFeature: FeatureOf = (settings) => {
     status: Effect.zipRight(open, pinLines),
     hooks: {
       "session.end": (event, next) => {
-        openThread = undefined;
-        restating.forget();
+        opened = undefined;
+        due.clear();
         return Effect.zipRight(noteThread({ pins: [] }), next(event));
       },
-      "prompt.submit": (event, next) =>
-        Effect.gen(function* () {
-          yield* open;
-          if (isFromUser(event.origin) && !event.isMeta) yield* pinTyped(event.command?.args ?? event.text);
-          return yield* restating.onPrompt(event, next);
-        }),
+      "prompt.submit": onPrompt,
       "turn.start": (event, next) => {
         if (event.agentId === undefined) isWorking = true;
         return next(event);
@@ -112,9 +117,8 @@ export const pinsFeature: FeatureOf = (settings) => {
         return next(event);
       },
       "command.run": onCommand,
-      "session.compact": (event, next) => Effect.zipRight(open, restating.onCompact(event, next)),
-      "session.append": (event, next) =>
-        isSummaryRow(event) ? Effect.zipRight(open, restating.onSummary(event, next)) : next(event),
+      "session.compact": onCompact,
+      "session.append": (event, next) => (isSummaryRow(event) ? onSummary(event, next) : next(event)),
       "agent.spawn": onSpawn,
     },
   };

@@ -1,8 +1,11 @@
 import * as Effect from "effect/Effect";
-import { addPins, PIN_LIMITS, refusalLineOf } from "../../../core/memory/pin-list.ts";
-import { noteThread } from "../../../core/thread/facts.ts";
-import { keepPins, recall, remember } from "../../../core/thread/record.ts";
-import type { PluginServices } from "../feature.ts";
+import type { Ledger } from "../../ports/ledger.ts";
+import { addPins, PIN_LIMITS, refusalLineOf } from "../memory/pin-list.ts";
+import pinnedNotice from "../memory/pinned-notice.md";
+import { pinsBlockOf } from "../memory/pins-block.ts";
+import { noteThread } from "./facts.ts";
+import { keepPins, type RecordPorts, recall, remember } from "./record.ts";
+import { countAddition } from "./summary.ts";
 
 export interface PinAnswer {
   readonly lines: ReadonlyArray<string>;
@@ -17,7 +20,7 @@ const USAGE = "Use `/trimtab pin RULE`, `/trimtab unpin N` or `/trimtab unpin al
 const shownOf = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_<[~]/g, "\\$&");
 
 /** The list as `/trimtab` shows it. */
-export const pinLines: Effect.Effect<ReadonlyArray<string>, never, PluginServices> = Effect.map(
+export const pinLines: Effect.Effect<ReadonlyArray<string>, never, RecordPorts> = Effect.map(
   recall,
   ({ pins, refusals }) => [
     pins.length === 0 ? "on, none yet" : `on, ${pins.length} of at most ${PIN_LIMITS.count}`,
@@ -26,7 +29,7 @@ export const pinLines: Effect.Effect<ReadonlyArray<string>, never, PluginService
   ],
 );
 
-const pin = (typed: string): Effect.Effect<PinAnswer, never, PluginServices> =>
+const pin = (typed: string): Effect.Effect<PinAnswer, never, RecordPorts> =>
   Effect.gen(function* () {
     const rule = /^["“]([^"“”]+)["”]$/.exec(typed)?.[1] ?? typed;
     const change = addPins((yield* recall).pins, [rule]);
@@ -36,7 +39,7 @@ const pin = (typed: string): Effect.Effect<PinAnswer, never, PluginServices> =>
     return { lines: [`Pinned (${change.pins.length}) ${shownOf(added)}`, ...(yield* keepPins(change))], added };
   });
 
-const unpin = (which: string): Effect.Effect<PinAnswer, never, PluginServices> =>
+const unpin = (which: string): Effect.Effect<PinAnswer, never, RecordPorts> =>
   Effect.gen(function* () {
     const { pins } = yield* recall;
     const numbers = /^all$/i.test(which) ? pins.map((_, at) => at + 1) : which.split(/[\s,]+/).map(Number);
@@ -51,7 +54,7 @@ const unpin = (which: string): Effect.Effect<PinAnswer, never, PluginServices> =
   });
 
 /** Answers `pin RULE` and `unpin N`. */
-export const answerPinCommand = (args: string): Effect.Effect<PinAnswer, never, PluginServices> => {
+export const answerPinCommand = (args: string): Effect.Effect<PinAnswer, never, RecordPorts> => {
   const [, verb, operand] = /^(pin|unpin):?\s+(\S.*)$/is.exec(args.trim()) ?? [];
   if (verb === undefined || operand === undefined) return Effect.succeed({ lines: [USAGE], isRefused: true });
   return verb.toLowerCase() === "pin" ? pin(operand) : unpin(operand);
@@ -59,3 +62,9 @@ export const answerPinCommand = (args: string): Effect.Effect<PinAnswer, never, 
 
 export const isPinCommand = (command: string, args: string): boolean =>
   command === "trimtab" && /^\s*(?:un)?pin\b/i.test(args);
+
+/** What tells the agent of a new pin. Where it is sent the command itself, it has the words already. */
+export const announce = (rule: string, seesCommand: boolean): Effect.Effect<string, never, Ledger> => {
+  const text = (!seesCommand && pinsBlockOf([rule])) || pinnedNotice.trim();
+  return Effect.as(countAddition(text), text);
+};
