@@ -1,7 +1,11 @@
 // Writes dist/cli.js (with its pieces in dist/cli/) and dist/plugin/, each with everything it needs bundled in.
-import { chmod, cp, mkdir, rm, writeFile } from "node:fs/promises";
+import { chmod, cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import { inlinePrices } from "./inline-prices.js";
+import { holdToBudget } from "./node-budget.js";
+import { slimEffect } from "./slim-effect.js";
+
+const PLUGIN_FILE = "dist/plugin/hooks/register.js";
 
 const shared = {
   bundle: true,
@@ -28,9 +32,10 @@ await Promise.all([
   build({
     ...neutral,
     entryPoints: ["src/adapters/mod/register.ts"],
-    outfile: "dist/plugin/hooks/register.js",
+    outfile: PLUGIN_FILE,
+    plugins: [inlinePrices, slimEffect],
     minify: true,
-  }),
+  }).then(async () => holdToBudget(await readFile(PLUGIN_FILE, "utf8"))),
   build({
     ...shared,
     platform: "node",

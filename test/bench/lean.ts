@@ -1,9 +1,9 @@
 import { pluginFlagsOf } from "../../src/adapters/claude-cli/plugin-flags.ts";
-import { processorMsOf, stepsScript } from "../support/processor-time.ts";
 import { tableOf } from "../../src/cli/views/table.ts";
 import { countOf } from "../../src/core/domain/count.ts";
 import { sizeOf } from "../support/first-request.ts";
 import { type ClaudeOptions, openWorld } from "../support/open-world.ts";
+import { processorMsOf, stepsScript } from "../support/processor-time.ts";
 
 const PAIRS = 11;
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];

@@ -1,6 +1,5 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import * as Random from "effect/Random";
 import * as v from "valibot";
 import { Store, type StoreError } from "../../ports/store.ts";
 import { decodedJsonOf, Texts } from "../domain/decode.ts";
@@ -54,7 +53,7 @@ export const recordDecision = (
       latencyMs: brief.latencyMs,
       call: brief.call,
     };
-    const name = `${at.replace(/[:.]/g, "-")}-${(yield* Random.nextIntBetween(0, 2 ** 30)).toString(36)}`;
+    const name = `${at.replace(/[:.]/g, "-")}-${crypto.randomUUID().slice(0, 8)}`;
     yield* (yield* Store).put(`${FOLDER}/${name}.json`, `${JSON.stringify(decision)}\n`);
   });
 
