@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
@@ -41,6 +41,20 @@ it("leaves a settings file that does not parse alone, and says so", async () => 
   expect([code, stderr]).toEqual([2, expect.stringMatching(/settings\.json does not parse, so it was left alone/)]);
   expect(textOf(world)).toBe('{ "model": "sonnet", }');
   expect(existsSync(world.state)).toBe(false);
+});
+
+it.each([
+  [".claude/settings.json", "install --yes"],
+  [".local/state/trimtab/config.json", "install --yes"],
+  [".local/state/trimtab/prices.json", "stats"],
+])("refuses %s in Latin-1, and names the encoding", async (name, command) => {
+  const world = await makeWorld();
+  const [file, bytes] = [join(world.home, name), Buffer.from('{ "café": {} }', "latin1")];
+  await world.write({ [name]: "" }, world.home);
+  writeFileSync(file, bytes);
+  const { code, stderr } = await world.trimtab(command.split(" "));
+  expect([code, stderr]).toEqual([2, `trimtab: ${file} is not UTF-8 text: save it as UTF-8\n`]);
+  expect(readFileSync(file)).toEqual(bytes);
 });
 
 it("honours CLAUDE_CONFIG_DIR, spaces and accents included, and uninstalls from there later", async () => {
@@ -111,7 +125,9 @@ it("writes auto mode's list and the output style only when asked, and purges onl
   expect(textOf(world)).toBe(own);
   expect(world.ledger()).not.toEqual([]);
   expect((await world.trimtab(["uninstall"])).stdout).toContain("Nothing to change");
-  await world.trimtab(["uninstall", "--purge"]);
+  expect((await world.trimtab(["uninstall", "--purge"])).code).toBe(4);
+  expect(world.ledger()).not.toEqual([]);
+  await world.trimtab(["uninstall", "--purge", "--yes"]);
   expect(readdirSync(world.state)).toEqual(["notes.txt"]);
 });
 
@@ -175,6 +191,25 @@ describe("the commit-msg hook", () => {
     await world.trimtab(["uninstall"]);
     expect(world.read(".git/hooks/commit-msg")).toBe(MINE);
     expect((await commit("Bare")).code).toBe(0);
+  });
+
+  it("takes a line that starts with # wherever git keeps it, and keeps a hook in another encoding", async () => {
+    const world = await makeWorld();
+    const [hook, mine] = [join(world.project, ".git/hooks/commit-msg"), Buffer.from("#!/bin/sh\n# café\n", "latin1")];
+    writeFileSync(hook, mine, { mode: 0o755 });
+    await world.write({ "config.json": JSON.stringify({ commitLines: ["#assisted"] }) }, world.state);
+    await world.trimtab(["install", "--yes", "--commit-hook"]);
+    const commit = (...args: string[]) =>
+      world.run(["git", "commit", "--allow-empty", "-m", "Tidy", ...args], { env: { GIT_EDITOR: "true" } });
+
+    expect((await commit()).code).toBe(1);
+    expect((await commit("-m", "#assisted")).code).toBe(0);
+    expect(await commit("-em", "#assisted")).toMatchObject({ code: 1, stderr: expect.stringContaining("scissors") });
+    await world.run(["git", "config", "commit.cleanup", "scissors"]);
+    expect((await commit("-em", "#assisted")).code).toBe(0);
+    expect((await world.run(["git", "log", "-2", "--format=%b"])).stdout).toBe("#assisted\n\n".repeat(2));
+    await world.trimtab(["uninstall"]);
+    expect(readFileSync(hook)).toEqual(mine);
   });
 
   it.each([

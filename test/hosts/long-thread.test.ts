@@ -50,6 +50,6 @@ it("keeps the cached prefix, the rule, the bill and a current handoff note throu
   expect(sumOf(world.ledger())).toEqual(sumOf(world.requests));
   expect(world.ledger().filter(({ kind }) => kind === "compression").length).toBeGreaterThanOrEqual(48);
 
-  await world.trimtab(["uninstall", "--purge"]);
+  await world.trimtab(["uninstall", "--purge", "--yes"]);
   expect(readdirSync(world.state)).toEqual([]);
 });

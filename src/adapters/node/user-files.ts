@@ -1,15 +1,18 @@
-import { mkdir, readdir, readFile, readlink, rename, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, readlink, rename, rm, rmdir } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { writeFile } from "atomically";
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
 import * as Layer from "effect/Layer";
 import { UserFiles, UserFilesError } from "../../ports/user-files.ts";
 import { unlessMissing } from "./unless-missing.ts";
+import { utf8Of } from "./utf8.ts";
 
 const attempt = <A>(verb: string, path: string, work: () => Promise<A>): Effect.Effect<A, UserFilesError> =>
   Effect.tryPromise({
     try: work,
-    catch: (error) => new UserFilesError({ message: `cannot ${verb} ${path}: ${(error as Error).message}` }),
+    catch: (error) =>
+      new UserFilesError({ reason: "refused", message: `cannot ${verb} ${path}: ${(error as Error).message}` }),
   });
 
 /** As many as Linux follows. */
@@ -21,8 +24,20 @@ const linkEndOf = async (path: string, followed = 0): Promise<string> => {
   return to === undefined ? path : linkEndOf(isAbsolute(to) ? to : `${dirname(path)}/${to}`, followed + 1);
 };
 
+export const read: UserFiles["Type"]["read"] = (path) =>
+  Effect.flatMap(
+    attempt("read", path, () => unlessMissing(readFile(path), undefined)),
+    (bytes) =>
+      bytes === undefined
+        ? Effect.succeed(undefined)
+        : Either.mapLeft(
+            utf8Of(bytes, { keepsMark: true }),
+            (why) => new UserFilesError({ reason: "not-utf8", message: `${path} is ${why}: save it as UTF-8` }),
+          ),
+  );
+
 export const layer: Layer.Layer<UserFiles> = Layer.succeed(UserFiles, {
-  read: (path) => attempt("read", path, () => unlessMissing(readFile(path, "utf8"), undefined)),
+  read,
   write: (path, text, mode) =>
     attempt("write", path, async () => {
       await mkdir(dirname(path), { recursive: true, mode: 0o700 });
@@ -31,6 +46,8 @@ export const layer: Layer.Layer<UserFiles> = Layer.succeed(UserFiles, {
   linkEndOf: (path) => Effect.promise(() => linkEndOf(path)),
   move: (from, to) => attempt("move", from, () => rename(from, to)),
   remove: (path) => attempt("remove", path, () => rm(path, { recursive: true, force: true })),
+  removeIfEmpty: (folder) => Effect.ignore(Effect.tryPromise(() => rmdir(folder))),
+  namesIn: (folder) => attempt("list", folder, async () => (await readdir(folder)).sort()),
   below: (folder) =>
     attempt("list", folder, async () =>
       (await unlessMissing(readdir(folder, { recursive: true, withFileTypes: true }), []))

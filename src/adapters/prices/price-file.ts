@@ -1,12 +1,8 @@
-import * as Data from "effect/Data";
-import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as v from "valibot";
 import { Count } from "../../core/domain/decode.ts";
-import { failOpen } from "../../core/domain/fail-open.ts";
 import { modelKeyOf, type PriceOverrides } from "../../core/domain/prices.ts";
 import { STATE } from "../../core/domain/state-folder.ts";
-import { Store } from "../../ports/store.ts";
 
 export const PRICE_FILE = STATE.prices;
 
@@ -30,9 +26,8 @@ const faultOf = ({ expected, received }: v.StrictObjectIssue): string => {
 const Above = v.strictObject({ ...rates, tokens: Count }, faultOf);
 const Prices = v.record(v.string(), v.strictObject({ ...rates, above: v.exactOptional(Above) }, faultOf));
 
-class PriceFileError extends Data.TaggedError("PriceFileError")<{ readonly message: string }> {}
-
-const overridesOf = (given: unknown): Either.Either<PriceOverrides, string> => {
+/** The prices in the user's file, or what is wrong with them. A bad file is never half used. */
+export const overridesOf = (given: unknown): Either.Either<PriceOverrides, string> => {
   const { success, output, issues } = v.safeParse(Prices, given);
   return success
     ? Either.right(new Map(Object.entries(output).map(([model, price]) => [modelKeyOf(model), price])))
@@ -40,18 +35,3 @@ const overridesOf = (given: unknown): Either.Either<PriceOverrides, string> => {
         issues.map(({ path = [], message }) => `${path.map(({ key }) => key).join(": ")} ${message}`).join("; "),
       );
 };
-
-/** The user's own prices, from the state folder, for the plugin and the CLI alike. A bad file is never half used. */
-export const loadPriceOverrides = (
-  parse: (text: string) => Either.Either<unknown, string>,
-): Effect.Effect<PriceOverrides, PriceFileError, Store> =>
-  Effect.gen(function* () {
-    const store = yield* Store;
-    const text = yield* failOpen("using the built-in prices", Effect.succeed(undefined))(store.get(PRICE_FILE));
-    if (text === undefined) return new Map();
-    const path = yield* Effect.orDie(store.pathOf(PRICE_FILE));
-    return yield* Effect.mapError(
-      Either.flatMap(parse(text), overridesOf),
-      (why) => new PriceFileError({ message: `${path}: ${why}` }),
-    );
-  });

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { claudeTargetOf } from "../../adapters/claude-cli/target.ts";
-import { STATE } from "../../core/domain/state-folder.ts";
 import { askVersion } from "../../core/install/host-version.ts";
 import { uninstallPlan } from "../../core/install/uninstall-plan.ts";
 import { note } from "../output.ts";
@@ -15,9 +14,9 @@ export const command: CliCommand = defineCommand({
   summary: "Undo all that install did. The ledger stays.",
   examples: ["trimtab uninstall", "trimtab uninstall --purge --dry-run"],
   flags: {
-    purge: Flag.toggle("Also delete the ledger and all else that trimtab keeps in its state folder."),
+    purge: Flag.toggle("Also delete the ledger, eval results and all else that trimtab has stored. It asks first."),
     ...planFlags,
-    yes: { ...planFlags.yes, description: "Accepted for scripts; uninstall does not ask." },
+    yes: { ...planFlags.yes, description: "Do not ask before --purge deletes." },
   },
   run: (flags) =>
     Effect.gen(function* () {
@@ -26,17 +25,17 @@ export const command: CliCommand = defineCommand({
         uninstallPlan({
           claudeFolder: claudeTargetOf().folder,
           targetOf: Either.isRight(host) ? claudeTargetOf : undefined,
-          purged: flags.purge ? Object.values(STATE) : [],
+          isPurge: flags.purge,
         }),
       );
       for (const line of left) yield* note(`trimtab: ${line}`);
       const done = left.length > 0 ? "Uninstalled, but for what is noted above" : "Uninstalled";
-      // Whoever types uninstall has said what they want, so it does not ask.
+      // Installing again undoes an uninstall, so only a purge asks.
       return yield* carryOut(
         steps,
-        { ...flags, yes: true },
+        { ...flags, yes: flags.yes || !flags.purge },
         {
-          done: `${done}. ${flags.purge ? "All its data is deleted." : "The ledger stays; --purge deletes it."}`,
+          done: `${done}. ${flags.purge ? "Its data is deleted." : "The ledger stays; --purge deletes it."}`,
           unchanged: left.length > 0 ? "Nothing was changed." : "trimtab is not installed. Nothing to change.",
         },
       );

@@ -16,7 +16,7 @@ export const stateFolderOf = (env: StateFolderEnv): string | undefined => {
 
 export const NO_STATE_FOLDER = "there is no state folder: set TRIMTAB_HOME to an absolute path";
 
-/** All the user's data in the folder. A purge removes these alone, since TRIMTAB_HOME may name a shared folder. */
+/** All the user's data in the folder. Each needs a layout in install/own-files.ts, by which a purge knows its files. */
 export const STATE = {
   batches: "batches",
   captures: "captures",

@@ -5,7 +5,7 @@ import { UserFiles } from "../../ports/user-files.ts";
 import { commitHookOf, isOurCommitHook, KEPT_SUFFIX } from "./commit-hook.ts";
 import { refused } from "./error.ts";
 import { amendReceipt, loadReceipt } from "./receipt.ts";
-import { type InstallEffect, type Removal, recordingStep, type Step } from "./step.ts";
+import { type InstallEffect, type Removal, readToCompare, recordingStep, type Step } from "./step.ts";
 
 /** The hook's path in the repository at hand. A hooks folder elsewhere is tracked or shared, and not ours to write in. */
 const hookPath: InstallEffect<string> = Effect.gen(function* () {
@@ -26,7 +26,7 @@ export const commitHookSteps = (lines: ReadonlyArray<string>): InstallEffect<Rea
     const files = yield* UserFiles;
     const path = yield* hookPath;
     const keptPath = path + KEPT_SUFFIX;
-    const [present, kept] = yield* Effect.all([files.read(path), files.read(keptPath)]);
+    const [present, kept] = yield* Effect.all([readToCompare(path), readToCompare(keptPath)]);
     const isUsers = present !== undefined && !isOurCommitHook(present);
     if (isUsers && kept !== undefined)
       return yield* refused(`${path} and ${keptPath} are both yours: merge or remove one`);
@@ -48,7 +48,7 @@ export const commitHookRemoval = (path: string): InstallEffect<Removal> =>
   Effect.gen(function* () {
     const files = yield* UserFiles;
     const keptPath = path + KEPT_SUFFIX;
-    const [present, kept] = yield* Effect.all([files.read(path), files.read(keptPath)]);
+    const [present, kept] = yield* Effect.all([readToCompare(path), readToCompare(keptPath)]);
     const by = (summary: string, apply: Step["apply"]): Removal => ({ steps: [{ summary, apply }], left: [] });
     if (present !== undefined && !isOurCommitHook(present)) return { steps: [], left: [] };
     if (kept !== undefined) return by(`put your own ${path} back`, files.move(keptPath, path));

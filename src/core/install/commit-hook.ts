@@ -21,8 +21,13 @@ if [ -x "$0${KEPT_SUFFIX}" ]; then
   "$copy/commit-msg" "$@" || exit
 fi
 
-# What git will keep: no comments, nothing below the scissors line, no trailing space.
-message=$(sed '/^. -\\{24\\} >8 -\\{24\\}/,$d' "$1" | git stripspace --strip-comments)
+# What git will keep: nothing below the scissors line, no trailing space, and no comments where it strips those.
+# By default it does only after an editor, and it sets GIT_EDITOR to a colon when there is none.
+typed=$(sed '/^. -\\{24\\} >8 -\\{24\\}/,$d' "$1" | git stripspace)
+case $(git config commit.cleanup || echo default)/$GIT_EDITOR in
+  default/: | whitespace/* | verbatim/* | scissors/*) message=$typed ;;
+  *) message=$(printf '%s\\n' "$typed" | git stripspace --strip-comments) ;;
+esac
 # Git words a merge itself, and the other three are folded into a commit that was checked.
 git rev-parse -q --verify MERGE_HEAD >/dev/null && exit 0
 case $message in 'fixup! '* | 'squash! '* | 'amend! '*) exit 0 ;; esac
@@ -30,6 +35,8 @@ status=0
 for line in ${quote(lines.map((line) => line.trim()).filter(Boolean))}; do
   printf '%s\\n' "$message" | grep -Fqx -e "$line" && continue
   printf 'trimtab: the commit message lacks this line: %s\\n' "$line" >&2
+  printf '%s\\n' "$typed" | grep -Fqx -e "$line" &&
+    echo 'trimtab: git drops it as a comment. To keep it: git config commit.cleanup scissors' >&2
   status=1
 done
 exit $status

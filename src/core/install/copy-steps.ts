@@ -4,7 +4,7 @@ import { UserFiles } from "../../ports/user-files.ts";
 import { withoutHostFiles } from "../domain/host-files.ts";
 import { MARKETPLACE } from "./claude-steps.ts";
 import { refused } from "./error.ts";
-import type { InstallEffect, Step } from "./step.ts";
+import { type InstallEffect, readToCompare, type Step } from "./step.ts";
 
 /** Where the copy lives in the state folder. The plugin runs from it, so it must outlast npx's cache and Node's versions. */
 export const COPY_KEY = "install";
@@ -30,7 +30,7 @@ const textsBelow = (folder: string): InstallEffect<ReadonlyMap<string, string | 
     const files = yield* UserFiles;
     const names = withoutHostFiles(yield* files.below(folder));
     return new Map(
-      yield* Effect.forEach(names, (name) => Effect.all([Effect.succeed(name), files.read(`${folder}/${name}`)])),
+      yield* Effect.forEach(names, (name) => Effect.all([Effect.succeed(name), readToCompare(`${folder}/${name}`)])),
     );
   });
 

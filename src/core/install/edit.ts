@@ -1,8 +1,9 @@
 import * as Either from "effect/Either";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
-import type { Document } from "./document.ts";
+import { type Document, documentOf } from "./document.ts";
 import { type InstallError, refused } from "./error.ts";
+import { Splice, spliceOf, withoutSplice } from "./splice.ts";
 
 /** One value that install wants in a settings file. */
 export const Edit = Schema.Struct({
@@ -21,14 +22,19 @@ export const MadeEdit = Schema.Struct({
   previous: Schema.optional(Schema.Unknown),
   /** How many keys of `path` were there before. The rest were made for it. */
   keptDepth: Schema.NonNegativeInt,
+  splice: Schema.optional(Splice),
 });
 export type MadeEdit = typeof MadeEdit.Type;
 
 /** As JSON with its keys in order, since a host that rewrites a file may reorder them. */
 const canonicalOf = (value: unknown): string | undefined =>
-  JSON.stringify(value, (_, inner) =>
-    Predicate.isRecord(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
-  );
+  JSON.stringify(value, (_, inner) => {
+    // TOML has integers of 64 bits.
+    if (typeof inner === "bigint") return String(inner);
+    return Predicate.isRecord(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner;
+  });
 
 export const isSame = (a: unknown, b: unknown): boolean => canonicalOf(a) === canonicalOf(b);
 
@@ -46,10 +52,7 @@ const indexIn = (list: unknown, item: unknown): number =>
 export const isMade = (document: Document, { path, value, listStart }: Edit): boolean =>
   listStart ? indexIn(document.at(path), value) >= 0 : isOurs(document.at(path), value);
 
-export const makeEdit = (
-  document: Document,
-  edit: Edit,
-): Either.Either<readonly [Document, MadeEdit], InstallError> => {
+const withValue = (document: Document, edit: Edit): Either.Either<readonly [Document, MadeEdit], InstallError> => {
   const { file, path, value, listStart } = edit;
   const missing = path.findIndex((_, at) => document.at(path.slice(0, at + 1)) === undefined);
   const keptDepth = missing < 0 ? path.length : missing;
@@ -73,14 +76,19 @@ export const makeEdit = (
     : inTheWay("a list");
 };
 
+export const makeEdit = (document: Document, edit: Edit): Either.Either<readonly [Document, MadeEdit], InstallError> =>
+  Either.map(withValue(document, edit), ([changed, made]) => [
+    changed,
+    { ...made, splice: spliceOf(document.text, changed.text) },
+  ]);
+
 /** The host's own `plugin disable` turns our `true` into `false`, and the key means nothing once the plugin is gone. */
 const isSwitchedOff = (document: Document, { path, value }: Edit): boolean =>
   value === true && document.at(path) === false;
 
-/** Takes an edit back, with the containers that were made for it and are bare again. What the user changed since stays. */
-export const undoEdit = (document: Document, edit: MadeEdit): Document => {
+/** Takes the value out, with the containers that were made for it and are bare again. */
+const withoutValue = (document: Document, edit: MadeEdit): Document => {
   const { path, value, listStart, previous, keptDepth } = edit;
-  if (!isMade(document, edit) && !isSwitchedOff(document, edit)) return document;
   let undone = listStart
     ? document.with([...path, indexIn(document.at(path), value)], undefined)
     : document.with(path, previous);
@@ -91,6 +99,18 @@ export const undoEdit = (document: Document, edit: MadeEdit): Document => {
     }
   }
   return undone;
+};
+
+/**
+ * Takes an edit back. What the user changed since stays. Taking a value out may move the blank lines and comments
+ * around it, so the former text is put back instead, whenever that gives the same values.
+ */
+export const undoEdit = (document: Document, edit: MadeEdit): Document => {
+  if (!isMade(document, edit) && !isSwitchedOff(document, edit)) return document;
+  const undone = withoutValue(document, edit);
+  const text = edit.splice && withoutSplice(document.text, edit.splice);
+  const former = text === undefined ? undone : Either.getOrElse(documentOf(edit.file, text), () => undone);
+  return isSame(former.at([]), undone.at([])) ? former : undone;
 };
 
 /** An edit that was found made. Nothing is known of what stood before it, so its containers go with it once bare. */

@@ -1,7 +1,7 @@
-import type * as Effect from "effect/Effect";
+import * as Effect from "effect/Effect";
 import type { Shell } from "../../ports/shell.ts";
 import type { Store, StoreError } from "../../ports/store.ts";
-import type { UserFiles, UserFilesError } from "../../ports/user-files.ts";
+import { UserFiles, type UserFilesError } from "../../ports/user-files.ts";
 import type { InstallError } from "./error.ts";
 
 export type InstallEffect<A> = Effect.Effect<A, InstallError | StoreError | UserFilesError, Shell | Store | UserFiles>;
@@ -23,3 +23,11 @@ export interface Removal {
   /** A line for each thing that the steps leave behind. */
   readonly left: ReadonlyArray<string>;
 }
+
+/** For a file that is only compared with a text of ours. One that is no UTF-8, such as a compiled hook, reads as empty. */
+export const readToCompare = (path: string): InstallEffect<string | undefined> =>
+  Effect.catchIf(
+    Effect.flatMap(UserFiles, (files) => files.read(path)),
+    ({ reason }) => reason === "not-utf8",
+    () => Effect.succeed(""),
+  );

@@ -1,22 +1,23 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { Store } from "../../ports/store.ts";
+import { UserFiles } from "../../ports/user-files.ts";
 import { type ClaudeTarget, pluginEditsOf, removePluginSteps, settingsFileOf } from "./claude-steps.ts";
 import { commitHookRemoval } from "./commit-hook-steps.ts";
 import { COPY_KEY, isForeign } from "./copy-steps.ts";
 import { asFound, isMade, isSameEdit } from "./edit.ts";
-import { purgeSteps } from "./purge-steps.ts";
+import { purgePlan } from "./purge-steps.ts";
 import { amendReceipt, EMPTY_RECEIPT, loadReceipt, RECEIPT_KEY, type Receipt } from "./receipt.ts";
 import { readDocument, undoSteps } from "./settings-steps.ts";
-import type { InstallEffect, Removal } from "./step.ts";
+import type { InstallEffect, Removal, Step } from "./step.ts";
 
 export interface Unwanted {
   /** The Claude Code configuration folder now in use. */
   readonly claudeFolder: string;
   /** Absent when `claude` does not run. */
   readonly targetOf: ((folder: string) => ClaudeTarget) | undefined;
-  /** Entries of the state folder that go too. */
-  readonly purged: ReadonlyArray<string>;
+  /** The user's data in the state folder goes too. */
+  readonly isPurge: boolean;
 }
 
 /** Settings that point at the copy must not outlast it, even if the receipt is lost or never listed them. */
@@ -34,8 +35,16 @@ const withFoundPlugin = (receipt: Receipt, folder: string, copy: string): Instal
     },
   });
 
-/** The steps that undo the receipt, and then remove the copy, the receipt and the state folder's entries in `purged`. */
-export const uninstallPlan = ({ claudeFolder, targetOf, purged }: Unwanted): InstallEffect<Removal> =>
+const removalSteps = (names: ReadonlyArray<string>): InstallEffect<ReadonlyArray<Step>> =>
+  Effect.gen(function* () {
+    const [store, files] = yield* Effect.all([Store, UserFiles]);
+    const present = (yield* store.list(".")).filter(({ name }) => names.includes(name));
+    const paths = yield* Effect.forEach(present, ({ name }) => store.pathOf(name));
+    return paths.map((path) => ({ summary: `remove ${path}`, apply: files.remove(path) }));
+  });
+
+/** The steps that undo the receipt, and then remove the copy and the receipt. */
+export const uninstallPlan = ({ claudeFolder, targetOf, isPurge }: Unwanted): InstallEffect<Removal> =>
   Effect.gen(function* () {
     const copy = yield* (yield* Store).pathOf(COPY_KEY);
     const receipt = yield* withFoundPlugin(yield* loadReceipt, claudeFolder, copy);
@@ -51,17 +60,20 @@ export const uninstallPlan = ({ claudeFolder, targetOf, purged }: Unwanted): Ins
     };
     const isKept = waiting.length > 0;
     const own = [...((yield* isForeign(copy)) ? [] : [COPY_KEY]), ...(isKept ? [] : [RECEIPT_KEY])];
+    const purge = isPurge ? yield* purgePlan : { steps: [], left: [] };
     return {
       steps: [
         ...plugins.flat(),
         ...edits,
         ...hooks.flatMap(({ steps }) => steps),
         ...(isKept && edits.length + hooks.length > 0 ? [keepWaiting] : []),
-        ...(yield* purgeSteps([...own, ...purged])),
+        ...(yield* removalSteps(own)),
+        ...purge.steps,
       ],
       left: [
         ...waiting.map((folder) => `the plugin stays registered in ${folder}. Uninstall again once claude runs`),
         ...hooks.flatMap(({ left }) => left),
+        ...purge.left,
       ],
     };
   });

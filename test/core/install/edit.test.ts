@@ -9,7 +9,7 @@ const open = (text: string, file = "s.json") => Either.getOrThrow(documentOf(fil
 const make = (text: string, edits: Omit<Edit, "file">[], file = "s.json") => {
   let document = open(text, file);
   const made = edits.map((edit) => {
-    const [changed, record] = Either.getOrThrow(makeEdit(document, { file, ...edit }));
+    const [changed, record] = Either.getOrThrow(makeEdit(document, { ...edit, file }));
     document = changed;
     return record;
   });
@@ -103,7 +103,8 @@ it("refuses to put a value inside something of another kind", () => {
 });
 
 describe("Codex's entries", () => {
-  const [hook, , , , server] = codexEditsOf("/c", "/copy", true);
+  const edits = codexEditsOf("/c", "/copy", true);
+  const [hook, server] = [edits[0], edits[edits.length - 1]];
   const ENV = '\n[mcp_servers.trimtab.env]\nKEY = "k"\n';
   const install = (text: string) => make(text, [server], "c.toml");
 
@@ -120,6 +121,67 @@ describe("Codex's entries", () => {
     expect(isMade(tuned, server)).toBe(true);
     expect(undo(tuned).at([])).toEqual(open(text, "c.toml").at([]));
     expect(undo().text).toBe(text);
+  });
+
+  const filler = fc.array(fc.constantFrom("", "  ", "# café ☕", "\t# [mcp_servers.trimtab]"), { maxLength: 3 });
+  const spread = (lines: string[]) =>
+    fc
+      .tuple(fc.subarray(lines), fc.array(filler, { minLength: lines.length, maxLength: lines.length }))
+      .map(([chosen, fillers]) => chosen.flatMap((line, at) => [line, ...fillers[at]]));
+  const KEYS = [
+    'model="x"   # why',
+    "limit = 1_000",
+    "big = 9223372036854775807",
+    "ratio = 1.0",
+    "since = 2026-03-02T10:10:00Z",
+    'note = """\n[mcp_servers.trimtab]\n\n"""',
+    "notify = [\n  'a', # first\n\n  'b',\n]",
+  ];
+  const TABLES = [
+    "[tui]\n  a = 1",
+    '[projects."/a b"]\ntrust_level = "trusted"',
+    "[[skills.config]]\npath = 'x'",
+    "[empty]",
+  ];
+  const servers = fc.constantFrom(
+    "",
+    "[mcp_servers]",
+    '[mcp_servers]\na = { command = "a" }',
+    '[mcp_servers.a]\ncommand = "a"',
+    'mcp_servers.a.command = "a"',
+    "mcp_servers = {}",
+    'mcp_servers = {a={command="a"}}  # inline',
+    "[mcp_servers.trimtab] # mine\ncommand   = 'trimtab'\nargs = [ 'mcp' ] # short\n[mcp_servers.trimtab.env]\nK='v'",
+  );
+  const config = fc
+    .tuple(
+      fc.constantFrom("", "\uFEFF"),
+      fc.tuple(filler, spread(KEYS), servers, filler, spread(TABLES), filler),
+      fc.constantFrom("\n", "\r\n"),
+    )
+    .map(([mark, lines, newline]) => mark + lines.flat().join("\n").replaceAll("\n", newline));
+
+  it.prop(
+    "change no other value of any config.toml, and undo to the very same text",
+    [config],
+    ([text]) => {
+      const { document, undo } = install(text);
+      const othersIn = (it: typeof document) => ({
+        ...(it.at([]) as object),
+        mcp_servers: it.at(["mcp_servers", "a"]),
+      });
+      expect(isMade(document, server)).toBe(true);
+      expect(othersIn(document)).toEqual(othersIn(open(text, "c.toml")));
+      expect(undo().text).toBe(text);
+    },
+    { fastCheck: { numRuns: 300 } },
+  );
+
+  it("undo to the user's own text around what Codex has written since", () => {
+    const text = 'model = "x"\n\n\n# the end\n\n';
+    const { document, undo } = install(text);
+    const [above, below] = ["effort = 1\n", '\n[hooks.state.a]\ntrusted_hash = "h"\n'];
+    expect(undo(open(above + document.text + below, "c.toml")).text).toBe(above + text + below);
   });
 
   it("join an inline table of servers", () => {

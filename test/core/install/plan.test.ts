@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { expect, it } from "vitest";
@@ -20,11 +20,11 @@ const carryOut = (home: string, plan: InstallEffect<ReadonlyArray<Step>>) =>
     Effect.runPromise,
   );
 
-const uninstall = (home: string, purged: string[] = []) => {
+const uninstall = (home: string, isPurge = false) => {
   const plan = uninstallPlan({
     claudeFolder: join(home, ".claude"),
     targetOf: (folder) => ({ folder, env: {} }),
-    purged,
+    isPurge,
   });
   return carryOut(
     home,
@@ -78,13 +78,69 @@ it("refuses a receipt of a newer version, and keeps it", async () => {
   expect(existsSync(join(home, "state/receipt.json"))).toBe(true);
 });
 
-it("purges only its own files from folders whose names a shared state folder may hold already", async () => {
-  const home = await folderWith({
-    "state/evals/cases.txt": "",
-    "state/evals/paid/run.json": "",
-    "state/goals/a.json": "",
-    "state/goals/b.json.4711": "",
-  });
-  await uninstall(home, ["evals", "goals"]);
-  expect(readdirSync(join(home, "state"), { recursive: true })).toEqual(["evals", "evals/cases.txt"]);
+const sample = (name: string) => readFileSync(`test/fixtures/stored/${name}`, "utf8");
+const [HASH, UUID] = ["9f2c1ab04d77e310", "0b9f6a52-3c1e-4d0a-9a57-6f1d2c8e7b43"];
+const OURS = {
+  "captures/20261225T101500-4711.jsonl": sample("capture-v1.jsonl"),
+  [`chains/${HASH}-${HASH}.json`]: sample("chain-v1.json"),
+  "config.json": '\uFEFF// mine\n{ "compress": false, }',
+  "decisions/2026-12-25T10-15-00-000Z-a1b2.json": sample("decision-v1.json"),
+  "evals/paid/task-4d77e310/plan.json": sample("eval-v1/plan.json"),
+  "evals/paid/task-4d77e310/runs/task/1/workspace/a.js": "",
+  [`goals/${HASH}.json`]: sample("goal-1.json"),
+  [`goals/${HASH}.json.tmp-4711`]: sample("goal-1.json"),
+  [`handoffs/${HASH}.waiting.json`]: sample("handoff-v1.json"),
+  [`ledger/2026-12/${UUID}.jsonl`]: sample("ledger-1.jsonl"),
+  "output-index/48211-trimtab-b04d77e310.txt.json": sample("output-index-1.json"),
+  "outputs/trimtab-b04d77e310.txt": "",
+  "prices.json": '{ "mine": { "input": 1, "output": 2 } }',
+  [`spool/${UUID}.a1B2c3.output`]: "",
+  [`threads/${UUID}.json`]: sample("thread-v1.json"),
+};
+
+const afterPurge = async (files: Record<string, string>) => {
+  const home = await folderWith({});
+  await writeFiles(join(home, "state"), files);
+  await uninstall(home, true);
+  return readdirSync(join(home, "state"), { recursive: true, encoding: "utf8" });
+};
+
+it("purges all that the first release stored", async () => {
+  expect(await afterPurge(OURS)).toEqual([]);
+});
+
+it("keeps another program's files, even in folders and under names that trimtab uses too", async () => {
+  const others = {
+    "captures/packets.jsonl": "{}",
+    "chains/mainnet.json": '{"version":1}',
+    "config.json": '{ "theme": "dark" }',
+    "decisions/0001-use-postgres.json": '{"version":1}',
+    "evals/cases.txt": "",
+    "evals/paid/invoice-20261225/plan.json": '{"version":1}',
+    "goals/q3.json": '{"version":1,"epoch":1}',
+    handoffs: "a file",
+    "ledger/2026-12/rent.csv": "",
+    "output-index/index.db": "",
+    "outputs/trimtab-notes.txt": "",
+    "prices.json": '{ "apples": 3 }',
+    "spool/job-1": "",
+    "threads/1b9f6a52-3c1e-4d0a-9a57-6f1d2c8e7b43.json": '{"version":1,"messages":[]}',
+  };
+  const ours = Object.entries(OURS).filter(([name]) => !name.startsWith("handoffs"));
+  const left = await afterPurge({ ...Object.fromEntries(ours), ...others });
+  const files = left.filter((name) => !left.some((it) => it.startsWith(`${name}/`)));
+  expect(files.sort()).toEqual(Object.keys(others).sort());
+});
+
+it.each([
+  ["Latin-1", Buffer.from('# café\nmodel = "x"\n', "latin1")],
+  ["UTF-16", Buffer.from('\uFEFFmodel = "x"\n', "utf16le")],
+])("refuses a config.toml in %s before it changes anything", async (_, bytes) => {
+  const home = await folderWith({ ".codex/config.toml": "", "package/dist/cli.js": "" });
+  writeFileSync(join(home, ".codex/config.toml"), bytes);
+  const codex = { folder: join(home, ".codex"), hasAdvisor: true };
+  const wanted = { packageRoot: join(home, "package"), version: "1", claude: undefined, commitLines: undefined };
+  await expect(carryOut(home, installPlan({ ...wanted, codex }))).rejects.toThrow("config.toml is not UTF-8 text");
+  expect(readFileSync(join(home, ".codex/config.toml"))).toEqual(bytes);
+  expect(readdirSync(home).sort()).toEqual([".codex", "package"]);
 });
