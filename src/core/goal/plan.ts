@@ -1,6 +1,7 @@
 import * as Either from "effect/Either";
 import * as v from "valibot";
 import { listOf } from "../domain/decode.ts";
+import { unsoundnessOf } from "./check-shape.ts";
 import { demandsOf } from "./demands.ts";
 import { DEFAULT_LIMITS, Limits, limitsOf } from "./limits.ts";
 import { fleshOf, skeletonOf } from "./spans.ts";
@@ -47,9 +48,8 @@ export const spanOf = (code: string): string => {
 const faultOf = (command: string): string | undefined => {
   if (/^\s*(?:#.*)?$/.test(command)) return "a check needs a command";
   if (command.includes("\0")) return "a check cannot hold a NUL character";
-  return /(?<![&\\])&$/.test(command.trimEnd())
-    ? `${spanOf(command)} runs in the background, so it would pass whatever happens`
-    : undefined;
+  const unsoundness = unsoundnessOf(command);
+  return unsoundness && `${spanOf(command)} ${unsoundness}`;
 };
 
 export interface PlanExtras {

@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect";
 import { isSuccess, Shell, type ShellEnd, type ShellError, type ShellResult } from "../../ports/shell.ts";
 import { shorten } from "../readers/output/shorten.ts";
 import { stemmed } from "./flood.ts";
-import { hasHiddenFault } from "./hidden-fault.ts";
 import { markOf } from "./progress.ts";
 import { argvOf, SHELL_NAME } from "./shell-line.ts";
 import type { Failure } from "./state.ts";
@@ -34,8 +33,9 @@ export interface RunCheck {
 }
 
 export interface Run {
-  /** Only exit code 0, with no program missing and no fault hidden. */
+  /** Only exit code 0, with no program missing. */
   readonly isPass: boolean;
+  readonly isSilent: boolean;
   readonly mark: () => string;
   /** How it ended and what it printed, in at most `maxChars`. `mask` sees the output before it is cut. */
   readonly account: (maxChars: number, mask?: (output: string) => string) => Failure;
@@ -46,13 +46,13 @@ export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effec
     const whole = yield* (yield* Shell).run({ argv: argvOf(command), cwd: folder, timeoutMs });
     const result = { ...whole, stdout: stemmed(whole.stdout), stderr: stemmed(whole.stderr) };
     const { end, stdout, stderr } = result;
-    // `! lint` and `test -z "$(lint)"` exit 0 when there is no `lint`.
+    // Inside `$(…)` or after `!`, a missing program does not give the check its own exit code.
     const isMissing = NOT_FOUND.test(stderr) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);
-    const isFaulty = isSuccess(result) && hasHiddenFault(command, stderr);
-    const cause = isMissing ? " (a program was not found)" : isFaulty ? " (a tool in it reported an error)" : "";
+    const cause = isMissing ? " (a program was not found)" : "";
     const ending = endingOf(end, timeoutMs) + cause;
     return {
-      isPass: isSuccess(result) && !isMissing && !isFaulty,
+      isPass: isSuccess(result) && !isMissing,
+      isSilent: `${stdout}${stderr}`.trim() === "",
       // A project may live in a temporary folder, and its own paths are no noise.
       mark: () => markOf(`${command} ${ending}\n${stdout}\n${stderr}`.replaceAll(`${folder}/`, "./")),
       account: (maxChars, mask = (output) => output) => ({

@@ -1,48 +1,69 @@
+import { lineOf } from "../readers/shell/read.ts";
+import { type Pipeline, type Step, statementsOf } from "../readers/shell/syntax.ts";
+import { isExpectation, isNegated, mentionsSearcher, nameOf, SEARCHER, TEST, withUnixLines } from "./check-shape.ts";
+
 /** The shell's own name in its messages, which tells them from a test's. */
 export const SHELL_NAME = "trimtab-check";
 
-/** `! a | b`. With pipefail, a failure of `a` would make it pass. */
-const NEGATED_PIPE = /(?:^|[\s;&({])! (?:\([^()]{0,500}\)|>&|[^;&\n(|]){0,1000}\|(?!\|)/;
+/**
+ * `COMMAND || _at_most N` fails the whole check when the exit code is above N. It signals the main shell, because an
+ * exit code gets no further than the nearest `$(…)` or `!`. Nothing rests on `set -e`, whose rules differ by version.
+ */
+const PRELUDE =
+  "trap 'exit 1' USR2; _at_most() { set -- $? $1; [ $1 -le $2 ] && return; " +
+  `echo "${SHELL_NAME}: a command inside the check exited with code $1" >&2; kill -USR2 $$; }; `;
 
-const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
-const COMPOUND = /[({`]|<<|\b(?:if|for|while|until|case)\b/;
-const QUOTED_OR_COMMENT = new RegExp(`${QUOTED.source}|((?:^|[ \\t]{1,80}|(?<=\\n))#[^\\n]*)`, "gs");
-const QUOTED_OR_SEPARATOR = new RegExp(`${QUOTED.source}|(?<=[^\\s;&|] {0,8})([;\\n])`, "gs");
+/** Above this a program was not found, could not start or was ended by a signal. */
+const MAX_OWN_CODE = 125;
+/** As for a searcher, 1 is their "no", and more is trouble. */
+const COMPARER = /^(?:test|\[\[?|diff|cmp|jq)$/;
 
-/** `set -e` lets `cd web && npm test` fail unnoticed when another line follows, so a plain sequence stops at each step. */
-const stepwise = (command: string): string => {
-  const steps = command.replace(QUOTED_OR_COMMENT, (found, comment) => (comment ? "" : found));
-  return COMPOUND.test(steps.replace(QUOTED, ""))
-    ? command
-    : steps.replace(QUOTED_OR_SEPARATOR, (found, separator) => (separator ? ` || exit${separator}` : found));
+/** Text to put in at an offset of the line. At one offset, they go in in the order in which they are given. */
+type Insertion = readonly [at: number, text: string];
+
+/** `mayFindNothing`: the pipeline's answer is its output, or its last exit code reversed. */
+const stageGuardsOf = (pipeline: Pipeline, step: Step, mayFindNothing: boolean): ReadonlyArray<Insertion> => {
+  const name = nameOf(step);
+  const isSearcher = SEARCHER.test(name);
+  const guards: Array<string> = [];
+  // It may leave early, which would end the program that feeds it before that has given its own verdict.
+  if (step !== pipeline[0] && (isSearcher || name === "head")) guards.push(" && cat >/dev/null");
+  if (isNegated(pipeline) && step === pipeline.at(-1)) {
+    guards.push(` || ! _at_most ${mentionsSearcher(step) || COMPARER.test(name) ? 1 : MAX_OWN_CODE}`);
+  } else if (mayFindNothing) guards.push(` || _at_most ${isSearcher && step.inputFile === undefined ? 1 : 0}`);
+  const inner = [
+    ...step.substitutions.flatMap(({ start, end, steps }): ReadonlyArray<Insertion> => [
+      [start, " ( "],
+      ...guardsOf(steps, TEST.test(name)),
+      [end, " ) || _at_most 0"],
+    ]),
+    ...guardsOf(step.group ?? [], false),
+  ];
+  if (guards.length === 0) return inner;
+  return [[step.start + (step.words[0] === "!" ? 1 : 0), " { "], ...inner, [step.end, `${guards.join("")}; }`]];
 };
 
-/** `grep -q` leaves at its first match and so kills the program that feeds it. This one lets it finish. */
-const PATIENT_GREP = 'patient_grep() { local s=0; grep "$@" || s=$?; cat >/dev/null; return $s; }; ';
-const QUIET_STAGE = /(?<!\|)\|&?\s{0,80}(?=grep (?:-\w+ ){0,8}(?:-\w{0,8}q|--quiet))/;
-const QUOTED_OR_QUIET_STAGE = new RegExp(`${QUOTED_OR_COMMENT.source}|(${QUIET_STAGE.source})`, "gs");
-/** Here-documents and nested quotes, where `QUOTED` cannot tell code from text. */
-const TANGLED = /<<(?<!<<<)(?!<)|`|\$'|\$[({][^)}]{0,1000}["'|]/;
-
-/** Only a `grep -q` that has a pipe to itself is made patient: any other may share its input with a loop. */
-const patiently = (command: string): string =>
-  PATIENT_GREP + command.replace(QUOTED_OR_QUIET_STAGE, (found, _, stage) => (stage ? `${stage}patient_` : found));
+/** `isTested`: the list's output goes to `test`, as in `test -z "$(grep -r TODO src)"`. */
+const guardsOf = (steps: ReadonlyArray<Step>, isTested: boolean): ReadonlyArray<Insertion> =>
+  statementsOf(steps).flatMap((statement, at, statements) => {
+    const guards = statement.flatMap((pipeline) => {
+      const mayFindNothing = isNegated(pipeline) || (isTested && pipeline.at(-1) === steps.at(-1));
+      return pipeline.flatMap((step) => stageGuardsOf(pipeline, step, mayFindNothing));
+    });
+    const last = statement.at(-1)?.at(-1) as Step;
+    const isOpen = (last.words[0] === "for" && !last.group) || isExpectation(statements[at + 1]?.[0]?.[0]);
+    return isOpen ? guards : [...guards, [last.end, " || exit"] as const];
+  });
 
 /**
- * How a check is run. A failure anywhere in a pipe or a sequence fails it: `npm test | tail` must not pass because
- * `tail` did. A command that reads `$?` expects a failure, and handles it itself.
+ * How a check is run, once `unsoundnessOf` has found nothing in it. Its text stays whole, and gains guards at the places
+ * that the reader gives, so that any command's failure fails it: `npm test | tail` must not pass because `tail` did.
  */
-export const argvOf = (command: string): readonly [string, ...string[]] => {
-  const isStrict = !command.includes("$?");
-  const hasQuietGrep = QUIET_STAGE.test(command);
-  const isPipeStrict = !NEGATED_PIPE.test(command.replace(QUOTED, "")) && !(hasQuietGrep && TANGLED.test(command));
-  const line = isStrict ? stepwise(command) : command;
-  return [
-    "bash",
-    ...(isPipeStrict ? ["-o", "pipefail"] : []),
-    ...(isStrict ? ["-e"] : []),
-    "-c",
-    isPipeStrict && hasQuietGrep ? patiently(line) : line,
-    SHELL_NAME,
-  ];
+export const argvOf = (typed: string): readonly [string, ...string[]] => {
+  const command = withUnixLines(typed);
+  const insertions = [...guardsOf(lineOf(command).steps, false)].sort(([a], [b]) => a - b);
+  const pieces = insertions.map(([at, text], index) => command.slice(insertions[index - 1]?.[0], at) + text);
+  const guarded = pieces.join("") + command.slice(insertions.at(-1)?.[0]);
+  // In braces, a bad expansion ends all of it, where bash would go on with the next line.
+  return ["bash", "-o", "pipefail", "-c", `${PRELUDE}{ ${guarded}\n}; exit`, SHELL_NAME];
 };

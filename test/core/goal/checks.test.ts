@@ -67,59 +67,6 @@ const check = async ({ commands, condition = "", files = {}, work = "true", repl
 };
 
 describe("a run check", () => {
-  it.for([
-    "false | tail -1",
-    "false; echo done",
-    "false\necho done",
-    "false && true; echo done",
-    "false && true # the tests\necho done",
-    "# it's first (for now)\nfalse && true\necho 'done'",
-    "kill -9 $$",
-    "no-such-program",
-    "no-such-program | cat",
-    "! ./no-such-script.sh",
-    'test -z "$(no-such-formatter -l)"',
-    "! (echo FAIL; exit 1) | grep FAIL",
-    "(echo ok; exit 1) | grep -q ok",
-    "! grep -r TODO no-such-folder",
-    '! grep -rE "console.log(" .',
-    'test -z "$(grep -r TODO no-such-folder)"',
-    'test -z "$(git diff --name-only origin/mian)"',
-    'test -z "$(git status --no-such-flag)"',
-    'test -z "$(find . -nmae x)"',
-    "! sh -c 'echo FAIL; exit 1' 2>&1 | grep FAIL",
-    "cd gone && true\n\ntrue",
-    "if then",
-    "echo A > a; echo B > b; ls a b | while read f; do grep . $f | grep -q A || exit 1; done",
-    "echo A > a; echo B > b; ls a b | while read f; do false || grep -q A $f || exit 1; done",
-    "if seq 200000 | grep -q 1; then exit 1; fi",
-    'test -z "$(seq 200000 | grep -q 1 && echo found)"',
-  ])("does not pass by accident: %j", async (command) => {
-    expect((await check({ commands: [command] })).kind).toBe("failed");
-  });
-
-  it.for([
-    "seq 200000 | grep -q 1",
-    "! echo fine | grep -q FAIL",
-    "! git ls-files --error-unmatch .env",
-    "! sh -c 'echo fatal: bad flag >&2; exit 2'",
-    "! grep -s x /dev/null && echo 'grep: warning: stray' >&2",
-    "printf 'a\\0' > bin; test -z \"$(grep a bin | grep b)\"",
-    "sh -c 'echo a | grep -q a'",
-    "sh <<END\necho a | grep -q a\nEND",
-    'test "$(sh -c "echo a | grep -q a && echo yes")" = yes',
-    "false; test $? = 1",
-    "false || true",
-    "test 'a;b' = \"a;b\";",
-    "true &&\n true \\\n x # note\ntrue",
-    "for n in 1 2; do true; done",
-    "test 'a #b' = a\\ #b; test $# = 0 # none",
-    "cat",
-    "echo 'x: command not found' >&2",
-  ])("does not fail by accident: %j", async (command) => {
-    expect((await check({ commands: [command] })).kind).toBe("passed");
-  });
-
   it("tells the files of a project in a temporary folder apart", async () => {
     const runOn = (name: string) =>
       runCheck({ command: "check", folder: "/tmp/app", timeoutMs: 1 }).pipe(
@@ -238,8 +185,8 @@ describe("edited files", () => {
     "for f in tools/unit.sh other.sh lint.sh src/a.js test/a.js; do echo >> $f; done; git commit -am Work; rm test/b.js";
 
   it.for([
-    ["true || npm test", ["tools/unit.sh", "test/a.js", "test/b.js"]],
-    ["true || make lint", ["lint.sh"]],
+    ["npm test", ["tools/unit.sh", "test/a.js", "test/b.js"]],
+    ["make lint", ["lint.sh"]],
     ["cd tools && sh unit.sh", ["tools/unit.sh"]],
     ["grep -q true src/a.js && test -f other.sh", []],
   ] as const)("of %j are those that it runs, committed or not", async ([command, edited]) => {

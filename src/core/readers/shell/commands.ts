@@ -19,7 +19,7 @@ const operandsAfter = (words: Words, at: number): Words => {
 };
 
 /** The command line that `sh -c`, `npx -c`, `eval` or `git submodule foreach` is handed, or that a shell reads. */
-const scriptOf = (words: Words, input: string): string | undefined => {
+export const scriptOf = (words: Words, input: string): string | undefined => {
   if (words[0] === "eval") return words.slice(1).join(" ");
   if (words[0] === "git" && words.includes("submodule") && words.includes("foreach")) {
     return operandsAfter(words, words.indexOf("foreach")).join(" ");

@@ -7,10 +7,10 @@ const MAX_DEPTH = 16;
 const GAP = /(?:[ \t]+|\\\n|#[^\n]*)*/y;
 /** `2>&1`, `>> log`, `<<-END`, `<<< text`. */
 const REDIRECT = /(\d*(?:&?>[>|&]?|<<[<-]?|<&?))(?!\()[ \t]*/y;
-const JOINT = /&&|\|[|&]?|[&;)\s]/y;
-const OPENER = /\(|(?:\{|do)(?=\s)/y;
+const JOINT = /&&|\|[|&]?|[&;)\r\n]/y;
+const OPENER = /\(|(?:\{|do)(?=[ \t\n])/y;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "{": "}", do: "done" };
-const WORD_END = /[\s;&|()<>]/;
+const WORD_END = /[ \t\r\n;&|()<>]/;
 /** `(( n > 3 ))` and `$((n + 1))`, with no command inside. */
 const ARITHMETIC = /\(\((?:[^()`'"\\#]|(?<!\$)\([^()`'"\\#]*\))*\)\)/y;
 /** The rest of `${HOME}` or `${name%.txt}`, with no quote or command inside. */
@@ -88,7 +88,7 @@ class Scanner {
   private isComparing(step: Step | undefined): boolean {
     const opening = step?.offsets[step.words[0] === "!" ? 1 : 0];
     return (
-      opening !== undefined && /^\[\[\s/.test(this.text.slice(opening, opening + 3)) && !step?.words.includes("]]")
+      opening !== undefined && /^\[\[[ \t]/.test(this.text.slice(opening, opening + 3)) && !step?.words.includes("]]")
     );
   }
 
@@ -122,6 +122,7 @@ class Scanner {
     const target = this.word(step, closer, depth);
     if (this.at === start || this.text[start] === "#") this.doubt(step.start);
     if (/^1?>>?$/.test(operator)) step.outputFile = target;
+    if (/^0?<$/.test(operator)) step.inputFile = target;
     if (/^<+-?$/.test(operator)) step.input = { text: operator === "<" ? contentOf(target) : target };
     if (/(?<!<)<<-?$/.test(operator)) {
       this.documents.push({ end: target, into: step.input, head: operator + this.text.slice(start, this.at) });

@@ -35,6 +35,7 @@ export interface Step {
   joint: string;
   /** What it reads from a here-document, a redirection or a pipe. */
   input: Stream;
+  inputFile?: string;
   outputFile?: string;
 }
 
@@ -65,3 +66,19 @@ export const stepsIn = (steps: ReadonlyArray<Step>): ReadonlyArray<Step> =>
 
 /** Which word names the program: the first that is neither `!` nor an assignment such as `CI=1`. Without one, -1. */
 export const programIndexOf = ({ words }: Step): number => words.findIndex((word) => !/^(?:!$|\w+\+?=)/.test(word));
+
+/** Steps joined by `|`. */
+export type Pipeline = ReadonlyArray<Step>;
+
+/** A list's statements, which `;` or a new line parts. Each is pipelines joined by `&&` and `||`. */
+export const statementsOf = (steps: ReadonlyArray<Step>): ReadonlyArray<ReadonlyArray<Pipeline>> => {
+  const statements: Array<Array<Array<Step>>> = [];
+  let joint = ";";
+  for (const step of steps) {
+    if (joint === ";" || joint === "&") statements.push([]);
+    if (joint !== "|") statements.at(-1)?.push([]);
+    statements.at(-1)?.at(-1)?.push(step);
+    joint = step.joint;
+  }
+  return statements;
+};
