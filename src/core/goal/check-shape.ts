@@ -31,7 +31,9 @@ export const isExpectation = (step: Step | undefined): boolean => EXPECTATION.te
 const alwaysFails = (steps: ReadonlyArray<Step>): boolean => {
   const last = steps.at(-1);
   if (last === undefined || (steps.at(-2)?.joint ?? ";") !== ";" || isNegated([last])) return false;
-  return last.group ? alwaysFails(last.group) : /^(?:false|exit [1-9]\d?|exit 1\d\d|exit 255)$/.test(last.words.join(" "));
+  return last.group
+    ? alwaysFails(last.group)
+    : /^(?:false|exit [1-9]\d?|exit 1\d\d|exit 255)$/.test(last.words.join(" "));
 };
 
 /** Left to a shell of its own, only `a && b` reports every failure. */
@@ -39,14 +41,17 @@ const isPlainScript = (script: string): boolean => {
   const { steps, doubtAt } = lineOf(script);
   const isPlain = (step: Step, at: number): boolean =>
     !step.group && !isNegated([step]) && step.substitutions.length === 0 && step.joint === (steps[at + 1] ? "&&" : ";");
-  return alwaysFails(steps) || (doubtAt === undefined && steps.every((step, at) => isPlain(step, at) && !hiderOf(step)));
+  return (
+    alwaysFails(steps) || (doubtAt === undefined && steps.every((step, at) => isPlain(step, at) && !hiderOf(step)))
+  );
 };
 
 /** What, in one command's own words, keeps a failure from its exit code. */
 const hiderOf = (step: Step): string | undefined => {
   const { words, input } = step;
   const name = nameOf(step);
-  if (CONTROL.test(words[programIndexOf(step)] ?? "") || (name === "set" && !STRICTNESS.test(words.join(" ")))) return name;
+  if (CONTROL.test(words[programIndexOf(step)] ?? "") || (name === "set" && !STRICTNESS.test(words.join(" "))))
+    return name;
   if (name === "find" && words.includes(";") && words.some((word) => word.startsWith("-exec"))) return "-exec … \\;";
   // A shell that is given a script's name reads no commands from its input.
   const last = words.at(-1) ?? "";
@@ -71,7 +76,7 @@ const faultIn = (pipeline: Pipeline, before: Step | undefined, isLast: boolean):
       const name = nameOf(step);
       const { words, substitutions, joint, group } = step;
       if (joint === "&") return "&";
-      if (words.indexOf("!", at === 0 ? 1 : 0) === (at === 0 && isNegated(pipeline) ? 1 : 0)) return "!";
+      if (words.slice(at === 0 ? 1 : 0, Math.max(0, programIndexOf(step))).includes("!")) return "!";
       if (isNegated(pipeline) && group) return "! ( … )";
       // A file that is missing would read as a "no".
       if (isNegated(pipeline) && step.inputFile !== undefined) return "! … < FILE";
@@ -83,7 +88,9 @@ const faultIn = (pipeline: Pipeline, before: Step | undefined, isLast: boolean):
       // Only a comparison that finds two texts equal is sure to have waited for both.
       const isWaitedFor = (opener: string): boolean =>
         !/[<>]/.test(opener) || (opener === "<(" && /^(?:diff|cmp)$/.test(name) && !isNegated(pipeline));
-      const odd = substitutions.find(({ opener, steps }) => !isWaitedFor(opener) || !steps[0]?.words.length === !steps[0]?.group);
+      const odd = substitutions.find(
+        ({ opener, steps }) => !isWaitedFor(opener) || !steps[0]?.words.length === !steps[0]?.group,
+      );
       return odd ? (/[<>]/.test(odd.opener) ? `${odd.opener} … )` : "$(< … )") : hiderOf(step);
     })
     .find(Boolean);

@@ -5,13 +5,17 @@ import { isExpectation, isNegated, mentionsSearcher, nameOf, SEARCHER, TEST, wit
 /** The shell's own name in its messages, which tells them from a test's. */
 export const SHELL_NAME = "trimtab-check";
 
+/** A line on stderr that fails the check, whatever its exit code. */
+export const INNER_FAILURE = `${SHELL_NAME}: a command inside the check exited with code `;
+
 /**
- * `COMMAND || _at_most N` fails the whole check when the exit code is above N. It signals the main shell, because an
- * exit code gets no further than the nearest `$(…)` or `!`. Nothing rests on `set -e`, whose rules differ by version.
+ * `COMMAND || _at_most N` fails the whole check when the exit code is above N. An exit code gets no further than the
+ * nearest `$(…)` or `!`, so it says so on a copy of stderr, which the check's own redirections do not reach. The signal
+ * stops the rest from running, but bash 3.2 can miss it. Nothing rests on `set -e`, whose rules differ by version.
  */
 const PRELUDE =
-  "trap 'exit 1' USR2; _at_most() { set -- $? $1; [ $1 -le $2 ] && return; " +
-  `echo "${SHELL_NAME}: a command inside the check exited with code $1" >&2; kill -USR2 $$; }; `;
+  "exec 19>&2; trap 'exit 1' USR2; " +
+  `_at_most() { set -- $? $1; [ $1 -le $2 ] || { echo "${INNER_FAILURE}$1" >&19; kill -USR2 $$; }; }; `;
 
 /** Above this a program was not found, could not start or was ended by a signal. */
 const MAX_OWN_CODE = 125;
@@ -32,11 +36,13 @@ const stageGuardsOf = (pipeline: Pipeline, step: Step, mayFindNothing: boolean):
     guards.push(` || ! _at_most ${mentionsSearcher(step) || COMPARER.test(name) ? 1 : MAX_OWN_CODE}`);
   } else if (mayFindNothing) guards.push(` || _at_most ${isSearcher && step.inputFile === undefined ? 1 : 0}`);
   const inner = [
-    ...step.substitutions.flatMap(({ start, end, steps }): ReadonlyArray<Insertion> => [
-      [start, " ( "],
-      ...guardsOf(steps, TEST.test(name)),
-      [end, " ) || _at_most 0"],
-    ]),
+    ...step.substitutions.flatMap(
+      ({ start, end, steps }): ReadonlyArray<Insertion> => [
+        [start, " ( "],
+        ...guardsOf(steps, TEST.test(name)),
+        [end, " ) || _at_most 0"],
+      ],
+    ),
     ...guardsOf(step.group ?? [], false),
   ];
   if (guards.length === 0) return inner;
@@ -62,8 +68,7 @@ const guardsOf = (steps: ReadonlyArray<Step>, isTested: boolean): ReadonlyArray<
 export const argvOf = (typed: string): readonly [string, ...string[]] => {
   const command = withUnixLines(typed);
   const insertions = [...guardsOf(lineOf(command).steps, false)].sort(([a], [b]) => a - b);
-  const pieces = insertions.map(([at, text], index) => command.slice(insertions[index - 1]?.[0], at) + text);
-  const guarded = pieces.join("") + command.slice(insertions.at(-1)?.[0]);
+  const guarded = insertions.reduceRight((line, [at, text]) => line.slice(0, at) + text + line.slice(at), command);
   // In braces, a bad expansion ends all of it, where bash would go on with the next line.
   return ["bash", "-o", "pipefail", "-c", `${PRELUDE}{ ${guarded}\n}; exit`, SHELL_NAME];
 };

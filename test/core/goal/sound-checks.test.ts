@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the shell's own expansions.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -141,8 +142,17 @@ it.for([
   expect(await fateOf(command)).toBe("passed");
 });
 
-const FAILING = ["sh t.sh", "false", "test -f gone", "[[ a = b ]]", "(( 0 ))", "! true", "no-such-program", "sh t.sh <<<a"];
-const BYSTANDERS = ["true", "echo 'a; b' \"#\"", "sh good/t.sh", "echo $(echo \")\")", "A=1", "! false", "echo done }"];
+const FAILING = [
+  "sh t.sh",
+  "false",
+  "test -f gone",
+  "[[ a = b ]]",
+  "(( 0 ))",
+  "{ ! true; }",
+  "no-such-program",
+  "sh t.sh <<<a",
+];
+const BYSTANDERS = ["true", "echo 'a; b' \"#\"", "sh good/t.sh", 'echo $(echo ")")', "A=1", "! false", "echo done }"];
 const JOINTS = ["; ", " && ", "\n", " | ", " # it's (a note\n", " \\\n && ", ";\r\n", " |\n", " & "];
 
 /** Ways to put a line inside a longer one. In each, the line still runs. */
@@ -158,7 +168,7 @@ const WRAPS = [
   (line) => `{ ${line}; } >/dev/null`,
   (line) => `echo "$( ${line})"`,
   (line) => `test -z "$( ${line} )x" -o 1 2>&-`,
-  (line) => `B=\`${line}\` true`,
+  (line) => (line.includes("`") ? line : `B=\`${line}\` true`),
   (line) => `echo "\${C:-$( ${line})}"`,
   (line) => `diff <(${line}) <(${line})`,
   (line) => `cat <<END\n$( ${line})\nEND\ntrue`,
@@ -178,12 +188,16 @@ it("never passes a line that is built around a failing command", { timeout: 300_
   const layer = fc.tuple(fc.constantFrom(...WRAPS), fc.constantFrom(...BYSTANDERS), fc.constantFrom(...JOINTS));
   const fates = [];
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...FAILING), fc.array(layer, { minLength: 1, maxLength: 4 }), async (bad, layers) => {
-      const around = (core) => layers.reduce((line, [wrap, other, joint]) => wrap(line, other, joint), core);
-      fates.push(await fateOf(around(bad)));
-      expect(fates.at(-1), around(bad)).not.toBe("passed");
-    }),
-    { numRuns: Number(process.env.RUNS ?? 400) },
+    fc.asyncProperty(
+      fc.constantFrom(...FAILING),
+      fc.array(layer, { minLength: 1, maxLength: 4 }),
+      async (bad, layers) => {
+        const around = (core) => layers.reduce((line, [wrap, other, joint]) => wrap(line, other, joint), core);
+        fates.push(await fateOf(around(bad)));
+        expect(fates.at(-1), around(bad)).not.toBe("passed");
+      },
+    ),
+    { numRuns: 600 },
   );
   // Refusing everything would be sound too.
   expect(fates.filter((fate) => fate === "failed").length).toBeGreaterThan(fates.length / 5);

@@ -64,8 +64,11 @@ export const stepsIn = (steps: ReadonlyArray<Step>): ReadonlyArray<Step> =>
     step,
   ]);
 
-/** Which word names the program: the first that is neither `!` nor an assignment such as `CI=1`. Without one, -1. */
-export const programIndexOf = ({ words }: Step): number => words.findIndex((word) => !/^(?:!$|\w+\+?=)/.test(word));
+/** What the shell itself reads before a program: `!`, `time -p`, `command`, `CI=1`. */
+const LEAD_IN = /^(?:(?:!|time|-p|command|builtin)$|\w+\+?=)/;
+
+/** Which word names the program. Without one, -1. */
+export const programIndexOf = ({ words }: Step): number => words.findIndex((word) => !LEAD_IN.test(word));
 
 /** Steps joined by `|`. */
 export type Pipeline = ReadonlyArray<Step>;
