@@ -37,6 +37,8 @@ export interface Turn {
   readonly spending: ReadonlyArray<ModelUsage>;
   /** The main thread's requests in order, as far as the agent tells. Only their input counts are final. */
   readonly requests: ReadonlyArray<ModelUsage>;
+  /** Whether the thread was summarised, where its size cannot tell: a pruned thread shrinks too. */
+  readonly isCompacted?: boolean | undefined;
   /** The agent's own figure for this turn, where it has one. */
   readonly costUsd: number | undefined;
   /** The agent's event stream, as printed. */

@@ -6,6 +6,8 @@ import { readTranscript } from "../transcript/read.ts";
 export interface SavedReply extends ApiReply {
   /** False for a subagent's. */
   readonly isMain: boolean;
+  /** It is the first since the thread was summarised. */
+  readonly followsCompaction: boolean;
 }
 
 /** Some file systems keep a time to the nearest two seconds. */
@@ -15,9 +17,10 @@ const FILE_TIME_MS = 2000;
 const repliesIn = (path: string, threadId: string): Effect.Effect<ReadonlyArray<SavedReply>> =>
   Effect.suspend(() => {
     const replies: Array<SavedReply> = [];
-    let isMain = false;
+    let [isMain, followsCompaction] = [false, false];
     const reading = readTranscript(path, (event) => {
-      if (event.kind === "reply") replies.push({ ...event, isMain });
+      if (event.kind === "reply") replies.push({ ...event, isMain, followsCompaction });
+      if (event.kind === "reply" || event.kind === "compaction") followsCompaction = event.kind === "compaction";
       if (event.kind !== "thread") return undefined;
       isMain = event.id === threadId;
       return isMain || event.rootId === threadId ? undefined : "enough";

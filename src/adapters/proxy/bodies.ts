@@ -6,7 +6,8 @@ import { jsonOfLine } from "../../core/domain/json-line.ts";
 import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { Usage } from "../../core/domain/usage.ts";
 import { AnthropicUsage, usageOfAnthropic } from "../wire/anthropic-usage.ts";
-import { type Copy, MAX_BODY_BYTES } from "./forward.ts";
+import { watchForEnding } from "../wire/responses-ending.ts";
+import { type Copy, MAX_BODY_BYTES } from "./passing.ts";
 
 /** A body as text, or "" when it cannot be read. A reply that was cut short gives its start. */
 export const textOf = ({ headers, body = Buffer.alloc(0) }: Copy): string => {
@@ -33,4 +34,13 @@ export const usageOf = (reply: Copy): Usage | undefined => {
     .flatMap((counted) => Object.entries(("message" in counted ? counted.message : counted).usage))
     .filter(([, count]) => count !== null);
   return counts.length > 0 ? usageOfAnthropic(Object.fromEntries(counts)) : undefined;
+};
+
+/** The same for a streamed reply of the Responses API, which counts once, at its end. */
+export const responsesUsageOf = (reply: Copy): Usage | undefined => {
+  let usage: Usage | undefined;
+  watchForEnding((ending) => {
+    usage = ending.usage;
+  })(Buffer.from(textOf(reply)));
+  return usage;
 };

@@ -6,8 +6,8 @@ import * as Schema from "effect/Schema";
 import type * as Scope from "effect/Scope";
 import { jsonOfLine } from "../../core/domain/json-line.ts";
 import { CaptureRecord } from "../../core/measure/capture-record.ts";
-import { ProxyError } from "./forward.ts";
 import type { Captured } from "./recorder.ts";
+import { ProxyError } from "./relay.ts";
 
 const attempt = <A>(what: string, work: () => Promise<A>): Effect.Effect<A, ProxyError> =>
   Effect.tryPromise({

@@ -8,27 +8,29 @@ import * as Stream from "effect/Stream";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import type { CaptureRecord } from "../../core/measure/capture-record.ts";
 import { createCaptureFile } from "./capture-file.ts";
-import { type Passing, type ProxyError, startProxy } from "./forward.ts";
+import type { Passing, Watch } from "./passing.ts";
 import { makeRecorder } from "./recorder.ts";
+import type { ProxyError } from "./relay.ts";
 
-export interface CaptureOptions {
-  readonly upstream: URL;
-  /** 0 for any that is free. */
-  readonly port: number;
+export interface CaptureOptions<A, E, R> {
+  /** Starts the proxy whose requests are recorded. */
+  readonly start: (watch: Watch) => Effect.Effect<A, E, R>;
   readonly file: string;
   readonly onRecord: (record: CaptureRecord, isSaved: boolean) => Effect.Effect<void>;
 }
 
 /**
- * Runs the logging proxy while the scope lasts, and gives its URL. A request that cannot be recorded is
+ * Runs a proxy while the scope lasts, and records what passes. A request that cannot be recorded is
  * still forwarded. When the scope closes, the requests still under way are cut off and recorded too.
  */
-export const startCapture = (options: CaptureOptions): Effect.Effect<string, ProxyError, Scope.Scope> =>
+export const startCapture = <A, E, R>(
+  options: CaptureOptions<A, E, R>,
+): Effect.Effect<A, E | ProxyError, R | Scope.Scope> =>
   Effect.gen(function* () {
     // Made first, so that it closes last: after the proxy has ended every exchange.
     const recording = yield* Effect.scopeWith((scope) => Scope.fork(scope, ExecutionStrategy.sequential));
     const passed = yield* Mailbox.make<Passing>();
-    const url = yield* startProxy(options.upstream, options.port, (passing) => passed.unsafeOffer(passing));
+    const started = yield* options.start((passing) => passed.unsafeOffer(passing));
     const append = yield* Scope.extend(createCaptureFile(options.file), recording);
 
     const recordOf = makeRecorder();
@@ -47,5 +49,5 @@ export const startCapture = (options: CaptureOptions): Effect.Effect<string, Pro
       Effect.forkDaemon,
     );
     yield* Scope.addFinalizer(recording, Effect.zipRight(passed.end, Fiber.await(keeping)));
-    return url;
+    return started;
   });

@@ -1,13 +1,15 @@
 import * as Effect from "effect/Effect";
+import { measureCodexStarts } from "../../adapters/lab/measure/codex-starts.ts";
 import { measureStarts } from "../../adapters/lab/measure/starts.ts";
 import { readCaptureFile } from "../../adapters/proxy/capture-file.ts";
 import { countOf } from "../../core/domain/count.ts";
+import { AGENTS } from "../../core/domain/settings/run.ts";
 import { type Measurement, measurementOf } from "../../core/measure/measurement.ts";
 import { badInput, EXIT_CODES, Failure } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
-import { count, json, text, toggle } from "../parsing/flag.ts";
-import { captureViewOf, comparisonOf, shareOf } from "../views/measure.ts";
+import { choice, count, json, text, toggle } from "../parsing/flag.ts";
+import { abilitiesOf, captureViewOf, comparisonOf, shareOf } from "../views/measure.ts";
 import { projectFolder } from "../wiring/project.ts";
 
 interface Report {
@@ -55,19 +57,41 @@ const reportOfRuns = (isMine: boolean, given: string | undefined) =>
     return {
       bounded: ours,
       fields: { source, isScripted: true, model, ratio: shareOf(stock, ours), stock, trimtab: ours },
-      view: comparisonOf(model, stock, ours, coloursOf(process.stdout)),
+      view: comparisonOf("Claude Code", model, stock, ours, coloursOf(process.stdout)),
     } satisfies Report;
+  });
+
+const reportOfCodex = (given: string | undefined): Effect.Effect<Report, Failure> =>
+  Effect.gen(function* () {
+    yield* note("Running Codex against a scripted model…");
+    const { model, stock, ours, abilities } = yield* Effect.mapError(
+      measureCodexStarts(given),
+      ({ message }) => new Failure({ outcome: "agent-failed", message }),
+    );
+    const fields = { source: "clean", isScripted: true, agent: "codex", model, ratio: shareOf(stock, ours) };
+    const comparison = comparisonOf("Codex", model, stock, ours, coloursOf(process.stdout));
+    return {
+      bounded: ours,
+      fields: { ...fields, stock, trimtab: ours, abilities },
+      view: `${comparison}\n\n${abilitiesOf(abilities)}`,
+    };
   });
 
 export const command: CliCommand = defineCommand({
   name: "measure",
-  summary: "Show what fills Claude Code's first request, stock and with trimtab.",
-  details: "It needs no account: the real claude runs against a scripted model, in a throw-away HOME.",
-  examples: ["trimtab measure", "trimtab measure --mine --bound 9960", "trimtab measure --from run.jsonl --request 7"],
+  summary: "Show what fills an agent's first request, stock and with trimtab.",
+  details: "It needs no account: the real claude or codex runs against a scripted model, in a throw-away HOME.",
+  examples: [
+    "trimtab measure",
+    "trimtab measure --agent codex",
+    "trimtab measure --mine --bound 9960",
+    "trimtab measure --from run.jsonl --request 7",
+  ],
   flags: {
+    agent: choice(AGENTS, "The agent. Default: claude."),
     bound: count("TOKENS", [0, 100_000_000], "Exit 1 when trimtab's start, or the captured request, is over this."),
     mine: toggle("Use a copy of your own instructions, skills, agents and settings."),
-    model: text("MODEL", "The model whose request is measured. Default: Claude Code's."),
+    model: text("MODEL", "The model whose request is measured. Default: the agent's own."),
     from: text("FILE", "Read a file from trimtab capture instead of running anything."),
     request: count("N", [1, 100_000_000], "With --from, the request to show. Default: the agent's first."),
     json,
@@ -79,8 +103,11 @@ export const command: CliCommand = defineCommand({
         return yield* badInput("--from reads a finished capture, so it goes with neither --mine nor --model");
       }
       if (from === undefined && flags.request !== undefined) return yield* badInput("--request needs --from FILE");
-      const { bounded, fields, view } =
-        from === undefined ? yield* reportOfRuns(flags.mine, flags.model) : yield* reportOfCapture(from, flags.request);
+      if (flags.agent === "codex" && flags.mine) {
+        return yield* badInput("--mine is for Claude Code; trimtab capture --proxy -- codex records your own Codex");
+      }
+      const ofRuns = flags.agent === "codex" ? reportOfCodex(flags.model) : reportOfRuns(flags.mine, flags.model);
+      const { bounded, fields, view } = yield* from === undefined ? ofRuns : reportOfCapture(from, flags.request);
       const outcome = bound !== undefined && bounded.tokens > bound ? "failed" : "done";
       yield* flags.json ? printJson(outcome, { bound, ...fields }) : print(view);
       if (bound !== undefined) {

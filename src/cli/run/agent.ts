@@ -1,9 +1,13 @@
 import * as Effect from "effect/Effect";
 import * as ClaudeAgent from "../../adapters/claude-cli/agent.ts";
 import * as CodexAgent from "../../adapters/codex-cli/agent.ts";
+import { behindProxyIfAble } from "../../adapters/codex-proxy/launch.ts";
 import { SETTINGS, type Settings } from "../../core/domain/settings.ts";
 import type { Agent, AgentName } from "../../ports/agent.ts";
+import { Ledger } from "../../ports/ledger.ts";
+import { Store } from "../../ports/store.ts";
 import { badInput, type Failure } from "../failure.ts";
+import { loadPrices } from "../wiring/prices.ts";
 import type { RunFlags } from "./flags.ts";
 
 /** Each would take the thread or its event stream out of the chain's hands. */
@@ -23,6 +27,7 @@ const changedOf = (settings: Settings): Partial<Settings> =>
 const misfitOf = (name: AgentName, flags: RunFlags, args: ReadonlyArray<string>): string | undefined => {
   if (name === "claude" && flags.sandbox)
     return "--sandbox is for Codex; Claude Code takes --permission-mode and --allow";
+  if (name === "claude" && flags.proxy) return "--proxy is for Codex; in Claude Code the plugin does its work";
   if (name === "codex" && (flags.permissionMode || flags.allow.length > 0)) {
     return "--permission-mode and --allow are for Claude Code; Codex takes --sandbox";
   }
@@ -30,13 +35,26 @@ const misfitOf = (name: AgentName, flags: RunFlags, args: ReadonlyArray<string>)
   return taken && `${name} cannot be given ${taken}: trimtab run chooses the thread, its folder and its output itself`;
 };
 
+/** The run puts its turns on the ledger itself, so the proxy does not. */
+const proxiedCodex = (options: CodexAgent.CodexOptions, settings: Settings) =>
+  Effect.gen(function* () {
+    const [store, ledger] = [yield* Store, yield* Ledger];
+    const rewriting = { settings, prices: yield* loadPrices, isMetered: false };
+    const proxy = (launch: CodexAgent.CodexLaunch) =>
+      behindProxyIfAble(launch, { rewriting }).pipe(
+        Effect.provideService(Store, store),
+        Effect.provideService(Ledger, ledger),
+      );
+    return CodexAgent.make({ ...options, proxy });
+  });
+
 /** The agent with the user's own flags and settings, and with no permission that they did not give. */
 export const agentOf = (
   name: AgentName,
   flags: RunFlags,
   settings: Settings,
   env: NodeJS.ProcessEnv,
-): Effect.Effect<Agent["Type"], Failure> => {
+): Effect.Effect<Agent["Type"], Failure, Store | Ledger> => {
   const args = [
     ...(name === "claude" ? settings.claudeArgs : settings.codexArgs),
     ...flags.agentArg,
@@ -46,9 +64,11 @@ export const agentOf = (
   const misfit = misfitOf(name, flags, args);
   if (misfit !== undefined) return badInput(misfit);
   const options = { cwd: process.cwd(), env, args };
+  if (name === "codex")
+    return flags.proxy || settings.codexProxy
+      ? proxiedCodex(options, settings)
+      : Effect.succeed(CodexAgent.make(options));
   // The prompt has been briefed here, and must not be again.
   const plugin = { ...changedOf(settings), brief: false };
-  return Effect.succeed(
-    name === "claude" ? ClaudeAgent.make({ ...options, plugin, allowedTools: flags.allow }) : CodexAgent.make(options),
-  );
+  return Effect.succeed(ClaudeAgent.make({ ...options, plugin, allowedTools: flags.allow }));
 };

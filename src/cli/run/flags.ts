@@ -53,6 +53,7 @@ export const runFlags = {
   permissionMode: name("MODE", "Claude Code's --permission-mode."),
   allow: Flag.texts("TOOL", "A rule for Claude Code's --allowedTools."),
   sandbox: name("MODE", "Codex's --sandbox."),
+  proxy: Flag.toggle("Put Codex behind the proxy of trimtab codex, which compresses and prunes its requests."),
   agentArg: Flag.exactTexts("ARG", "One argument for the agent itself, as in --agent-arg=--add-dir=../lib."),
   noBrief: Flag.toggle("Send the prompt as it is."),
   ...briefFlags,

@@ -41,7 +41,7 @@ export const totalsOf = (records: ReadonlyArray<CaptureRecord>): string => {
 
 export const captureSummaryOf = (records: ReadonlyArray<CaptureRecord>, saved: number, file: string): string => {
   if (records.length === 0)
-    return "No Messages API request reached the proxy. A base URL or a cloud provider in the agent's settings bypasses it.";
+    return "No Messages API request or Responses API request reached the proxy. A base URL or a cloud provider in the agent's settings bypasses it.";
   if (saved === 0) return `\n${totalsOf(records)}\nNone could be saved.`;
   const what = saved < records.length ? `Saved only ${countOf(saved)} of them` : "Saved";
   return `\n${totalsOf(records)}\n${what} in ${file}\nFor each part's size, give that file to trimtab measure --from.`;

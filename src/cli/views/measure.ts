@@ -1,3 +1,4 @@
+import type { AbilitySize } from "../../adapters/lab/measure/codex-starts.ts";
 import type { Capture } from "../../adapters/proxy/capture-file.ts";
 import { countOf } from "../../core/domain/count.ts";
 import type { CaptureRecord } from "../../core/measure/capture-record.ts";
@@ -20,7 +21,13 @@ const savingBarOf = (stock: number, ours: number, most: number, colours: Colours
 export const shareOf = (stock: Measurement, ours: Measurement): number =>
   Number((ours.chars.total / stock.chars.total).toFixed(3));
 
-export const comparisonOf = (model: string, stock: Measurement, ours: Measurement, colours: Colours): string => {
+export const comparisonOf = (
+  host: string,
+  model: string,
+  stock: Measurement,
+  ours: Measurement,
+  colours: Colours,
+): string => {
   const pairs = pairsOf(stock.parts, ours.parts);
   const most = Math.max(...pairs.flatMap((pair) => [pair.stock, pair.ours]));
   const rows = pairs.map((pair) => [
@@ -46,9 +53,18 @@ export const comparisonOf = (model: string, stock: Measurement, ours: Measuremen
   return [
     colours.bold(`The first request for ${printable(model)}, in characters of JSON`),
     tableOf(table, "llrrl"),
-    "Real Claude Code sent both to a scripted model. Characters are exact; tokens are\nestimated at 4 characters each.",
+    `Real ${host} sent both to a scripted model. Characters are exact; tokens are\nestimated at 4 characters each.`,
   ].join("\n\n");
 };
+
+export const abilitiesOf = (abilities: ReadonlyArray<AbilitySize>): string =>
+  [
+    "The setting codexDrop removes an ability, and this many more characters:",
+    tableOf(
+      abilities.map(({ name, chars }) => ["", name, countOf(chars)]),
+      "llr",
+    ),
+  ].join("\n");
 
 export const captureViewOf = (capture: Capture, shown: CaptureRecord, size: Measurement, colours: Colours): string => {
   const most = size.parts[0]?.chars ?? 0;

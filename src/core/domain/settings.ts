@@ -1,5 +1,6 @@
 import { adviseSettings } from "./settings/advise.ts";
 import { briefSettings } from "./settings/brief.ts";
+import { codexSettings } from "./settings/codex.ts";
 import { compressSettings } from "./settings/compress.ts";
 import { goalSettings } from "./settings/goal.ts";
 import { leanSettings } from "./settings/lean.ts";
@@ -19,6 +20,7 @@ const FIELDS = {
   ...pinsSettings,
   ...briefSettings,
   ...runSettings,
+  ...codexSettings,
   ...ledgerSettings,
   ...rulesSettings,
 };

@@ -21,6 +21,7 @@ export const STATE = {
   batches: "batches",
   captures: "captures",
   chains: "chains",
+  codex: "codex-threads",
   config: "config.json",
   decisions: "decisions",
   evals: "evals",

@@ -12,6 +12,8 @@ export interface Arm {
   /** trimtab's options, or `false` to run without its plugin. */
   readonly plugin: Partial<Settings> | false;
   /** Other plugins' folders. */
+  /** The settings of the proxy that Codex runs behind. Absent, it runs behind none. */
+  readonly proxy?: Partial<Settings> | undefined;
   readonly pluginFolders: ReadonlyArray<string>;
   readonly flags: ReadonlyArray<string>;
   readonly env: Readonly<Record<string, string>>;

@@ -9,14 +9,18 @@ export const Part = Schema.Struct({
 });
 export type Part = typeof Part.Type;
 
-/** Claude Code joins many things in one block. A line that matches opens a part, which runs to the next such line. */
+/** A host joins many things in one block. A line that matches opens a part, which runs to the next such line. */
 const LANDMARKS: Readonly<Record<"system" | "messages", ReadonlyArray<readonly [RegExp, string]>>> = {
   system: [
     [/^# (?:auto )?memory$/i, "memory instructions"],
     [/^# (?:Environment|Context management)$/, "instructions"],
+    [/^<skills_instructions>$/, "skill list"],
+    [/^<permissions instructions>$/, "sandbox rules"],
+    [/^<multi_agent_(?:role|mode)>/, "subagent instructions"],
   ],
   messages: [
-    [/^# Environment$/, "environment"],
+    [/^(?:# Environment|<environment_context>)$/, "environment"],
+    [/^# AGENTS\.md instructions/, "AGENTS.md"],
     [/^(?:The following deferred tools |Deferred tools;)/, "deferred tool list"],
     [/^Available agent types /, "agent list"],
     [/^The following skills /, "skill list"],

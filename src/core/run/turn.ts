@@ -41,7 +41,7 @@ const threadAfter = (agent: AgentName, chain: Chain, sent: Outgoing, turn: Turn)
   const isResumed = turn.thread.id === sent.thread?.id;
   // Codex answers an id that it cannot read with a new thread, and no error.
   const isReplaced = sent.thread !== undefined && !isResumed && agent === "codex";
-  const isCompacted = agent === "codex" && hasShrunk(turn, sent.thread);
+  const isCompacted = agent === "codex" && (turn.isCompacted ?? hasShrunk(turn, sent.thread));
   const sentTokens = estimateTokensOfChars(sent.prompt.length);
   return {
     ...turn.thread,

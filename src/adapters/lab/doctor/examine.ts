@@ -23,6 +23,7 @@ import { claudeTargetOf } from "../../claude-cli/target.ts";
 import { listCodexHooks } from "../../codex-hooks/trust.ts";
 import { PACKAGE_ROOT, PLUGIN_FOLDER } from "../../node/package-paths.ts";
 import * as NodeUserFiles from "../../node/user-files.ts";
+import { examineProxy } from "./codex-proxy.ts";
 import { runTrial } from "./trial.ts";
 
 /** Reads config.json. */
@@ -75,7 +76,8 @@ const claude = (configuration: Configuration) =>
 const codex = Effect.gen(function* () {
   const setup = yield* Effect.all({ host: askVersion("codex"), receipt, hasCopy });
   const hooks = isForCodex(setup.receipt) ? yield* listCodexHooks(process.env) : undefined;
-  return [codexFindingOf({ ...setup, hooks })];
+  const proxy = Either.isRight(setup.host) ? [yield* examineProxy(process.env)] : [];
+  return [codexFindingOf({ ...setup, hooks }), ...proxy];
 });
 
 /** All that `doctor` checks, in the order shown. */

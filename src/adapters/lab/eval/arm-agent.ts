@@ -1,17 +1,29 @@
-import { settingsOf } from "../../../core/domain/settings.ts";
+import * as Effect from "effect/Effect";
+import { type Settings, settingsOf } from "../../../core/domain/settings.ts";
 import type { Arm, Case } from "../../../core/eval/case.ts";
 import type { Agent } from "../../../ports/agent.ts";
+import { Ledger } from "../../../ports/ledger.ts";
+import { Store } from "../../../ports/store.ts";
 import * as ClaudeAgent from "../../claude-cli/agent.ts";
 import * as CodexAgent from "../../codex-cli/agent.ts";
+import { putBehindProxy } from "../../codex-proxy/launch.ts";
+import * as NodeStore from "../../node/store.ts";
 import type { Workspace } from "./workspace.ts";
 
 const flagsOf = (name: string, values: ReadonlyArray<string | number | undefined>): ReadonlyArray<string> =>
   values.flatMap((value) => (value === undefined ? [] : `--${name}=${value}`));
 
+/** A run that cannot have its proxy fails: going on without would measure the other arm. */
+const proxyOf = (given: Partial<Settings>, state: string) => (launch: CodexAgent.CodexLaunch) =>
+  putBehindProxy(launch, { rewriting: { settings: settingsOf(given).settings, isMetered: false } }).pipe(
+    Effect.provideService(Store, NodeStore.make(state)),
+    Effect.provideService(Ledger, { record: () => Effect.void }),
+  );
+
 /** The agent of one run, as its case and its arm set it up. */
-export const agentOf = (it: Case, arm: Arm, { folder: cwd, env }: Workspace): Agent["Type"] =>
+export const agentOf = (it: Case, arm: Arm, { folder: cwd, env, state }: Workspace): Agent["Type"] =>
   arm.agent === "codex"
-    ? CodexAgent.make({ cwd, env, args: arm.flags })
+    ? CodexAgent.make({ cwd, env, args: arm.flags, proxy: arm.proxy && proxyOf(arm.proxy, state) })
     : ClaudeAgent.make({
         cwd,
         env,

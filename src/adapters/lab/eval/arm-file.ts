@@ -22,6 +22,10 @@ export const ArmFile = Schema.Struct({
     Schema.Union(Schema.Boolean, Schema.Record({ key: Schema.String, value: Schema.Unknown })),
     "Loads trimtab's plugin: true for its defaults, or its options.",
   ),
+  proxy: optional(
+    Schema.Union(Schema.Boolean, Schema.Record({ key: Schema.String, value: Schema.Unknown })),
+    "Puts Codex behind trimtab's proxy: true for its defaults, or its settings.",
+  ),
   plugin_dirs: optional(Texts, "Folders of other plugins to load, relative to this file."),
   flags: optional(Schema.Array(Schema.String), "Passed to the agent as they are, one word each."),
   env: optional(TextByName, "Set in the agent's environment."),
@@ -35,6 +39,9 @@ const problemOf = (arm: Arm): string | undefined => {
   if (arm.agent === "codex" && arm.pluginFolders.length > 0) return "plugin_dirs: Codex loads no Claude Code plugin";
   const [refused] = settingsOf(arm.plugin || {}).problems;
   if (refused !== undefined) return `plugin: ${refused}`;
+  if (arm.agent === "claude" && arm.proxy) return "proxy: it is for Codex; Claude Code takes plugin";
+  const [misfit] = settingsOf(arm.proxy ?? {}).problems;
+  if (misfit !== undefined) return `proxy: ${misfit}`;
   const missing = arm.pluginFolders.find((folder) => !existsSync(folder));
   if (missing !== undefined) return `plugin_dirs: there is no ${missing}`;
   const outside = Object.keys(arm.files).find((path) => !isInside(path));
@@ -42,13 +49,14 @@ const problemOf = (arm: Arm): string | undefined => {
 };
 
 const readArm = (path: string): Effect.Effect<Arm, FileError> =>
-  Effect.flatMap(loadYaml(path, ArmFile), ({ plugin = false, ...file }) => {
+  Effect.flatMap(loadYaml(path, ArmFile), ({ plugin = false, proxy, ...file }) => {
     const arm: Arm = {
       name: file.name ?? basename(path, extname(path)),
       description: file.description ?? "",
       agent: file.agent ?? "claude",
       model: file.model,
       plugin: plugin === true ? {} : (plugin as Partial<Settings> | false),
+      ...(proxy && { proxy: proxy === true ? {} : (proxy as Partial<Settings>) }),
       pluginFolders: (file.plugin_dirs ?? []).map((folder) => resolve(dirname(path), folder)),
       flags: file.flags ?? [],
       env: file.env ?? {},

@@ -39,7 +39,12 @@ export interface Circumstances {
 export const fingerprintOf = (it: Case, arm: Arm, { out, ...rest }: Circumstances): Effect.Effect<string, FileError> =>
   Effect.gen(function* () {
     const { pluginFolders, description: _, ...setup } = arm;
-    const folders = [it.folder, ...pluginFolders, ...(arm.plugin ? [PLUGIN_FOLDER] : [])];
+    const folders = [
+      it.folder,
+      ...pluginFolders,
+      ...(arm.plugin ? [PLUGIN_FOLDER] : []),
+      ...(arm.proxy ? [join(PLUGIN_FOLDER, "../cli")] : []),
+    ];
     const contents = yield* Effect.forEach(folders, (folder) => onFile(folder, () => digestsIn(folder, out)));
     return digestOf(JSON.stringify([rest, setup, contents])).slice(0, 16);
   });

@@ -1,0 +1,135 @@
+import type { IncomingHttpHeaders } from "node:http";
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import type { PriceOverrides } from "../../core/domain/prices.ts";
+import type { Settings } from "../../core/domain/settings.ts";
+import { estimateTokensOfChars } from "../../core/domain/token-estimate.ts";
+import { countsOf } from "../../core/domain/usage.ts";
+import type { Edits } from "../../core/prune/in-force.ts";
+import { readableOutputOf } from "../../core/readers/history/codex-output.ts";
+import { savedNameOf } from "../../core/readers/output/saved-name.ts";
+import { CODEX_CACHE_LIFE_MS } from "../../core/thread/codex-result.ts";
+import { type RequestMemory, sendRequest } from "../../core/thread/request.ts";
+import { Ledger } from "../../ports/ledger.ts";
+import { Originals } from "../../ports/originals.ts";
+import type { Store } from "../../ports/store.ts";
+import { secretsOf } from "../proxy/credentials.ts";
+import type { ProxyError } from "../proxy/relay.ts";
+import { bodyOf } from "./body.ts";
+import { readHistory } from "./history.ts";
+import { originalsIn } from "./journal.ts";
+import { isReadable } from "./sandbox.ts";
+import type { Sender } from "./sender.ts";
+import { changedItemsOf, slotsOf } from "./slots.ts";
+import { note, type Thread } from "./thread.ts";
+
+export interface RewriteOptions {
+  readonly settings: Settings;
+  readonly prices?: PriceOverrides | undefined;
+}
+
+export interface Rewriting {
+  readonly thread: Thread;
+  readonly sender: Sender;
+  readonly headers: IncomingHttpHeaders;
+  readonly original: Buffer;
+  /** Sends a body, and gives the reply's status. Codex gets the reply to the last one sent. */
+  readonly send: (body: Buffer) => Effect.Effect<number, ProxyError>;
+}
+
+/** What left. `chars` is the size of its history, for telling the next one's tokens from this one's. */
+export interface Left {
+  readonly isRewritten: boolean;
+  readonly chars?: number;
+}
+
+/** These say that the body is at fault. A login, a limit or an outage would meet the original all the same. */
+const isRefusal = (status: number): boolean => status === 400 || status === 422;
+
+const verdictOf = (status: number) => (isRefusal(status) ? "refused" : status < 300 ? "accepted" : "failed");
+
+/** From here on the thread's requests go as they come, in this process and in later ones. */
+export const stopRewriting = (thread: Thread, why: string): Effect.Effect<void> =>
+  Effect.suspend(() => {
+    thread.isStopped = true;
+    const told = Effect.logWarning(
+      `the provider refused a rewritten request (${why}), so thread ${thread.id} is no longer rewritten`,
+    );
+    return Effect.zipRight(note(thread, [{ kind: "stopped" }]), told);
+  });
+
+/** The provider's last count, and an estimate for what has changed since. */
+const tokensOf = ({ lastReply }: Thread, chars: number): number => {
+  if (!lastReply?.usage || !lastReply.chars) return estimateTokensOfChars(chars);
+  const counted = countsOf(lastReply.usage).totalInput;
+  const grown = chars - lastReply.chars;
+  return grown >= 0 ? counted + estimateTokensOfChars(grown) : Math.round((counted * chars) / lastReply.chars);
+};
+
+export type Rewriter = (request: Rewriting) => Effect.Effect<Left, ProxyError, Store | Ledger>;
+
+/** Sends each request as the thread's workflows would have it. One that is refused goes again, once, as it came. */
+export const makeRewriter = ({ settings, prices }: RewriteOptions): Rewriter => {
+  const memory: RequestMemory = new Map();
+  return ({ thread, sender, headers, original, send }) =>
+    Effect.gen(function* () {
+      const body = thread.isStopped ? undefined : bodyOf(headers, original);
+      if (body === undefined) return yield* Effect.as(send(original), { isRewritten: false });
+      const { items, model } = body;
+      const slots = slotsOf(items);
+      const isTurn = sender.kind === "turn";
+      const may = {
+        lean: isTurn && settings.lean,
+        cut: isTurn && isReadable(items, `${thread.folder}/${savedNameOf("0".repeat(10))}`),
+      };
+      const { history, startChars } = yield* readHistory(thread, {
+        items,
+        slots,
+        settings,
+        may,
+        secrets: secretsOf(headers),
+      }).pipe(Effect.provideService(Originals, originalsIn(thread.folder)), thread.lock.withPermits(1));
+
+      const sent: Array<Buffer> = [];
+      const sendWith = ({ pointers }: Edits) =>
+        Effect.suspend(() => {
+          thread.pointers = pointers;
+          const changed = changedItemsOf(
+            items,
+            slots,
+            ({ id, text }) => pointers.get(id) ?? thread.shown.get(id) ?? text,
+          );
+          const next = sent.length > 0 || changed.size === 0 ? original : body.with(changed);
+          sent.push(next);
+          return send(next);
+        });
+      const situation = (shownChars: number) =>
+        Effect.map(Clock.currentTimeMillis, (at) => {
+          const last = thread.lastReply;
+          const isCold = last !== undefined && (at - last.at > CODEX_CACHE_LIFE_MS || last.model !== model);
+          const mode = may.cut ? settings.prune : "off";
+          const tokens = tokensOf(thread, startChars + shownChars);
+          return { agent: "codex", mode, model, tokens, isCold, pricing: { overrides: prices, at } } as const;
+        });
+      const { answer, edits, isRefused } = yield* sendRequest(memory, {
+        thread: thread.id,
+        history,
+        situation,
+        send: sendWith,
+        verdictOf,
+      }).pipe(Effect.provideService(Originals, originalsIn(thread.folder, readableOutputOf)));
+
+      // The workflow has sent a pruned request again itself. One that was only compressed or lean is ours to send.
+      if (sent[0] !== original && (sent.length > 1 || isRefusal(answer))) {
+        yield* stopRewriting(thread, "as invalid");
+        if (!isRefused) yield* (yield* Ledger).record({ kind: "prune-refused" });
+        if (sent.length === 1) yield* send(original);
+        return { isRewritten: false };
+      }
+      const chars = history.reduce(
+        (sum, piece) => sum + (edits.pointers.get(piece.id)?.length ?? piece.chars),
+        startChars,
+      );
+      return { isRewritten: sent[0] !== original, chars };
+    });
+};

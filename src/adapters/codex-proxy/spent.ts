@@ -1,0 +1,31 @@
+import * as Effect from "effect/Effect";
+import { addBills, type Bill, billOf, NO_BILL } from "../../core/domain/bill.ts";
+import type { PriceOverrides } from "../../core/domain/prices.ts";
+import type { Store } from "../../ports/store.ts";
+import { readJournal, threadFolderOf } from "./journal.ts";
+import { threadIdOf } from "./sender.ts";
+
+/** Set for a Codex that runs behind the proxy, and so for its hooks. */
+export const METERED_VARIABLE = "TRIMTAB_CODEX_PROXY";
+
+/**
+ * What the proxy has seen a session spend, with its subagents. `undefined` where that is not all that it spends: with no
+ * proxy, or when a reply came without its usage. Once the model `hasAnswered`, an empty journal means no proxy too.
+ */
+export const spentBehindProxy = (
+  session: string,
+  hasAnswered: boolean,
+  env: NodeJS.ProcessEnv,
+  overrides?: PriceOverrides,
+): Effect.Effect<Bill | undefined, never, Store> =>
+  Effect.gen(function* () {
+    if (!env[METERED_VARIABLE] || threadIdOf(session) === undefined) return undefined;
+    const replies = (yield* Effect.flatMap(threadFolderOf(session), readJournal)).filter(
+      (line) => line.kind === "reply",
+    );
+    const bill = replies.reduce(
+      (sum, { model, usage, at }) => addBills(sum, billOf(model, usage, { overrides, at })),
+      NO_BILL,
+    );
+    return bill.unmetered > 0 || (hasAnswered && bill.calls === 0) ? undefined : bill;
+  }).pipe(Effect.orElseSucceed(() => undefined));

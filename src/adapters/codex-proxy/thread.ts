@@ -1,0 +1,74 @@
+import * as Effect from "effect/Effect";
+import { failOpen } from "../../core/domain/fail-open.ts";
+import type { View } from "../../core/prune/repeats.ts";
+import type { CodexPieces } from "../../core/thread/codex-result.ts";
+import type { Store, StoreError } from "../../ports/store.ts";
+import { appendJournal, type Entry, type Line, readJournal, threadFolderOf } from "./journal.ts";
+
+type Reply = Extract<Entry, { kind: "reply" }>;
+
+/** What the proxy holds of one thread. All that a later process needs of it is in the journal too. */
+export interface Thread {
+  readonly id: string;
+  readonly folder: string;
+  /** One request at a time decides what is shown. */
+  readonly lock: Effect.Semaphore;
+  /** By slot: the text that the model read, or `undefined` for the original. */
+  readonly shown: Map<string, string | undefined>;
+  /** The same of the thread that this one was forked from, as it was when this one was opened. */
+  readonly inherited: ReadonlyMap<string, string | undefined>;
+  isStopped: boolean;
+  lastReply: Reply | undefined;
+  /** The pieces of the last request, by slot, so that each is made once. */
+  pieces: ReadonlyMap<string, CodexPieces>;
+  /** The pointers of the last request. Unknown until this process has sent one. */
+  pointers: ReadonlyMap<string, string> | undefined;
+  view: View | undefined;
+}
+
+const shownIn = (lines: ReadonlyArray<Line>): Map<string, string | undefined> =>
+  new Map(lines.flatMap((line) => (line.kind === "shown" ? [[line.id, line.text] as const] : [])));
+
+/** What cannot be written still holds for this process. */
+export const note = ({ folder }: Pick<Thread, "folder">, entries: ReadonlyArray<Entry>): Effect.Effect<void> =>
+  failOpen("a resumed thread may lose its cache", Effect.void)(appendJournal(folder, entries));
+
+const openThread = (id: string, given: string | undefined, codexHome: string) =>
+  Effect.gen(function* () {
+    const folder = yield* threadFolderOf(id);
+    const own = yield* readJournal(folder);
+    const head = own.find((line) => line.kind === "thread");
+    const parent = given ?? head?.parent;
+    const parents = parent === undefined ? [] : yield* Effect.flatMap(threadFolderOf(parent), readJournal);
+    const isStopped = (head ? own : [...parents, ...own]).some(({ kind }) => kind === "stopped");
+    if (head === undefined) {
+      yield* note({ folder }, [
+        { kind: "thread", codexHome, parent },
+        ...(isStopped ? [{ kind: "stopped" as const }] : []),
+      ]);
+    }
+    const isOwnReply = (line: Line): line is Line & Reply => line.kind === "reply" && line.chars !== undefined;
+    return {
+      ...{ id, folder, isStopped, lock: Effect.unsafeMakeSemaphore(1) },
+      ...{ shown: shownIn(own), inherited: shownIn(parents), lastReply: [...parents, ...own].findLast(isOwnReply) },
+      ...{ pieces: new Map(), pointers: undefined, view: undefined },
+    } satisfies Thread;
+  });
+
+/** More than Codex runs at once. One that is forgotten is read again from its journal. */
+const MAX_THREADS = 16;
+
+export type Threads = (id: string, parent: string | undefined) => Effect.Effect<Thread, StoreError, Store>;
+
+export const makeThreads = (codexHome: string): Threads => {
+  const threads = new Map<string, Thread>();
+  const opening = Effect.unsafeMakeSemaphore(1);
+  return (id, parent) =>
+    Effect.gen(function* () {
+      const thread: Thread = threads.get(id) ?? (yield* openThread(id, parent, codexHome));
+      threads.delete(id);
+      threads.set(id, thread);
+      for (const old of [...threads.keys()].slice(0, -MAX_THREADS)) threads.delete(old);
+      return thread;
+    }).pipe(opening.withPermits(1));
+};

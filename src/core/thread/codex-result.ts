@@ -1,0 +1,83 @@
+import * as Effect from "effect/Effect";
+import type { Ledger } from "../../ports/ledger.ts";
+import type { Originals } from "../../ports/originals.ts";
+import type { Settings } from "../domain/settings.ts";
+import type { Piece } from "../prune/history.ts";
+import { resultPieceOf } from "../prune/pieces.ts";
+import { leaningOf } from "../prune/pointer.ts";
+import type { View } from "../prune/repeats.ts";
+import { framedOutputOf } from "../readers/history/codex-output.ts";
+import { intentOf } from "../readers/output/intent.ts";
+import { thinResult } from "./thinned-result.ts";
+import { type ResultSettings, receiveResult } from "./tool-result.ts";
+
+/**
+ * After a longer pause the cache counts as cold. OpenAI promises no life for it: on recorded threads about half of the
+ * pauses from here to an hour had lost it, and a batch leaves less than half of a thread to pay for.
+ */
+export const CODEX_CACHE_LIFE_MS = 10 * 60_000;
+
+export interface CodexCall {
+  readonly id: string;
+  readonly tool: string;
+  /** A script, or a function's arguments as JSON. */
+  readonly input: string;
+  /** From `makeCommandReader`. */
+  readonly command: string | undefined;
+}
+
+/** A script names its tools in its text. These bring the user's answers, reports, advice, or rules to follow. */
+const BRINGS_WORDS =
+  /\b(?:ALL_TOOLS|SKILL\.md|AGENTS\.md)\b|request_user_input|(?:wait|list)_agents?\b|trimtab__advise/;
+// This action was rejected due to unacceptable risk.    exec_command failed: … Rejected("rejected by user")
+const REFUSED_BY_HOST = /\b(?:rejected|blocked by)\b/i;
+
+/** One text of a result, as the planner weighs it and as repeats look into it. */
+export interface CodexPieces {
+  /** The whole text: a pointer takes its place, with Codex's words around the output. */
+  readonly whole: Piece;
+  /** The lines that the command printed. */
+  readonly printed: Piece;
+}
+
+export const codexPiecesOf = (call: CodexCall, text: string, id: string): CodexPieces => {
+  const { output, exitCode } = framedOutputOf(text);
+  const input = call.command === undefined ? call.input : { cmd: call.command };
+  const isFailure = (exitCode ?? 0) !== 0 || text.startsWith("Script failed");
+  const piece = resultPieceOf({ id: call.id, tool: call.tool, input }, output, isFailure, id);
+  const isRefusal = exitCode === undefined && REFUSED_BY_HOST.test(output.slice(0, 200));
+  const isKept = piece.isKept || isRefusal || BRINGS_WORDS.test(`${call.tool} ${call.command ?? call.input}`);
+  const printed = { ...piece, isKept, ...leaningOf(output) };
+  return { printed, whole: { ...printed, text, chars: text.length } };
+};
+
+export interface CodexText {
+  readonly call: CodexCall;
+  /** A script's result has one text for each thing that it printed. */
+  readonly text: string;
+  /** Unique in the thread, and the same on every request. */
+  readonly id: string;
+  /** What the model can see, from the `printed` pieces. */
+  readonly view: () => View;
+}
+
+/** What the model reads of a text that arrives: compressed, and without its repeats. Codex's words around it stay. */
+export const receiveCodexText = (
+  { call, text, id, view }: CodexText,
+  settings: ResultSettings & Pick<Settings, "prune">,
+): Effect.Effect<string, never, Originals | Ledger> =>
+  Effect.gen(function* () {
+    const { tool, command } = call;
+    const { output, exitCode = 0, around } = framedOutputOf(text);
+    const { printed } = codexPiecesOf(call, text, id);
+    if (printed.isKept) return text;
+    const cut = yield* receiveResult(
+      { tool, callId: id, command, exitCode, output, view: { kind: "whole" } },
+      settings,
+    );
+    const piece = { ...printed, text: cut.text, chars: cut.text.length };
+    // What came of an unknown command may be a file's text. It matters to `max` alone.
+    const isFileText = settings.prune !== "max" || command === undefined || intentOf(command).reads;
+    const shown = yield* thinResult({ tool, piece, isFileText, view }, settings.prune);
+    return shown === output ? text : around(shown);
+  });
