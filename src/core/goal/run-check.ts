@@ -3,7 +3,7 @@ import { isSuccess, Shell, type ShellEnd, type ShellError, type ShellResult } fr
 import { shorten } from "../readers/output/shorten.ts";
 import { stemmed } from "./flood.ts";
 import { markOf } from "./progress.ts";
-import { argvOf, INNER_FAILURE, SHELL_NAME } from "./shell-line.ts";
+import { argvOf, SHELL_NAME } from "./shell-line.ts";
 import type { Failure } from "./state.ts";
 import { durationOf } from "./wording.ts";
 
@@ -44,13 +44,7 @@ export interface Run {
 export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effect<Run, ShellError, Shell> =>
   Effect.gen(function* () {
     const whole = yield* (yield* Shell).run({ argv: argvOf(command), cwd: folder, timeoutMs });
-    const isFailedInside = isSuccess(whole) && whole.stderr.includes(INNER_FAILURE);
-    const result = {
-      ...whole,
-      ...(isFailedInside && { end: { kind: "exited", code: 1 } as const }),
-      stdout: stemmed(whole.stdout),
-      stderr: stemmed(whole.stderr),
-    };
+    const result = { ...whole, stdout: stemmed(whole.stdout), stderr: stemmed(whole.stderr) };
     const { end, stdout, stderr } = result;
     // Inside `$(…)` or after `!`, a missing program does not give the check its own exit code.
     const isMissing = NOT_FOUND.test(stderr) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);

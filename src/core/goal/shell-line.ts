@@ -1,74 +1,84 @@
+import { quote } from "../readers/shell/quote.ts";
 import { lineOf } from "../readers/shell/read.ts";
-import { type Pipeline, type Step, statementsOf } from "../readers/shell/syntax.ts";
+import { type Pipeline, type Step, type Substitution, statementsOf } from "../readers/shell/syntax.ts";
 import { isExpectation, isNegated, mentionsSearcher, nameOf, SEARCHER, TEST, withUnixLines } from "./check-shape.ts";
 
 /** The shell's own name in its messages, which tells them from a test's. */
 export const SHELL_NAME = "trimtab-check";
 
-/** A line on stderr that fails the check, whatever its exit code. */
-export const INNER_FAILURE = `${SHELL_NAME}: a command inside the check exited with code `;
-
 /**
- * `COMMAND || _at_most N` fails the whole check when the exit code is above N. An exit code gets no further than the
- * nearest `$(…)` or `!`, so it says so on a copy of stderr, which the check's own redirections do not reach. The signal
- * stops the rest from running, but bash 3.2 can miss it. Nothing rests on `set -e`, whose rules differ by version.
+ * `COMMAND || _at_most N` fails the whole check when the exit code is above N. It signals the main shell, because an
+ * exit code gets no further than the nearest `$(…)` or `!`. Nothing rests on `set -e`, whose rules differ by version.
  */
 const PRELUDE =
-  "exec 19>&2; trap 'exit 1' USR2; " +
-  `_at_most() { set -- $? $1; [ $1 -le $2 ] || { echo "${INNER_FAILURE}$1" >&19; kill -USR2 $$; }; }; `;
+  "trap 'exit 1' USR2; _at_most() { set -- $? $1; [ $1 -le $2 ] && return; " +
+  `echo "${SHELL_NAME}: a command inside the check exited with code $1" >&2; kill -USR2 $$; }; `;
 
 /** Above this a program was not found, could not start or was ended by a signal. */
 const MAX_OWN_CODE = 125;
 /** As for a searcher, 1 is their "no", and more is trouble. */
 const COMPARER = /^(?:test|\[\[?|diff|cmp|jq)$/;
 
-/** Text to put in at an offset of the line. At one offset, they go in in the order in which they are given. */
-type Insertion = readonly [at: number, text: string];
+/** Text for the place between two offsets of the line. At one place, they go in in the order in which they are given. */
+type Edit = readonly [from: number, to: number, text: string];
 
-/** `mayFindNothing`: the pipeline's answer is its output, or its last exit code reversed. */
-const stageGuardsOf = (pipeline: Pipeline, step: Step, mayFindNothing: boolean): ReadonlyArray<Insertion> => {
+/** Under `eval` a syntax error is a failure too, where bash 3.2 would take it for empty output. */
+const substitutionEditOf = (line: string, { opener, start, end }: Substitution, isTested: boolean): Edit => {
+  const inner = quote(["eval", guardedOf(line.slice(start, end), isTested)]);
+  return [start - opener.length, end + 1, `${opener === "`" ? "$(" : opener} (${inner}) || _at_most 0)`];
+};
+
+/** What follows one stage. `mayFindNothing`: its pipeline's answer is its output, or its last exit code reversed. */
+const stageGuardOf = (pipeline: Pipeline, step: Step, mayFindNothing: boolean): string => {
   const name = nameOf(step);
   const isSearcher = SEARCHER.test(name);
-  const guards: Array<string> = [];
   // It may leave early, which would end the program that feeds it before that has given its own verdict.
-  if (step !== pipeline[0] && (isSearcher || name === "head")) guards.push(" && cat >/dev/null");
+  const drain = step !== pipeline[0] && (isSearcher || name === "head") ? " && cat >/dev/null" : "";
   if (isNegated(pipeline) && step === pipeline.at(-1)) {
-    guards.push(` || ! _at_most ${mentionsSearcher(step) || COMPARER.test(name) ? 1 : MAX_OWN_CODE}`);
-  } else if (mayFindNothing) guards.push(` || _at_most ${isSearcher && step.inputFile === undefined ? 1 : 0}`);
-  const inner = [
-    ...step.substitutions.flatMap(
-      ({ start, end, steps }): ReadonlyArray<Insertion> => [
-        [start, " ( "],
-        ...guardsOf(steps, TEST.test(name)),
-        [end, " ) || _at_most 0"],
-      ],
-    ),
-    ...guardsOf(step.group ?? [], false),
-  ];
-  if (guards.length === 0) return inner;
-  return [[step.start + (step.words[0] === "!" ? 1 : 0), " { "], ...inner, [step.end, `${guards.join("")}; }`]];
+    return `${drain} || ! _at_most ${mentionsSearcher(step) || COMPARER.test(name) ? 1 : MAX_OWN_CODE}`;
+  }
+  if (mayFindNothing && isSearcher && step.inputFile === undefined) return `${drain} || _at_most 1`;
+  return isNegated(pipeline) ? `${drain} || _at_most 0` : drain;
 };
 
 /** `isTested`: the list's output goes to `test`, as in `test -z "$(grep -r TODO src)"`. */
-const guardsOf = (steps: ReadonlyArray<Step>, isTested: boolean): ReadonlyArray<Insertion> =>
+const editsOf = (line: string, steps: ReadonlyArray<Step>, isTested: boolean): ReadonlyArray<Edit> =>
   statementsOf(steps).flatMap((statement, at, statements) => {
-    const guards = statement.flatMap((pipeline) => {
-      const mayFindNothing = isNegated(pipeline) || (isTested && pipeline.at(-1) === steps.at(-1));
-      return pipeline.flatMap((step) => stageGuardsOf(pipeline, step, mayFindNothing));
-    });
-    const last = statement.at(-1)?.at(-1) as Step;
-    const isOpen = (last.words[0] === "for" && !last.group) || isExpectation(statements[at + 1]?.[0]?.[0]);
-    return isOpen ? guards : [...guards, [last.end, " || exit"] as const];
+    const edits = statement.flatMap((pipeline) =>
+      pipeline.flatMap((step): ReadonlyArray<Edit> => {
+        const guard = stageGuardOf(
+          pipeline,
+          step,
+          isNegated(pipeline) || (isTested && pipeline.includes(steps.at(-1) as Step)),
+        );
+        const inner = [
+          ...step.substitutions.map((it) => substitutionEditOf(line, it, TEST.test(nameOf(step)))),
+          ...editsOf(line, step.group ?? [], false),
+        ];
+        const start = step.start + (step.words[0] === "!" ? 1 : 0);
+        return guard ? [[start, start, " { "], ...inner, [step.end, step.end, `${guard}; }`]] : inner;
+      }),
+    );
+    const { words, end } = statement.flat().at(-1) as Step;
+    const goesOn = words[0] === "for" || isExpectation(statements[at + 1]?.[0]?.[0]);
+    return goesOn ? edits : [...edits, [end, end, " || exit"] as const];
   });
 
+/** In braces, a bad expansion ends all of it, where bash would go on with the next line. */
+const guardedOf = (line: string, isTested: boolean): string =>
+  `{ ${[...editsOf(line, lineOf(line).steps, isTested)]
+    .sort(([a], [b]) => a - b)
+    .reduceRight((text, [from, to, put]) => text.slice(0, from) + put + text.slice(to), line)}\n}`;
+
 /**
- * How a check is run, once `unsoundnessOf` has found nothing in it. Its text stays whole, and gains guards at the places
- * that the reader gives, so that any command's failure fails it: `npm test | tail` must not pass because `tail` did.
+ * How a check is run, once `unsoundnessOf` has found nothing in it. It gains guards at the places that the reader gives,
+ * so that any command's failure fails it: `npm test | tail` must not pass because `tail` did.
  */
-export const argvOf = (typed: string): readonly [string, ...string[]] => {
-  const command = withUnixLines(typed);
-  const insertions = [...guardsOf(lineOf(command).steps, false)].sort(([a], [b]) => a - b);
-  const guarded = insertions.reduceRight((line, [at, text]) => line.slice(0, at) + text + line.slice(at), command);
-  // In braces, a bad expansion ends all of it, where bash would go on with the next line.
-  return ["bash", "-o", "pipefail", "-c", `${PRELUDE}{ ${guarded}\n}; exit`, SHELL_NAME];
-};
+export const argvOf = (command: string): readonly [string, ...string[]] => [
+  "bash",
+  "-o",
+  "pipefail",
+  "-c",
+  `${PRELUDE}${guardedOf(withUnixLines(command), false)}; exit`,
+  SHELL_NAME,
+];
