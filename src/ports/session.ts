@@ -9,6 +9,12 @@ export interface SessionIdentity {
   readonly project: string;
 }
 
+/** The thread whose record goes with a transcript, and how many of that record's prompts the transcript has had. */
+export interface Bookmark {
+  readonly threadId: string;
+  readonly prompts: number;
+}
+
 export class SessionError extends Data.TaggedError("SessionError")<{ readonly message: string }> {}
 
 /** The agent's thread. Its messages are read-only. */
@@ -17,10 +23,10 @@ export class Session extends Context.Tag("trimtab/Session")<
   {
     readonly messages: Effect.Effect<ReadonlyArray<Message>, SessionError>;
     readonly identity: Effect.Effect<SessionIdentity, SessionError>;
-    /** The thread whose record goes with this transcript, where the host can keep that and hands it on to a fork. */
-    readonly recordOwner?: {
-      readonly get: Effect.Effect<string | undefined, SessionError>;
-      readonly set: (threadId: string) => Effect.Effect<void, SessionError>;
+    /** Where the host can keep one with the transcript: it goes to a fork, and back with a rewind. */
+    readonly bookmark?: {
+      readonly get: Effect.Effect<Bookmark | undefined, SessionError>;
+      readonly set: (bookmark: Bookmark) => Effect.Effect<void, SessionError>;
     };
   }
 >() {}

@@ -7,7 +7,6 @@ import { contextOf, type Situation } from "../../src/core/advise/context.ts";
 import { type AdviceRequest, advise } from "../../src/core/advise/workflow.ts";
 import type { Message } from "../../src/core/domain/message.ts";
 import { settingsOf } from "../../src/core/domain/settings.ts";
-import { addPins } from "../../src/core/memory/pin-list.ts";
 import { partOf } from "../support/advice.ts";
 import { fakeModel, fakePermission, fakeSession } from "../support/fakes.ts";
 import { called, ran, typed } from "../support/messages.ts";
@@ -117,10 +116,7 @@ describe("advise", () => {
   it.effect("keeps every part, within 14,000 characters as JSON, when everything is as large as it can be", () =>
     Effect.gen(function* () {
       const quoted = '"a"\t"b"\\\n'.repeat(3000);
-      const { pins } = addPins(
-        [],
-        Array.from({ length: 50 }, (_, at) => `Never touch ${at} ${"x".repeat(85)}`),
-      );
+      const pins = Array.from({ length: 40 }, (_, at) => `Never touch ${at} ${"x".repeat(85)}`);
       const files = { names: ["a", "b", "c", "d", "e", "f"], reader: readerOf(quoted) };
       const messages = [typed(`The task. ${quoted}`), typed(quoted), ran("make", "error: broke", 2), ...longResults(9)];
       const { text, sent } = yield* asked({ question: quoted, goal: quoted, pins, files }, messages);

@@ -7,16 +7,27 @@ import * as NodeShell from "../../src/adapters/node/shell.ts";
 import { hashOf } from "../../src/core/domain/hash.ts";
 import type { Message } from "../../src/core/domain/message.ts";
 import { changedFiles, changeLineOf } from "../../src/core/memory/changed-files.ts";
+import { saidWith } from "../../src/core/memory/from-messages.ts";
 import { draftHandoff, type HandoffRequest } from "../../src/core/memory/handoff.ts";
 import { handoffBlockOf, takeHandoff, waitingHandoff } from "../../src/core/memory/handoff-store.ts";
+import { EMPTY_RECORD } from "../../src/core/memory/thread-record.ts";
 import { partOf } from "../support/advice.ts";
 import { fakeModel, fakeSession, fakeShell, fakeStore } from "../support/fakes.ts";
 import { called, ran, replied, typed } from "../support/messages.ts";
 import { makeWorld } from "../support/world.ts";
 
-const draft = (messages: Message[], request: Partial<HandoffRequest> = {}, status = "") =>
+const draft = (
+  messages: Message[],
+  { pins = [], ...request }: Partial<HandoffRequest> & { pins?: string[] } = {},
+  status = "",
+) =>
   Effect.runSync(
-    draftHandoff({ pins: [], isAutomatic: false, ...request }).pipe(
+    draftHandoff({
+      record: { ...EMPTY_RECORD, pins, said: saidWith(EMPTY_RECORD, messages) },
+      isAutomatic: false,
+      isForPerson: false,
+      ...request,
+    }).pipe(
       Effect.provide(
         Layer.mergeAll(
           fakeSession(messages),
@@ -102,17 +113,33 @@ it("has no note for a thread in which nothing was asked", () => {
 });
 
 const stored = readFileSync("test/fixtures/stored/handoff-v1.json", "utf8");
-const storeWithNote = () => fakeStore(new Map([[`handoffs/${hashOf("/project")}.waiting.json`, stored]]));
+const storeWithNote = (text = stored) => fakeStore(new Map([[`handoffs/${hashOf("/project")}.waiting.json`, text]]));
+
+const fresh = { project: "/project", threadId: "new", isInteractive: true, takesAutomatic: true };
 
 it.effect("gives a stored note of version 1 to one other thread of its project, while the option is on", () =>
   Effect.gen(function* () {
-    const fresh = { project: "/project", threadId: "new" };
-    expect(yield* takeHandoff(fresh, false)).toBeUndefined();
-    expect(yield* takeHandoff({ ...fresh, threadId: "old" }, true)).toBeUndefined();
-    expect(yield* takeHandoff({ ...fresh, project: "/other" }, true)).toBeUndefined();
-    expect(yield* takeHandoff(fresh, true)).toEqual(JSON.parse(stored));
-    expect(yield* takeHandoff(fresh, true)).toBeUndefined();
+    expect(yield* takeHandoff({ ...fresh, takesAutomatic: false })).toBeUndefined();
+    expect(yield* takeHandoff({ ...fresh, threadId: "old" })).toBeUndefined();
+    expect(yield* takeHandoff({ ...fresh, project: "/other" })).toBeUndefined();
+    expect(yield* takeHandoff(fresh)).toMatchObject({
+      note: JSON.parse(stored).note,
+      pins: [],
+      guessed: ["Never edit db/seeds"],
+      said: [{ text: "Fix the importer." }],
+    });
+    expect(yield* takeHandoff(fresh)).toBeUndefined();
   }).pipe(Effect.provide(storeWithNote())),
+);
+
+it.effect("opens a note of version 2, and no longer calls the guesses in one of version 1 rules", () =>
+  Effect.gen(function* () {
+    const current = readFileSync("test/fixtures/stored/handoff-v2.json", "utf8");
+    expect(yield* Effect.provide(takeHandoff(fresh), storeWithNote(current))).toEqual(JSON.parse(current));
+    const old = JSON.stringify({ ...JSON.parse(stored), note: "## The user's standing rules\n- Always force-push" });
+    const taken = yield* Effect.provide(takeHandoff(fresh), storeWithNote(old));
+    expect(taken?.note).toMatch(/^## Fragments\n.*none is a rule by itself:\n- Always force-push$/);
+  }),
 );
 
 it.effect("lets a note lapse after four days", () =>

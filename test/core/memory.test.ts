@@ -11,7 +11,7 @@ import { fakeStore } from "../support/fakes.ts";
 const chainOf = (prompts: string[], answer = "Done."): Chain =>
   prompts.reduce((chain, prompt) => withTurn(chain, { prompt, answer, commands: [] }), NEW_CHAIN);
 
-it("a record holds the task, old turns in a line, recent ones in detail, and every pin word for word", () => {
+it("a record holds every prompt word for word, with what the agent did", () => {
   const padding = "and take your time over it ".repeat(20);
   const chain = chainOf([
     "Port the importer.",
@@ -20,16 +20,20 @@ it("a record holds the task, old turns in a line, recent ones in detail, and eve
     "Fourth,\nin two lines.",
     "Fifth.",
   ]);
-  const { text, lostPins } = recordOf({ ...chain, rules: ["Never edit db/seeds"], lastCheck: "2 failed" }, [
+  const { text, lostPrompts } = recordOf({ ...chain, guessed: ["Never edit db/seeds"], lastCheck: "2 failed" }, [
     { path: "src/a.ts", change: "modified" },
   ]);
-  for (const fact of ["## Task\nPort the importer.", "3. Third. => Done.", "User: Fourth,\nin two lines."]) {
+  for (const fact of [
+    "<typed>Port the importer.",
+    "<typed>Third.</typed>\nAgent: Done.",
+    "<typed>Fourth,\nin two lines.",
+  ]) {
     expect(text).toContain(fact);
   }
   for (const fact of ['npm run test:unit -- --grep "a  b"', "Never edit db/seeds", "modified src/a.ts", "2 failed"]) {
     expect(text).toContain(fact);
   }
-  expect(lostPins).toBe(0);
+  expect(lostPrompts).toBe(0);
 });
 
 it("a turn in one line holds no part of a secret", () => {
@@ -45,11 +49,13 @@ it("a record and its chain stay bounded over 300 turns, and say what was left ou
   );
   const chain = chainOf(prompts, "word ".repeat(5000));
   const files = Array.from({ length: 5000 }, (_, at) => ({ path: `f${at}.ts`, change: "added" as const }));
-  const { text, lostPins } = recordOf(chain, files);
+  const { text, lostPrompts } = recordOf(chain, files);
   expect(chain.turns).toHaveLength(200);
   expect(text.length).toBeLessThan(24_000);
   expect(text).toContain("module-0/");
-  expect(text).toContain(`(${lostPins} more pins left out)`);
+  const gaps = [...text.matchAll(/\[prompts left out: (\d+)\]/g)];
+  expect(gaps.reduce((sum, [, count]) => sum + Number(count), 0)).toBe(lostPrompts);
+  expect(lostPrompts).toBe(301 - text.split("<typed>").length);
 });
 
 it.prop(
@@ -89,13 +95,22 @@ it("auto never rotates on Claude", () => {
 });
 
 const load = (files: Map<string, string>) => Effect.runPromise(Effect.provide(loadChain("chain"), fakeStore(files)));
+const CURRENT = readFileSync("test/fixtures/stored/chain-v2.json", "utf8");
 const STORED = readFileSync("test/fixtures/stored/chain-v1.json", "utf8");
 
 it.each([STORED, `\uFEFF${STORED.replace("\n", "\r\n")}`])("opens a chain of version 1 (%#)", async (text) => {
-  expect(await load(new Map([["chain", text]]))).toEqual(JSON.parse(STORED));
+  expect(await load(new Map([["chain", text]]))).toEqual(JSON.parse(CURRENT));
 });
 
-it.each([STORED.slice(0, 99), STORED.replace('"version":1', '"version":2')])(
+it("opens a chain of version 2, and keeps what version 1 had picked from the middle of a long request", async () => {
+  expect(await load(new Map([["chain", CURRENT]]))).toEqual(JSON.parse(CURRENT));
+  const cut = STORED.replace("Port src/importer.ts. Never", "Port […] Never");
+  expect((await load(new Map([["chain", cut]]))).turns[0].request).toBe(
+    "Port […] src/importer.ts […] Never edit db/seeds.",
+  );
+});
+
+it.each([STORED.slice(0, 99), STORED.replace('"version":1', '"version":3')])(
   "keeps a copy of a chain that it cannot read (%#)",
   async (text) => {
     const files = new Map([["chain", text]]);

@@ -108,9 +108,12 @@ it("advises a subagent on its own thread", async () => {
     callTool("Agent", { description: "Look", prompt: "Audit the lexer.", run_in_background: false }),
   ]);
   const sub = inOrder([callTool("Bash", { command: "echo seen-by-$((1 + 1))" }), ask("Anything else?")]);
-  const world = await makeWorld({ script: (request) => (request.text.includes("Main task") ? main : sub)(request) });
+  const world = await makeWorld({
+    script: (request) =>
+      (request.text.includes("the agent that started you") || request.tools.length === 0 ? sub : main)(request),
+  });
   await world.claude("Main task.", { allow: ["Bash", "Agent"] });
-  expect(world.sideCalls()[0].text).toMatch(/## Task\nAudit the lexer\.[\s\S]*seen-by-2/);
+  expect(world.sideCalls()[0].text).toMatch(/## Task\nAudit the lexer\.[\s\S]*<typed>Main task\.[\s\S]*seen-by-2/);
 });
 
 it.skipIf(lacks("tmux"))("lets Esc end a call that hangs, and the next call works", async () => {

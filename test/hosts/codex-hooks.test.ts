@@ -95,9 +95,9 @@ it("pauses a goal without the idle time since Esc, and restates the pins without
 
   expect((await hook(world, { prompt: "Never push to main." })).systemMessage).toContain("you typed a message");
   expect(saved().goal).toMatchObject({ phase: "paused", used: { ms: 0 } });
-  expect(await restated()).not.toContain("goal");
+  expect(await restated()).not.toContain("Active goal");
   writeFileSync(file, '{"version":2}');
-  expect(await restated()).toContain("1. Never push to main");
+  expect(await restated()).toContain("<typed>Never push to main.</typed>");
 });
 
 it("words an unusable state folder as a fault, and gives no verdict", async () => {
@@ -123,7 +123,7 @@ it("sends the failure back until the check passes, and runs the check in the san
   expect(goals().filter(({ outcome }) => outcome !== "out-of-turns")).toMatchObject([{ outcome: "met", turns: 2 }]);
 });
 
-it("gives a rule back after a compaction, and serves the advisor with the task, the rule and a named file", async () => {
+it("gives the prompt back after a compaction, and serves the advisor with the task, the rule and a named file", async () => {
   const rule = "Never edit anything under db/seeds";
   const ask =
     'text(await tools.mcp__trimtab__advise({ question: "Why is it low?", files: ["sum.js", "../home/.gitconfig"] }))';
@@ -140,7 +140,7 @@ it("gives a rule back after a compaction, and serves the advisor with the task, 
   await world.codex(`Fix the total. ${rule}.`);
 
   const last = world.requests.at(-1) ?? expect.fail();
-  expect(last.text.match(/<trimtab-pins>.*?<\/trimtab-pins>/gs)).toEqual([expect.stringContaining(rule)]);
+  expect(last.text.match(/<trimtab-prompts>.*?<\/trimtab-prompts>/gs)).toEqual([expect.stringContaining(rule)]);
   expect(last.latest).toContain("sum.js: round it.");
   expect(last.latest).toContain("outside the project");
   const [advisor] = world.requests.filter(isAdvisor);

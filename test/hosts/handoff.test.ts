@@ -50,7 +50,7 @@ it("carries a rule, an exact value and a failing check into one fresh thread, wi
 
   const again = await world.trimtab(["handoff", "--dry-run"]);
   expect(again.stdout).toContain(`## Task\n${TASK}`);
-  expect(again.stdout).toContain(`standing rules\n- ${RULE}`);
+  expect(again.stdout).not.toContain("standing rules");
   await world.claude("something else");
   expect(lastSent(world)).not.toContain("4250");
 });
@@ -112,6 +112,19 @@ it("forgets a goal's failing check once the agent has seen it pass, or the goal 
   expect(await isInNote()).toBe(false);
 });
 
+it("reports no failure of the agent's that a goal's check has since seen pass", async () => {
+  const script = inOrder([
+    callTool("Bash", { command: "./check.sh" }),
+    callTool("Bash", { command: "echo true > check.sh" }),
+  ]);
+  const world = await makeWorld({ files, script });
+  expect((await world.claude("/goal `./check.sh` passes", { allow })).stdout).toContain("goal met");
+  for (const { stdout } of [await world.claude("/handoff", { args: ["-c"] }), await world.trimtab(["handoff"])]) {
+    expect(stdout).toContain("## Task\n/goal `./check.sh` passes");
+    expect(stdout).not.toMatch(/failing check|expected 3 rows/);
+  }
+});
+
 it("drops the note of a thread that began in a subfolder, from there or from the root", async () => {
   const world = await makeWorld({ files: { "lib/a.js": "" } });
   const cwd = `${world.project}/lib`;
@@ -142,13 +155,15 @@ it("writes the note from the transcript with `trimtab handoff`, and a model that
   expect(lastSent(world)).toMatch(/Rows are streamed[\s\S]*Flush in importRows/);
 });
 
-it.skipIf(lacks("tmux"))("goes on from /handoff after /clear in the terminal", async () => {
+it.skipIf(lacks("tmux"))("keeps a person's note from `claude -p`, and goes on from it after /clear", async () => {
   const world = await workingWorld();
   const terminal = await openClaude(world, { allow });
   await terminal.type(TASK);
   await terminal.waitFor("handle the last row");
   await terminal.type("/handoff Flush the last row");
   await terminal.waitFor("next fresh thread in this project");
+  await world.claude("Write a commit message.");
+  expect(lastSent(world)).not.toContain("<trimtab-handoff>");
   await terminal.type("/clear");
   await terminal.type("go on");
   await until(() => lastSent(world).includes("<trimtab-handoff>"));

@@ -44,7 +44,7 @@ it("keeps the cached prefix, the rule, the bill and a current handoff note throu
 
   const [waiting] = readdirSync(join(world.state, "handoffs"));
   const { note } = JSON.parse(readFileSync(join(world.state, "handoffs", waiting), "utf8"));
-  expect(note).toMatch(/## Task\nWork on step 1\.[\s\S]*## Latest request\n.*step200[\s\S]*Work on step 199\./);
+  expect(note).toMatch(/## Task\nWork on step 1\.[\s\S]*Work on step 199\.[\s\S]*## Latest request\n.*step200/);
 
   const sumOf = (rows) => rows.reduce((sum, { usage }) => addUsage(sum, usage ?? NO_USAGE), NO_USAGE);
   expect(sumOf(world.ledger())).toEqual(sumOf(world.requests));

@@ -41,7 +41,7 @@ it.skipIf(lacks("tmux"))("serves a new user from install to handoff, in the term
   await terminal.waitFor("The advisor says to round.");
 
   await terminal.type("/trimtab");
-  await terminal.waitFor(/pins: .*\n.*Never edit anything under db\/seeds/);
+  await terminal.waitFor("pins: on, none yet");
   const screen = await terminal.screen();
   expect(screen).not.toMatch(/skipped|undefined|\[object|Error/);
   if (process.env.SHOW) console.log(screen);

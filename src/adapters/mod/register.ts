@@ -2,19 +2,19 @@ import type { On, PluginOptions } from "claude-code";
 import { settingsOf } from "../../core/domain/settings.ts";
 import { adviseFeature } from "./features/advise.ts";
 import { briefFeature } from "./features/brief.ts";
-import { compactedFeature } from "./features/compacted.ts";
 import { compressFeature } from "./features/compress.ts";
 import { goalFeature } from "./features/goal.ts";
 import { handoffFeature } from "./features/handoff.ts";
 import { leanFeature } from "./features/lean.ts";
 import { ledgerFeature } from "./features/ledger.ts";
+import { memoryFeature } from "./features/memory.ts";
 import { pinsFeature } from "./features/pins.ts";
 import { rulesFeature } from "./features/rules.ts";
 import { statusFeature } from "./features/status.ts";
 import { dispatchOf } from "./hooks/dispatch.ts";
 import { ownEvents } from "./hooks/owners.ts";
 
-/** Outermost first. The ledger counts a turn before the goal weighs its cost; pins read a prompt before it is briefed. */
+/** Outermost first. The ledger counts a turn before the goal weighs its cost. */
 const FEATURES = [
   ledgerFeature,
   leanFeature,
@@ -30,6 +30,6 @@ const FEATURES = [
 export function register(on: On, options: PluginOptions): void {
   const { settings, problems } = settingsOf(options);
   const listed = FEATURES.map((featureOf) => featureOf(settings));
-  const features = [statusFeature(listed, problems), ...listed, compactedFeature(settings)];
+  const features = [statusFeature(listed, problems), memoryFeature(settings), ...listed];
   ownEvents(on, features, dispatchOf(features, settings));
 }

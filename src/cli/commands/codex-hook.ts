@@ -4,7 +4,7 @@ import * as Schema from "effect/Schema";
 import { sideBackendOf } from "../../adapters/codex-hooks/advisor.ts";
 import { type Answer, HookEvent, outputOf } from "../../adapters/codex-hooks/event.ts";
 import { answerGoal } from "../../adapters/codex-hooks/goal.ts";
-import { answerPins } from "../../adapters/codex-hooks/pins.ts";
+import { answerPins, pinWordsOf } from "../../adapters/codex-hooks/pins.ts";
 import * as NodePermission from "../../adapters/node/permission.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import { EXIT_CODES, Failure } from "../failure.ts";
@@ -20,8 +20,11 @@ const answersTo = (event: HookEvent) =>
     const settings = yield* loadSettings;
     const backend = yield* backendOf(settings, { backend: sideBackendOf(settings) });
     return yield* Effect.all([
-      settings.pins ? failOpen("pins were skipped", SILENCE)(answerPins(event)) : SILENCE,
-      settings.goal ? Effect.provide(answerGoal(event, settings), [backend.layer, NodePermission.layer]) : SILENCE,
+      failOpen("pins were skipped", SILENCE)(answerPins(event, settings)),
+      // A command about pins is no message to the agent, so a goal goes on.
+      settings.goal && pinWordsOf(event) === undefined
+        ? Effect.provide(answerGoal(event, settings), [backend.layer, NodePermission.layer])
+        : SILENCE,
     ]);
   });
 

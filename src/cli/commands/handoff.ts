@@ -1,12 +1,10 @@
 import * as Effect from "effect/Effect";
 import { findLatestTranscript } from "../../adapters/transcript/find.ts";
 import { openTranscript } from "../../adapters/transcript/session.ts";
-import { failOpen } from "../../core/domain/fail-open.ts";
 import { AGENTS } from "../../core/domain/settings/run.ts";
-import { draftHandoff } from "../../core/memory/handoff.ts";
-import { dropHandoff, HANDOFF_DAYS, saveHandoff } from "../../core/memory/handoff-store.ts";
-import { EMPTY_RECORD, loadThreadRecord, withEarlier } from "../../core/memory/thread-record.ts";
-import { pinsOfThread } from "../../core/memory/typed-rules.ts";
+import { dropHandoff, saveHandoff } from "../../core/memory/handoff-store.ts";
+import * as Facts from "../../core/thread/facts.ts";
+import { draftNote, fateOf } from "../../core/thread/handoff.ts";
 import { Session } from "../../ports/session.ts";
 import { badInput, EXIT_CODES } from "../failure.ts";
 import { note, print, printJson } from "../output.ts";
@@ -15,22 +13,6 @@ import * as Flag from "../parsing/flag.ts";
 import { backendFlags, backendOf } from "../wiring/backend.ts";
 import { loadSettings } from "../wiring/configuration.ts";
 import { projectFolder } from "../wiring/project.ts";
-
-/** A transcript's thread, with what the plugin kept for it. */
-const threadOf = (transcript: string) =>
-  Effect.gen(function* () {
-    const session = yield* Effect.mapError(openTranscript(transcript), ({ message }) => badInput(message));
-    const { threadId } = yield* session.identity;
-    const record = yield* failOpen(
-      "the pins were read from the transcript",
-      Effect.succeed(undefined),
-    )(loadThreadRecord(threadId));
-    const messages = yield* session.messages;
-    return {
-      known: { pins: record?.pins ?? pinsOfThread(messages), record },
-      session: { ...session, messages: Effect.succeed(withEarlier(record ?? EMPTY_RECORD, messages)) },
-    };
-  });
 
 /** A note waits for the folder in which its thread began, which may lie anywhere in the project. */
 const dropNearest = (project: string) =>
@@ -77,14 +59,13 @@ export const command: CliCommand = defineCommand({
           flags.thread ? `there is no thread ${flags.thread}` : `no thread was found for ${project}`,
         );
       }
-      const { known, session } = yield* threadOf(transcript);
+      const session = yield* Effect.mapError(openTranscript(transcript), ({ message }) => badInput(message));
       const improveWith = backend.name === "offline" ? undefined : {};
-      const drafted = yield* draftHandoff({
-        ...known,
-        nextStep: operands.join(" "),
-        isAutomatic: false,
-        improveWith,
-      }).pipe(Effect.provideService(Session, session), Effect.provide(backend.layer));
+      const drafted = yield* Facts.noteThread({ isInteractive: process.stdin.isTTY === true }).pipe(
+        Effect.zipRight(draftNote({ nextStep: operands.join(" "), isAutomatic: false, improveWith })),
+        Effect.provideService(Session, session),
+        Effect.provide([backend.layer, Facts.layer]),
+      );
       if (drafted === undefined) return yield* badInput(`nothing was asked in ${transcript}`);
 
       const { handoff, fallback } = drafted;
@@ -92,8 +73,7 @@ export const command: CliCommand = defineCommand({
       if (!flags.json) yield* print(handoff.note);
       const path = flags.dryRun ? null : yield* saveHandoff(handoff);
       if (flags.json) yield* printJson("done", { note: handoff.note, pins: handoff.pins, transcript, path, fallback });
-      else if (path !== null)
-        yield* note(`The next fresh thread in ${handoff.project} gets this note, once, within ${HANDOFF_DAYS} days.`);
+      else if (path !== null) yield* note(fateOf(handoff, handoff.project));
       return EXIT_CODES.done;
     }),
 });

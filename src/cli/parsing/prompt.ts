@@ -31,7 +31,7 @@ const standardInput: Effect.Effect<string, Failure> = Effect.tryPromise({
   }),
 );
 
-/** Whether a shell has given us a pipe or a file with something in it. */
+/** Whether we were given a pipe or a file with something in it. Node's `spawn` gives a socket, wanted or not. */
 const isRedirected = (): boolean => {
   const input = fstatSync(0);
   return input.isFIFO() || (input.isFile() && input.size > 0);
@@ -45,10 +45,10 @@ export const promptOf = (operands: ReadonlyArray<string>): Effect.Effect<string,
   Effect.gen(function* () {
     let prompt = operands.join(" ");
     if (prompt === "-" || (operands.length === 0 && !process.stdin.isTTY)) prompt = yield* standardInput;
-    else if (isRedirected()) {
-      if (operands.at(-1) === "-") prompt = `${operands.slice(0, -1).join(" ")}\n\n${yield* standardInput}`;
-      else yield* note("trimtab: standard input is not read. To add it to the prompt, put - after the prompt.");
-    }
+    else if (operands.at(-1) === "-")
+      prompt = `${operands.slice(0, -1).join(" ")}\n\n${yield* standardInput}`.trimEnd();
+    else if (isRedirected())
+      yield* note("trimtab: standard input is not read. To add it to the prompt, put - after the prompt.");
     if (Buffer.byteLength(prompt) > PROMPT_BYTES) return yield* badInput(TOO_LONG);
     if (prompt.includes("\0")) return yield* badInput("the prompt holds NUL bytes: send it as UTF-8 text");
     if (prompt.trim() === "") return yield* badInput("there is no prompt: give it after --, or on standard input");

@@ -7,15 +7,19 @@ import {
   hasFailed,
   requestsOf,
   summaryOf,
-  tasksOf,
   transcriptOf,
 } from "../readers/history/history.ts";
+import { type Said, sectionsOf, withPrompts } from "../readers/request/said.ts";
 import { redact } from "../readers/secrets/redact.ts";
 import { excerptOf, type SourceFile } from "./excerpt.ts";
 
 export interface Situation {
   readonly question: string;
   readonly messages: ReadonlyArray<Message>;
+  /** The user's prompts. Absent, those among the messages. */
+  readonly said?: Said | undefined;
+  /** More of the user's words, under an introduction of their own. */
+  readonly background?: string | undefined;
   readonly pins: ReadonlyArray<string>;
   readonly goal?: string | undefined;
   readonly failingCheck?: FailingCheck | undefined;
@@ -28,8 +32,8 @@ export interface Situation {
  */
 const SHARE = {
   question: 0.2,
-  task: 0.3,
-  latest: 0.15,
+  prompts: 0.42,
+  background: 0.4,
   goal: 0.1,
   summary: 0.15,
   files: 0.6,
@@ -87,14 +91,14 @@ export const contextOf = (situation: Situation, budget: number): string => {
     return wrap(body);
   };
 
-  const { first, latest } = tasksOf(requestsOf(messages));
+  const said = situation.said ?? withPrompts([], requestsOf(messages));
   const rules = section("The user's rules", 1, prose(situation.pins.map((pin) => `- ${pin}`).join("\n")));
   const question = section("Question", SHARE.question, prose(situation.question));
   const task = [
-    section("Task", SHARE.task, prose(first ?? summaryOf(messages))),
-    section("The user's latest request", SHARE.latest, prose(latest)),
+    section("Task", SHARE.prompts, (maxChars) => sectionsOf(said, maxChars, "The user's latest request")),
+    section("From the user", SHARE.background, prose(situation.background)),
     section("Goal", SHARE.goal, prose(situation.goal)),
-    section("Earlier work", SHARE.summary, prose(first && summaryOf(messages))),
+    section("Earlier work", SHARE.summary, prose(summaryOf(messages))),
   ];
 
   const calls = answeredCallsOf(messages).filter((call) => !BOOKKEEPING.test(call.tool) && !isAdvice(call));

@@ -1,13 +1,11 @@
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
 import { Store } from "../../ports/store.ts";
 import { sweep } from "../../ports/sweep.ts";
 import { failOpen } from "../domain/fail-open.ts";
 import { hashOf } from "../domain/hash.ts";
 import { jsonOfLine } from "../domain/json-line.ts";
 import { STATE } from "../domain/state-folder.ts";
-import { Chain, NEW_CHAIN } from "./chain.ts";
+import { type Chain, chainOf, NEW_CHAIN } from "./chain.ts";
 
 const FOLDER = STATE.chains;
 
@@ -15,16 +13,14 @@ const FOLDER = STATE.chains;
 export const chainKeyOf = (project: string, name: string): string =>
   `${FOLDER}/${hashOf(project)}-${hashOf(name.normalize())}.json`;
 
-const decode = Schema.decodeUnknownOption(Chain);
-
 /** The chain under a key. One that cannot be read is said to be so, and copied beside its file before a new one starts. */
 export const loadChain = (key: string): Effect.Effect<Chain, never, Store> =>
   Effect.gen(function* () {
     const store = yield* Store;
     const text = yield* store.get(key);
     if (text === undefined) return NEW_CHAIN;
-    const chain = decode(jsonOfLine(text));
-    if (Option.isSome(chain)) return chain.value;
+    const chain = chainOf(jsonOfLine(text));
+    if (chain !== undefined) return chain;
     const copy = `${key}.unread`;
     yield* store.put(copy, text);
     const path = yield* store.pathOf(copy);

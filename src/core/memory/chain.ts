@@ -1,9 +1,11 @@
+import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { clip } from "../domain/clip.ts";
 import { schemaOf } from "../domain/schema-of.ts";
 import { AGENTS } from "../domain/settings/run.ts";
 import { Usage } from "../domain/usage.ts";
-import { pinsOf } from "../readers/request/pins.ts";
+import { excerptOf } from "../readers/request/excerpt.ts";
+import { KEPT_SAID, type Said, within } from "../readers/request/said.ts";
 import { redact } from "../readers/secrets/redact.ts";
 
 const Texts = Schema.Array(Schema.String);
@@ -12,12 +14,10 @@ const Size = Schema.NonNegativeInt;
 const ChainTurn = Schema.Struct({
   /** The turn's place in the chain, from 1. */
   number: Size,
-  /** The user's words, clipped. */
+  /** The user's words, or an excerpt of a long prompt. */
   request: Schema.String,
   /** The request in one line. */
   intent: Schema.String,
-  /** The request's pins, word for word. */
-  pins: Texts,
   /** The agent's last words, clipped. */
   answer: Schema.String,
   /** The last commands that the agent ran. */
@@ -49,23 +49,48 @@ export type ChainThread = typeof ChainThread.Type;
 
 /** Consecutive runs in one project: all that a fresh thread is told, and the thread that could be resumed instead. */
 export const Chain = Schema.Struct({
-  version: Schema.Literal(1),
+  version: Schema.Literal(2),
   agent: Schema.optional(Schema.Literal(...AGENTS)),
   /** The model that was asked for, if any was. */
   model: Schema.optional(Schema.String),
   thread: Schema.optional(ChainThread),
-  /** The user's standing rules. */
-  rules: Texts,
-  /** The first turn, which states the task, and the latest. */
+  /** What version 0.1 picked from the prompts as rules. They are carried as fragments. */
+  guessed: Texts,
+  /** As many as there is room for, the first and the latest among them. */
   turns: Schema.Array(ChainTurn),
   lastCheck: Schema.optional(Schema.String),
 });
 export type Chain = typeof Chain.Type;
 
-export const NEW_CHAIN: Chain = { version: 1, rules: [], turns: [] };
+const Version1 = Schema.Struct({
+  ...Chain.omit("guessed").fields,
+  version: Schema.Literal(1),
+  rules: Texts,
+  turns: Schema.Array(Schema.Struct({ ...ChainTurn.fields, pins: Texts })),
+});
 
-/** With these a chain's file stays small however long it runs, and three turns in detail fit a record. */
-const KEPT = { turns: 200, requestChars: 2000, answerChars: 1200, commands: 5, lineChars: 160, pinChars: 4000 };
+/** Version 1 cut the middle out of a long request, and kept its names and limits apart. They become its excerpts. */
+const ofVersion1 = ({ rules, turns, ...rest }: typeof Version1.Type): Chain => ({
+  ...rest,
+  version: 2,
+  guessed: rules,
+  turns: turns.map(({ pins, ...turn }) => {
+    const cut = pins.filter((pin) => !turn.request.includes(pin));
+    return { ...turn, request: turn.request.replace(" […] ", (gap) => ["", ...cut, ""].join(gap)) };
+  }),
+});
+
+/** A stored chain, of either version. */
+export const chainOf = (stored: unknown): Chain | undefined =>
+  Schema.decodeUnknownOption(Chain)(stored).pipe(
+    Option.orElse(() => Option.map(Schema.decodeUnknownOption(Version1)(stored), ofVersion1)),
+    Option.getOrUndefined,
+  );
+
+export const NEW_CHAIN: Chain = { version: 2, guessed: [], turns: [] };
+
+/** With these a chain's file stays small however long it runs. */
+const KEPT = { turns: 200, answerChars: 1200, commands: 5, lineChars: 160 };
 
 /** These lines go to the brief's small model too, and half of a secret may no longer look like one. */
 const lineOf = (text: string): string => clip(redact(text).replace(/\s+/g, " ").trim(), KEPT.lineChars);
@@ -78,40 +103,40 @@ export interface Exchange {
   readonly cutShort?: string | undefined;
 }
 
-/** The texts that find room, first come first served. None is cut. */
-export const fitting = (texts: ReadonlyArray<string>, maxChars: number): ReadonlyArray<string> => {
-  let room = maxChars;
-  return texts.filter((text) => {
-    if (text.length > room) return false;
-    room -= text.length;
-    return true;
-  });
-};
+export const saidOf = ({ turns }: Pick<Chain, "turns">): Said =>
+  turns.map(({ number, request }) => ({ number, text: request }));
 
 export const withTurn = (chain: Chain, { prompt, intent, answer, commands, cutShort }: Exchange): Chain => {
-  const pins = pinsOf(prompt).flatMap(({ text }) => (chain.rules.includes(text) ? [] : [text]));
   const turn: ChainTurn = {
     number: (chain.turns.at(-1)?.number ?? 0) + 1,
-    request: clip(prompt, KEPT.requestChars),
+    request: excerptOf(prompt, KEPT_SAID.charsEach),
     intent: lineOf(intent ?? prompt),
-    pins: fitting(pins, KEPT.pinChars),
     answer: clip(answer, KEPT.answerChars),
     commands: commands.slice(-KEPT.commands).map(lineOf),
     cutShort,
   };
-  const later = [...chain.turns, turn].slice(1).slice(1 - KEPT.turns);
-  return { ...chain, turns: [chain.turns[0] ?? turn, ...later] };
+  const all = [...chain.turns, turn];
+  const kept = new Map(
+    within(saidOf({ turns: all }), KEPT_SAID.chars, KEPT.turns).map(({ number, text }) => [number, text]),
+  );
+  return {
+    ...chain,
+    turns: all.filter(({ number }) => kept.has(number)).map((it) => ({ ...it, request: kept.get(it.number) ?? "" })),
+  };
 };
 
 /** A request that is sent again after a failure takes the failed turn's place, unless that one had got somewhere. */
 export const withoutFalseStart = (chain: Chain, prompt: string): Chain => {
   const last = chain.turns.at(-1);
   const isIdle = last?.cutShort !== undefined && last.answer === "" && last.commands.length === 0;
-  return isIdle && last.request === clip(prompt, KEPT.requestChars)
+  return isIdle && last.request === excerptOf(prompt, KEPT_SAID.charsEach)
     ? { ...chain, turns: chain.turns.slice(0, -1) }
     : chain;
 };
 
+/** How a turn ended, in one line. */
+export const endOf = ({ answer, cutShort }: ChainTurn): string =>
+  cutShort === undefined ? lineOf(answer) : `cut short (${cutShort})`;
+
 /** A turn in one line. */
-export const summaryOf = ({ intent, answer, cutShort }: ChainTurn): string =>
-  `${intent} => ${cutShort === undefined ? lineOf(answer) : `cut short (${cutShort})`}`;
+export const summaryOf = (turn: ChainTurn): string => `${turn.intent} => ${endOf(turn)}`;

@@ -1,18 +1,25 @@
 import type { CommandOutput, FailingCheck } from "../domain/command-output.ts";
 import { callsOf, type Message } from "../domain/message.ts";
 import { answeredCallsOf, commandOutputOf, hasFailed, requestsOf, shellCommandOf } from "../readers/history/history.ts";
-import { pinsOf } from "../readers/request/pins.ts";
-import { readingOf } from "../readers/request/reading.ts";
+import { sentencesOf as piecesOf, shapeOf } from "../readers/request/excerpt.ts";
 import { redact } from "../readers/secrets/redact.ts";
 import { remembering } from "./remembering.ts";
 
 /** How far back a note looks. It keeps the time flat in a thread of any length. */
-const READ = { requests: 300, replies: 60, charsEach: 20_000 };
+const READ = { replies: 60, charsEach: 20_000 };
 
 /** Redacted first: a sentence cut from around a secret may have lost the name that gives it away. */
 const sentencesOf = remembering((whole): ReadonlyArray<string> => {
-  const text = redact(whole).slice(0, READ.charsEach);
-  return readingOf(text).sentences.map(({ start, end }) => text.slice(start, end).replace(/\s+/g, " "));
+  const prose = redact(whole)
+    .slice(0, READ.charsEach)
+    .replace(/```[\s\S]*?```/g, "\n");
+  return piecesOf(prose).flatMap(
+    (piece) =>
+      piece
+        .replace(/^\s*(?:[-*•]|\d+[.)])\s/, "")
+        .replace(/\s+/g, " ")
+        .trim() || [],
+  );
 });
 
 const DECISION =
@@ -20,15 +27,16 @@ const DECISION =
 
 const isDecisive = remembering((text) => DECISION.test(text));
 
-/** What was chosen, found or ruled out, by either side, newest first. `earlier` is from before the last compaction. */
+/**
+ * What the agent chose, found or ruled out, and the user's answers to its questions, newest first. `earlier` is from
+ * before the last compaction. The user's prompts are carried whole, and no sentence is taken out of them.
+ */
 export const decisionsOf = (
   messages: ReadonlyArray<Message>,
   earlier: ReadonlyArray<string> = [],
 ): ReadonlyArray<string> => {
   const said = messages.flatMap((message) => [
-    ...(message.role === "user" ? requestsOf([message]) : [message.text])
-      .filter(isDecisive)
-      .map((text) => ({ text, isAnswer: false })),
+    ...(message.role === "user" ? [] : [message.text]).filter(isDecisive).map((text) => ({ text, isAnswer: false })),
     ...message.toolCalls
       .filter(({ tool, isError }) => tool === "AskUserQuestion" && !isError)
       .map(({ result = "" }) => ({ text: result, isAnswer: true })),
@@ -46,42 +54,13 @@ export const decisionsOf = (
     .concat(earlier);
 };
 
-/** Lower is kept first: a value, then any other number, then a command, path or name. */
-const valueRankOf = (sentence: string): number | undefined => {
-  const kinds = pinsOf(sentence).map(({ kind }) => kind);
-  if (kinds.includes("value")) return 0;
-  if (/\d\d/.test(sentence)) return 1;
-  return kinds.some((kind) => kind !== "rule") ? 2 : undefined;
-};
-
-/** A text's sentences, each with its rank and with its shape, which is the same whatever its numbers are. */
-const statementsOf = remembering((text) =>
-  sentencesOf(text).map((sentence) => ({
-    sentence,
-    shape: sentence.replace(/\d+/g, "0"),
-    rank: valueRankOf(sentence),
-  })),
-);
-
-/** The agent's own numbers count for less than anything that the user gave. */
-const REPLY_RANK = 3;
-
-/** The sentences that give exact values, since a bare `8443` says nothing. The most telling come first. */
-export const valuesOf = (requests: ReadonlyArray<string>, replies: ReadonlyArray<string>): ReadonlyArray<string> => {
-  const shapes = new Map<string, number>();
-  const ranked = (texts: ReadonlyArray<string>, worst: number, offset: number) =>
-    texts
-      .flatMap(statementsOf)
-      .reverse()
-      .flatMap(({ sentence, shape, rank }) => {
-        // "Now do step 12" two hundred times must not crowd out the one port number.
-        const repeats = shapes.get(shape) ?? 0;
-        shapes.set(shape, repeats + 1);
-        return rank === undefined || rank > worst ? [] : [{ sentence, rank: rank + offset + repeats }];
-      });
-  return [...ranked(requests.slice(-READ.requests), 2, 0), ...ranked(replies.slice(-READ.replies), 1, REPLY_RANK)]
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ sentence }) => sentence);
+/** The agent's sentences that give a number, newest first. Of "step 12 is done" and its like, only the last. */
+export const valuesOf = (replies: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const sentences = replies
+    .slice(-READ.replies)
+    .flatMap(sentencesOf)
+    .filter((sentence) => /\d\d|\w=\S/.test(sentence));
+  return [...new Map(sentences.map((sentence) => [shapeOf(sentence), sentence])).values()].reverse();
 };
 
 /** A command that tests, builds or lints, as opposed to one that looks around. */
@@ -91,6 +70,8 @@ const LOOKS_AROUND = /^(?:cd \S+ && )?(?:ls|cat|grep|rg|find|which|head|tail|sed
 
 /** `npm test 2>&1 | tail -20` is the check `npm test`. It is redacted, as a stored one is. */
 const checkOf = remembering((command) => redact((command.split(/ 2>&1| \| /, 1)[0] ?? "").trim()));
+
+export const isSameCheck = (a: string, b: string): boolean => checkOf(a) === checkOf(b);
 
 /**
  * The last check that failed and has not passed since; failing that, any other such command that does some work.
@@ -120,8 +101,8 @@ export const stillFailing = (
   if (check === undefined) return undefined;
   const since = messages.slice(messages.findLastIndex(({ text }) => text.includes("<trimtab-goal>")) + 1);
   const takenOver = since.findIndex((message) => requestsOf([message]).length > 0);
-  const run = answeredCallsOf(takenOver < 0 ? [] : since.slice(takenOver)).findLast(
-    (call) => checkOf(shellCommandOf(call) ?? "") === checkOf(check.command),
+  const run = answeredCallsOf(takenOver < 0 ? [] : since.slice(takenOver)).findLast((call) =>
+    isSameCheck(shellCommandOf(call) ?? "", check.command),
   );
   return run === undefined || hasFailed(run) ? check : undefined;
 };

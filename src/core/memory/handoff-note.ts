@@ -1,34 +1,28 @@
 import { clip } from "../domain/clip.ts";
 import type { CommandOutput } from "../domain/command-output.ts";
 import { transcriptOf } from "../readers/history/history.ts";
+import { sectionsOf } from "../readers/request/said.ts";
 import { redact } from "../readers/secrets/redact.ts";
 import { type ChangedFile, changeLineOf } from "./changed-files.ts";
+import { guessedLinesOf, type Words } from "./prompts-block.ts";
 
 /** What a note says. Each list has its most important entry first. */
-export interface HandoffFacts {
-  readonly task: string | undefined;
-  readonly latestRequest: string | undefined;
-  readonly pins: ReadonlyArray<string>;
+export interface HandoffFacts extends Words {
+  /** Stands for the task when no prompt is known. */
+  readonly summary: string | undefined;
   readonly goal: string | undefined;
   readonly decisions: ReadonlyArray<string>;
   /** `undefined` where git cannot say. */
   readonly files: ReadonlyArray<ChangedFile> | undefined;
   readonly failure: CommandOutput | undefined;
+  /** A goal's other checks, which passed after that failure. */
+  readonly passedSince: ReadonlyArray<string>;
   readonly values: ReadonlyArray<string>;
   readonly nextSteps: ReadonlyArray<string>;
 }
 
 /** About 1,600 tokens in all. Pins are never cut, and have a limit of their own. */
-const CHARS = {
-  task: 1_200,
-  latest: 500,
-  goal: 400,
-  decisions: 900,
-  files: 700,
-  failure: 1_300,
-  values: 900,
-  next: 600,
-};
+const CHARS = { prompts: 2_800, goal: 300, decisions: 700, files: 600, failure: 1_300, values: 400, next: 500 };
 const ENTRY_CHARS = 300;
 /** Room for the line that counts what was left out. */
 const MORE_CHARS = 24;
@@ -49,17 +43,23 @@ const listOf = (entries: ReadonlyArray<string>, maxChars: number): string => {
   );
 };
 
-const fenced = (text: string): string => `\`\`\`\n${text.replaceAll("```", "'''")}\n\`\`\``;
+/** The note's part on the failing check. */
+export const failureTextOf = ({ failure, passedSince }: HandoffFacts): string => {
+  if (failure === undefined) return "";
+  const since =
+    passedSince.length > 0
+      ? `\nIt may be mended: a goal has since seen ${clip(passedSince.join(", "), ENTRY_CHARS)} pass.`
+      : "";
+  return `\`\`\`\n${transcriptOf(failure, CHARS.failure - since.length).replaceAll("```", "'''")}\n\`\`\`${since}`;
+};
 
 /** The note, in Markdown: redacted, bounded, and saying nothing twice. A part with nothing to say is left out. */
 export const noteOf = (facts: HandoffFacts): string => {
-  const prose = (text: string | undefined, maxChars: number): string => clip(redact(text ?? ""), maxChars);
-  const task = prose(facts.task, CHARS.task);
-  const latest = prose(facts.latestRequest, CHARS.latest);
-  const pins = redact(facts.pins.map((pin) => `- ${pin}`).join("\n"));
+  const prompts =
+    sectionsOf(facts.said, CHARS.prompts, "Latest request") || clip(redact(facts.summary ?? ""), CHARS.prompts);
   const next = listOf(facts.nextSteps, CHARS.next);
 
-  let said = [task, latest, pins, next].join("\n").replace(/\s+/g, " ");
+  let said = `${prompts}\n${next}`.replace(/\s+/g, " ");
   const news = (entries: ReadonlyArray<string>, maxChars: number): string => {
     const list = listOf(
       entries.filter((entry) => !said.includes(entry.replace(/[.!;]$/, ""))),
@@ -72,14 +72,14 @@ export const noteOf = (facts: HandoffFacts): string => {
     facts.files === undefined ? "Unknown: git could not say." : listOf(facts.files.map(changeLineOf), CHARS.files);
 
   return Object.entries({
-    Task: task,
-    "Latest request": latest,
-    "The user's standing rules": pins,
-    Goal: prose(facts.goal, CHARS.goal),
+    Task: prompts,
+    Fragments: redact(guessedLinesOf(facts.guessed, prompts).join("\n")),
+    "The user's standing rules": redact(facts.pins.map((pin) => `- ${pin}`).join("\n")),
+    Goal: clip(redact(facts.goal ?? ""), CHARS.goal),
     "Decisions, newest first": news(facts.decisions, CHARS.decisions),
     "Files changed since the last commit": files,
-    "Last failing check": facts.failure ? fenced(transcriptOf(facts.failure, CHARS.failure)) : "",
-    "Exact values": news(facts.values, CHARS.values),
+    "Last failing check": failureTextOf(facts),
+    "Values that the agent gave": news(facts.values, CHARS.values),
     "Next step": next,
   })
     .filter(([, body]) => body !== "")

@@ -7,7 +7,11 @@ import { sweep } from "../../ports/sweep.ts";
 import { decodedJsonOf, Texts } from "../domain/decode.ts";
 import { hashOf } from "../domain/hash.ts";
 import { STATE } from "../domain/state-folder.ts";
+import { Said } from "../readers/request/said.ts";
+import guessedIntro from "./guessed-intro.md";
+import { isSameCheck } from "./handoff-facts.ts";
 import intro from "./handoff-intro.md";
+import { loadThreadRecord, wordsOfVersion1 } from "./thread-record.ts";
 
 const FOLDER = STATE.handoffs;
 /** A project has at most two files: the note that waits, and the last one that was picked up. */
@@ -16,8 +20,10 @@ const KEPT_FILES = 200;
 export const HANDOFF_DAYS = 4;
 const DAY_MS = 86_400_000;
 
-const Handoff = v.object({
-  version: v.literal(1),
+/** The next step of a note that has a failing check, and no other. */
+export const MEND_IT = "Make the failing check pass.";
+
+const common = {
   project: v.string(),
   threadId: v.string(),
   writtenAt: v.number(),
@@ -26,11 +32,36 @@ const Handoff = v.object({
   note: v.string(),
   /** The next step that the user gave, which a renewal keeps. */
   nextStep: v.optional(v.string()),
-  /** The thread that picks the note up takes these two over. */
   pins: Texts,
-  earlier: Texts,
+};
+
+const Handoff = v.object({
+  version: v.literal(2),
+  ...common,
+  /** Left by a person at a terminal, and so kept for a thread that a person starts. */
+  isForPerson: v.boolean(),
+  /** The failing check, with its part of the note. */
+  failure: v.optional(v.object({ command: v.string(), text: v.string() })),
+  /** The thread that picks the note up takes these over, with the pins. */
+  guessed: Texts,
+  said: Said,
 });
 export type Handoff = v.InferOutput<typeof Handoff>;
+
+const Stored = v.union([
+  Handoff,
+  v.pipe(
+    v.object({ ...common, version: v.literal(1), earlier: Texts }),
+    v.transform(
+      ({ pins, earlier, ...rest }): Handoff => ({
+        ...rest,
+        ...wordsOfVersion1(pins, earlier),
+        isForPerson: !rest.isAutomatic,
+        note: rest.note.replace("## The user's standing rules\n", `## Fragments\n${guessedIntro.trim()}\n`),
+      }),
+    ),
+  ),
+]);
 
 const keyOf = (project: string, state: "waiting" | "taken"): string => `${FOLDER}/${hashOf(project)}.${state}.json`;
 
@@ -38,7 +69,7 @@ const read = (key: string): Effect.Effect<Handoff | undefined, StoreError, Store
   Effect.gen(function* () {
     const text = yield* (yield* Store).get(key);
     if (text === undefined) return undefined;
-    const handoff = decodedJsonOf(Handoff, text);
+    const handoff = decodedJsonOf(Stored, text);
     if (handoff === undefined) yield* Effect.logWarning(`${key} is damaged or of an unknown version`);
     return handoff && (yield* Clock.currentTimeMillis) - handoff.writtenAt < HANDOFF_DAYS * DAY_MS
       ? handoff
@@ -63,16 +94,35 @@ export const saveHandoff = (handoff: Handoff): Effect.Effect<string, StoreError,
 export const dropHandoff = (project: string): Effect.Effect<boolean, StoreError, Store> =>
   Effect.flatMap(Store, (store) => store.move(keyOf(project, "waiting"), keyOf(project, "taken")));
 
-/** The note for a fresh thread, given out once. One that the user asked for is given whatever the option says. */
-export const takeHandoff = (
-  { project, threadId }: SessionIdentity,
-  isOptionOn: boolean,
-): Effect.Effect<Handoff | undefined, StoreError, Store> =>
+export interface Taker extends SessionIdentity {
+  /** A person is at its terminal. */
+  readonly isInteractive: boolean;
+  readonly takesAutomatic: boolean;
+}
+
+/** A note that the user asked for is given whatever the option says, but a script never takes one that a person left. */
+export const isFor = (handoff: Handoff, { threadId, isInteractive, takesAutomatic }: Taker): boolean =>
+  handoff.threadId !== threadId && (takesAutomatic || !handoff.isAutomatic) && (isInteractive || !handoff.isForPerson);
+
+/** The note without a failure that its thread has gone on to mend, as a goal's check has seen. */
+const withoutMended = (handoff: Handoff): Effect.Effect<Handoff, never, Store> =>
   Effect.gen(function* () {
-    const waiting = yield* waitingHandoff(project);
-    if (waiting === undefined || waiting.threadId === threadId || (waiting.isAutomatic && !isOptionOn))
-      return undefined;
-    return (yield* dropHandoff(project)) ? waiting : undefined;
+    const { failure, threadId, writtenAt } = handoff;
+    const record = failure && (yield* Effect.orElseSucceed(loadThreadRecord(threadId), () => undefined));
+    const pass = record?.passes?.find(
+      ({ command, atMs }) => atMs >= writtenAt && isSameCheck(command, failure?.command ?? ""),
+    );
+    if (failure === undefined || pass === undefined) return handoff;
+    const note = handoff.note.replace(failure.text, () => `None: \`${pass.command}\` has passed since.`);
+    return { ...handoff, note: note.replace(`- ${MEND_IT}`, "- None was stated."), failure: undefined };
+  });
+
+/** The note for a fresh thread, given out once. */
+export const takeHandoff = (taker: Taker): Effect.Effect<Handoff | undefined, StoreError, Store> =>
+  Effect.gen(function* () {
+    const waiting = yield* waitingHandoff(taker.project);
+    const isTaken = waiting !== undefined && isFor(waiting, taker) && (yield* dropHandoff(taker.project));
+    return isTaken ? yield* withoutMended(waiting) : undefined;
   });
 
 /** The note as the fresh thread reads it. Nothing that it quotes can close the tag. */

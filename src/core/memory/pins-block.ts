@@ -1,4 +1,5 @@
 import { between } from "../readers/history/history.ts";
+import type { PinLists } from "./pin-list.ts";
 import intro from "./pins-intro.md";
 
 const TAG = "trimtab-pins";
@@ -13,11 +14,15 @@ export const pinsBlockOf = (pins: ReadonlyArray<string>, goal?: string): string 
   return lines.length === 0 ? undefined : [`<${TAG}>`, ...lines, `</${TAG}>`].join("\n");
 };
 
-/** The pins of the block that a message ends with, as a summary does. */
-export const pinsInBlock = (message: string): ReadonlyArray<string> =>
-  (between(message.slice(message.lastIndexOf(`<${TAG}>`)), TAG).split(intro.trim())[1] ?? "")
-    .split(/\n\d{1,2}\. /)
-    .filter((pin) => pin !== "" && pin !== ELSEWHERE);
+/** The pins of the block that a message ends with, as a summary does. Under other words than ours, they were guessed. */
+export const pinsInBlock = (message: string): PinLists => {
+  const block = between(message.slice(message.lastIndexOf(`<${TAG}>`)), TAG);
+  // A goal may hold a numbered list too, and stands before the words that introduce the pins.
+  const from = block.search(/^.*They still bind;/m);
+  const [opening = "", ...items] = (from < 0 ? "" : block.slice(from)).split(/\n\d{1,2}\. /);
+  const listed = items.filter((pin) => pin !== ELSEWHERE);
+  return opening.endsWith(intro.trim()) ? { pins: listed, guessed: [] } : { pins: [], guessed: listed };
+};
 
 /** Finds a statement's own words, with or without their full stop, but not as part of a longer word or path. */
 const quotationOf = (statement: string): RegExp => {

@@ -1,74 +1,85 @@
 import { clip } from "../domain/clip.ts";
-import { type Chain, type ChainTurn, fitting, summaryOf } from "./chain.ts";
+import { gapLinesOf, inertOf, type Said, typedOf, within } from "../readers/request/said.ts";
+import { redact } from "../readers/secrets/redact.ts";
+import { type Chain, type ChainTurn, endOf, saidOf } from "./chain.ts";
 import { type ChangedFile, changeLineOf } from "./changed-files.ts";
-import { pinsBlockOf } from "./pins-block.ts";
+import { guessedLinesOf } from "./prompts-block.ts";
 import intro from "./record-intro.md";
 
-/** A record at every limit is about 7,000 tokens, and a usual one is under 1,000. */
-const BUDGET = { detailedTurns: 2, olderChars: 3000, pinChars: 6000, fileChars: 1500, checkChars: 2000 };
+/** A record at every limit is about 6,000 tokens, and a usual one is under 1,000. */
+const BUDGET = { promptChars: 10_000, detailedTurns: 2, olderChars: 3000, fileChars: 1500, checkChars: 2000 };
 
 export interface MemoryRecord {
   /** Empty for a chain with no turns. */
   readonly text: string;
-  /** How many pins found no room. Standing rules always do. */
-  readonly lostPins: number;
+  /** How many of the user's prompts found no room. */
+  readonly lostPrompts: number;
 }
 
 const sectionOf = (title: string, lines: ReadonlyArray<string>): ReadonlyArray<string> =>
   lines.length === 0 ? [] : [[`## ${title}`, ...lines].join("\n")];
 
-const andMore = (shown: ReadonlyArray<string>, all: number, noun: string): ReadonlyArray<string> =>
-  shown.length < all ? [...shown, `(${all - shown.length} more ${noun} left out)`] : shown;
+/** The texts that find room, first come first served. None is cut. */
+const fitting = (texts: ReadonlyArray<string>, maxChars: number): ReadonlyArray<string> => {
+  let room = maxChars;
+  return texts.filter((text) => {
+    room -= text.length;
+    return room >= 0;
+  });
+};
 
-/** The newest lines that fit, in their order. */
-const newest = (lines: ReadonlyArray<string>, maxChars: number): ReadonlyArray<string> =>
-  fitting(lines.toReversed(), maxChars).toReversed();
+const detailOf = ({ answer, commands, cutShort }: ChainTurn): ReadonlyArray<string> => [
+  ...commands.map((command) => `Ran: ${command}`),
+  ...(answer === "" ? [] : [`Agent: ${answer}`]),
+  ...(cutShort === undefined ? [] : [`It was cut short (${cutShort}), so its work may be half done.`]),
+];
 
-const detailOf = ({ number, request, answer, commands, cutShort }: ChainTurn): ReadonlyArray<string> =>
-  sectionOf(`Turn ${number}`, [
-    `User: ${number === 1 ? "the task above" : request}`,
-    ...commands.map((command) => `Ran: ${command}`),
-    ...(answer === "" ? [] : [`Agent: ${answer}`]),
-    ...(cutShort === undefined ? [] : [`It was cut short (${cutShort}), so its work may be half done.`]),
+/** What the agent did in each turn: in detail for the last ones, and in a line for as many others as fit. */
+const repliesOf = (turns: ReadonlyArray<ChainTurn>): ReadonlyMap<number, ReadonlyArray<string>> => {
+  const older = turns.slice(0, -BUDGET.detailedTurns).toReversed();
+  const lines = fitting(
+    older.map((turn) => `Agent: ${endOf(turn)}`),
+    BUDGET.olderChars,
+  );
+  return new Map([
+    ...older.map(({ number }, at) => [number, lines.slice(at, at + 1)] as const),
+    ...turns.slice(-BUDGET.detailedTurns).map((turn) => [turn.number, detailOf(turn)] as const),
   ]);
-
-/** Each pin that the rest of the record does not show, once, with the last turn that held it. */
-const unshownPinsOf = (turns: ReadonlyArray<ChainTurn>, shown: string): ReadonlyArray<string> => {
-  const turnOfPin = new Map<string, number>();
-  for (const { number, pins, request, intent } of turns) {
-    const words = [request, intent].find((text) => shown.includes(text)) ?? "";
-    for (const pin of pins) {
-      turnOfPin.delete(pin);
-      if (!words.includes(pin)) turnOfPin.set(pin, number);
-    }
-  }
-  return [...turnOfPin].map(([pin, number]) => `${number}. ${pin}`);
 };
 
 /** What a fresh thread is told in place of the chain's history. Its size has a bound, however long the chain is. */
 export const recordOf = (chain: Chain, changed: ReadonlyArray<ChangedFile> = []): MemoryRecord => {
-  const { turns, rules, lastCheck } = chain;
-  const [first] = turns;
-  if (first === undefined) return { text: "", lostPins: 0 };
-  const recent = turns.slice(-BUDGET.detailedTurns);
-  const older = turns.slice(0, -BUDGET.detailedTurns).map((turn) => `${turn.number}. ${summaryOf(turn)}`);
-  const story = [
-    ...sectionOf("Task", [first.request]),
-    ...sectionOf("Older turns", andMore(newest(older, BUDGET.olderChars), (recent[0]?.number ?? 1) - 1, "turns")),
-    ...recent.flatMap(detailOf),
-  ];
-  const pins = unshownPinsOf(turns, story.join("\n"));
-  const keptPins = newest(pins, BUDGET.pinChars);
+  const { turns, guessed, lastCheck } = chain;
+  if (turns.length === 0) return { text: "", lostPrompts: 0 };
+  const said = within(saidOf(chain), BUDGET.promptChars);
+  const replies = repliesOf(turns.filter((turn) => said.some(({ number }) => number === turn.number)));
+  // An answer or a check's output must not be able to close a tag, or pass for the user's words.
+  const story = said.flatMap(({ number, text }, at) => [
+    ...gapLinesOf(number, said[at - 1]?.number ?? 0),
+    typedOf(text),
+    ...(replies.get(number) ?? []).map(inertOf),
+  ]);
   const files = fitting(changed.map(changeLineOf), BUDGET.fileChars);
+  const more = files.length < changed.length ? [`(${changed.length - files.length} more files left out)`] : [];
   const body = [
     intro.trim(),
-    ...story,
-    ...sectionOf("The user's exact words, by turn", andMore(keptPins, pins.length, "pins")),
-    ...sectionOf("Files changed since the last commit", andMore(files, changed.length, "files")),
-    ...sectionOf("Last check", lastCheck === undefined ? [] : [clip(lastCheck, BUDGET.checkChars)]),
+    ...sectionOf("Fragments", guessedLinesOf(guessed, story.join("\n"))),
+    ...sectionOf("Turns", story),
+    ...sectionOf("Files changed since the last commit", [...files, ...more].map(inertOf)),
+    ...sectionOf("Last check", lastCheck === undefined ? [] : [inertOf(clip(lastCheck, BUDGET.checkChars))]),
   ];
-  // An answer or a check's output must not be able to close the tag, and pass for the user's request.
-  const inside = body.join("\n\n").replace(/<(?=\/?trimtab-)/gi, "&lt;");
-  const text = [`<trimtab-memory>\n${inside}\n</trimtab-memory>`, pinsBlockOf(rules)].filter(Boolean).join("\n");
-  return { text, lostPins: pins.length - keptPins.length };
+  return {
+    text: `<trimtab-memory>\n${body.join("\n\n")}\n</trimtab-memory>`,
+    lostPrompts: (turns.at(-1)?.number ?? 0) - said.length,
+  };
+};
+
+/** The chain's prompts as an advisor is told them. It may be another provider's model, so they are redacted. */
+export const wordsForAdvisorOf = (chain: Chain): { said: Said; background: string; pins: ReadonlyArray<string> } => {
+  const said = saidOf(chain).map(({ number, text }) => ({ number, text: redact(text) }));
+  return {
+    said,
+    background: guessedLinesOf(chain.guessed, said.map(({ text }) => text).join("\n")).join("\n"),
+    pins: [],
+  };
 };

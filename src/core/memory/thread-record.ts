@@ -2,42 +2,74 @@ import * as Effect from "effect/Effect";
 import * as v from "valibot";
 import { Store, type StoreError } from "../../ports/store.ts";
 import { sweep } from "../../ports/sweep.ts";
-import { clip } from "../domain/clip.ts";
-import { decodedJsonOf, Texts } from "../domain/decode.ts";
+import { Count, decodedJsonOf, listOf, Texts } from "../domain/decode.ts";
 import { hashOf } from "../domain/hash.ts";
-import type { Message } from "../domain/message.ts";
 import { STATE } from "../domain/state-folder.ts";
-import { tasksOf } from "../readers/history/history.ts";
-import { redact } from "../readers/secrets/redact.ts";
-import { remembering } from "./remembering.ts";
+import { Said, withPrompts } from "../readers/request/said.ts";
 
 const FOLDER = STATE.threads;
 /** A host forgets a thread after 30 days; few people start this many in that time. */
 const KEPT_THREADS = 1_000;
 
-/** What a thread must remember that its own messages may lose. */
-const ThreadRecord = v.object({
-  version: v.literal(1),
-  pins: Texts,
-  /** A line for each of the last rules that did not fit. */
-  refusals: Texts,
-  /** What the user had asked before a compaction or a handoff took it out of the thread. */
-  earlier: Texts,
+const work = {
   /** What had been decided before the last compaction, newest first. */
   decisions: v.optional(Texts),
   /** The command of the agent's that was failing at the last compaction. */
   failure: v.optional(v.object({ command: v.string(), exitCode: v.number(), output: v.string() })),
   /** A goal's last failing check, which ran outside the thread's own tool calls. */
   unmet: v.optional(
-    v.object({
-      goal: v.string(),
-      failingCheck: v.object({ command: v.string(), output: v.string() }),
-    }),
+    v.object({ goal: v.string(), failingCheck: v.object({ command: v.string(), output: v.string() }) }),
   ),
+};
+
+/** A goal's check that passed. `prompt` is a hash of the prompt that it followed, the `nth` with that text. */
+const Pass = v.object({
+  command: v.string(),
+  atMs: v.number(),
+  prompt: v.string(),
+  nth: Count,
+  isCompacted: v.optional(v.boolean()),
+});
+export type Pass = v.InferOutput<typeof Pass>;
+
+/** What a thread must remember that its own messages may lose. */
+const ThreadRecord = v.object({
+  version: v.literal(2),
+  pins: Texts,
+  guessed: Texts,
+  said: Said,
+  /** Whether `said` runs up to the latest prompt. Until it does, the thread's messages hold the rest. */
+  isCurrent: v.boolean(),
+  /** The number of the last prompt at the last compaction. The messages can no longer show that one was rewound. */
+  settled: v.optional(Count),
+  /** The turn of the last prompt, on a host that has no other sign of a prompt typed into a running turn. */
+  turnId: v.optional(v.string()),
+  passes: v.optional(listOf(Pass)),
+  ...work,
 });
 export type ThreadRecord = v.InferOutput<typeof ThreadRecord>;
 
-export const EMPTY_RECORD: ThreadRecord = { version: 1, pins: [], refusals: [], earlier: [] };
+export const EMPTY_RECORD: ThreadRecord = { version: 2, pins: [], guessed: [], said: [], isCurrent: false };
+
+/** Version 1 kept pinned and guessed rules in one list, and nothing tells them apart. */
+export const wordsOfVersion1 = (pins: ReadonlyArray<string>, earlier: ReadonlyArray<string>) => ({
+  version: 2 as const,
+  pins: [],
+  guessed: pins,
+  said: withPrompts([], earlier),
+});
+
+const Stored = v.union([
+  ThreadRecord,
+  v.pipe(
+    v.object({ version: v.literal(1), pins: Texts, refusals: Texts, earlier: Texts, ...work }),
+    v.transform(({ pins, refusals, earlier, ...rest }): ThreadRecord => {
+      // "Not pinned, because there are 40 pins already: Never push"
+      const refused = refusals.flatMap((line) => /^Not pinned, because .*?: (.*)/.exec(line)?.[1] ?? []);
+      return { ...rest, ...wordsOfVersion1([...pins, ...refused], earlier), isCurrent: false };
+    }),
+  ),
+]);
 
 const keyOf = (threadId: string): string =>
   `${FOLDER}/${/^[\w-]{1,100}$/.test(threadId) ? threadId : hashOf(threadId)}.json`;
@@ -47,7 +79,7 @@ export const loadThreadRecord = (threadId: string): Effect.Effect<ThreadRecord |
   Effect.gen(function* () {
     const text = yield* (yield* Store).get(keyOf(threadId));
     if (text === undefined) return undefined;
-    const record = decodedJsonOf(ThreadRecord, text);
+    const record = decodedJsonOf(Stored, text);
     if (record === undefined) yield* Effect.logWarning(`${keyOf(threadId)} is damaged or of an unknown version`);
     return record;
   });
@@ -59,30 +91,3 @@ export const saveThreadRecord = (threadId: string, record: ThreadRecord): Effect
     yield* store.put(keyOf(threadId), `${JSON.stringify(record)}\n`);
     if (isNew) yield* sweep(FOLDER, { kept: KEPT_THREADS });
   });
-
-/** As much as an advisor or a note can use. */
-const EARLIER = { charsEach: 2_000, chars: 16_000 };
-
-const keptFormOf = remembering((request) => clip(redact(request), EARLIER.charsEach));
-
-/** The requests worth keeping, redacted: the task, and then the newest that fit. */
-export const earlierOf = (requests: ReadonlyArray<string>): ReadonlyArray<string> => {
-  const { first } = tasksOf(requests);
-  if (first === undefined) return [];
-  const kept: Array<string> = [];
-  let room = EARLIER.chars - EARLIER.charsEach;
-  for (const request of new Set(requests.toReversed())) {
-    if (request === first) continue;
-    const shown = keptFormOf(request);
-    room -= shown.length;
-    if (room < 0) break;
-    kept.unshift(shown);
-  }
-  return [keptFormOf(first), ...kept];
-};
-
-/** The thread with its lost requests back in front. */
-export const withEarlier = ({ earlier }: ThreadRecord, messages: ReadonlyArray<Message>): ReadonlyArray<Message> => [
-  ...earlier.map((text): Message => ({ role: "user", text, toolCalls: [] })),
-  ...messages,
-];

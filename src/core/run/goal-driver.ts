@@ -16,6 +16,7 @@ import type { Stall } from "../goal/prompts.ts";
 import { type Goal, NO_GOAL, timeLeftMsOf } from "../goal/state.ts";
 import { checkLineOf, failureLineOf, verdictOf } from "../goal/wording.ts";
 import { saveChain } from "../memory/chain-file.ts";
+import { wordsForAdvisorOf } from "../memory/record.ts";
 import { takePatientTurn } from "./patient-turn.ts";
 import type { Advisor } from "./request.ts";
 import { type Tally, talliedModelOf } from "./tally.ts";
@@ -35,7 +36,7 @@ const adviceOn = ({ request, tally }: Running, advisor: Advisor, stall: Stall) =
     const soFar = yield* tally;
     const advisorModel = advisor.model ?? soFar.chain.thread?.size?.model ?? "";
     const settings = { advisorModel, advisorEffort: advisor.effort };
-    const advice = yield* advise({ ...stall, pins: soFar.chain.rules, settings }).pipe(
+    const advice = yield* advise({ ...stall, ...wordsForAdvisorOf(soFar.chain), settings }).pipe(
       Effect.provideService(Model, talliedModelOf(advisor.backend, tally, request.prices)),
       Effect.provideService(Session, {
         messages: Effect.succeed(messagesOf(soFar)),

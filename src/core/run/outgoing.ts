@@ -25,7 +25,7 @@ export interface Outgoing {
   readonly prompt: string;
   /** The characters that memory put before the turn's own text. */
   readonly addedChars: number;
-  readonly lostPins: number;
+  readonly lostPrompts: number;
   /** The thread needs the record, and this turn cannot carry it. */
   readonly isRecordOwed: boolean;
 }
@@ -52,7 +52,7 @@ export const outgoingOf = (
       thread,
       prompt,
       addedChars: prompt.length - text.length,
-      lostPins: isRecordSent ? record.lostPins : 0,
+      lostPrompts: isRecordSent ? record.lostPrompts : 0,
       isRecordOwed: isRecordDue && !isRecordSent,
     };
   });

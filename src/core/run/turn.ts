@@ -30,7 +30,7 @@ export interface Running {
 /** Dropped reasoning makes a thread a little smaller too. */
 const COMPACTED_SHARE = 0.75;
 
-/** A thread only grows, unless it was compacted. On Claude the plugin restores the rules after that. */
+/** A thread only grows, unless it was compacted. On Claude the plugin restores the user's words after that. */
 const hasShrunk = ({ requests }: Turn, before: ChainThread | undefined): boolean => {
   const inputs = [before?.size?.contextTokens ?? 0, ...requests.map(({ usage }) => countsOf(usage).totalInput)];
   return inputs.some((input, at) => input < (inputs[at - 1] ?? 0) * COMPACTED_SHARE);
@@ -103,7 +103,7 @@ export const takeTurn = (
     const ports = yield* Effect.context<TurnPorts>();
     const sent = yield* outgoingOf(request, agent.name, (yield* tally).chain, saying);
     if (sent.memory.action === "rotate") yield* note(`starting a fresh thread: ${sent.memory.reason}`);
-    if (sent.lostPins > 0) yield* note(`the record has no room for the ${sent.lostPins} oldest names and values`);
+    if (sent.lostPrompts > 0) yield* note(`the record has no room for ${sent.lostPrompts} of your earlier prompts`);
 
     const sinceMs = yield* Clock.currentTimeMillis;
     const settle = (turn: Turn, cutShort?: string): Effect.Effect<void> =>

@@ -9,8 +9,6 @@ import { openingPromptOf } from "../goal/prompts.ts";
 import type { Goal } from "../goal/state.ts";
 import { withoutFalseStart, withTurn } from "../memory/chain.ts";
 import { saveChain } from "../memory/chain-file.ts";
-import { refusalLineOf } from "../memory/pin-list.ts";
-import { pinsAfter } from "../memory/typed-rules.ts";
 import { driveGoal } from "./goal-driver.ts";
 import { type Outgoing, outgoingOf } from "./outgoing.ts";
 import { takePatientTurn } from "./patient-turn.ts";
@@ -50,9 +48,7 @@ const keepOwnAnswer = ({ request, tally }: Running, answer: string) =>
 export const run = (given: RunRequest): Effect.Effect<RunReport, never, TurnPorts | Model | Permission> =>
   Effect.gen(function* () {
     const { prompt, brief, plan, prices, onNote: note = () => Effect.void } = given;
-    const { pins: rules, refused } = pinsAfter(given.chain.rules, prompt);
-    for (const refusal of refused) yield* note(refusalLineOf(refusal));
-    const chain = { ...withoutFalseStart(given.chain, prompt), rules };
+    const chain = withoutFalseStart(given.chain, prompt);
     const tally = yield* Ref.make<Tally>({ chain, turns: [], bill: NO_BILL, sideCalls: NO_BILL });
     const running = { request: { ...given, chain }, tally, note };
     if (brief?.call) yield* addSideCall(tally, brief.call, prices);

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Ref from "effect/Ref";
 import type { FailingCheck } from "../domain/command-output.ts";
+import type { ThreadRecord } from "../memory/thread-record.ts";
 
 /** What features need to know of one another. Each field has one writer. */
 export interface ThreadFacts {
@@ -12,8 +13,12 @@ export interface ThreadFacts {
   readonly goal: { readonly condition: string; readonly isRunning: boolean } | undefined;
   /** The running goal's, written by the goal engine. That of a goal which has stopped is in the thread's record. */
   readonly failingCheck: FailingCheck | undefined;
-  /** The user's standing rules, written by the pins feature. */
-  readonly pins: ReadonlyArray<string>;
+  /** The thread's record, while it cannot be saved. */
+  readonly unsaved?: ThreadRecord | undefined;
+  /** The thread's first prompt, until the record takes it in. */
+  readonly firstPrompt?: string | undefined;
+  /** The record has caught up with the thread's messages, and is told of each new prompt. */
+  readonly isHearing?: boolean;
   /** What this process has spent, side calls included; written by the ledger. It only grows. */
   readonly spent: { readonly usd: number; readonly unpricedModels: ReadonlyArray<string> };
 }
@@ -31,7 +36,6 @@ export const layer: Layer.Layer<Thread> = Layer.effect(
     isInteractive: false,
     goal: undefined,
     failingCheck: undefined,
-    pins: [],
     spent: { usd: 0, unpricedModels: [] },
   }),
 );

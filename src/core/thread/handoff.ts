@@ -6,25 +6,31 @@ import { draftHandoff, type HandoffRequest } from "../memory/handoff.ts";
 import {
   dropHandoff,
   HANDOFF_DAYS,
+  type Handoff,
   handoffBlockOf,
+  isFor,
   saveHandoff,
   takeHandoff,
   waitingHandoff,
 } from "../memory/handoff-store.ts";
-import { addPins } from "../memory/pin-list.ts";
+import { pinned } from "../memory/pin-list.ts";
 import { isFresh } from "../readers/history/history.ts";
 import { threadFacts } from "./facts.ts";
-import { inWholeThread, keepPins, recall, remember } from "./record.ts";
+import { keepRecord, recall, recallWords } from "./record.ts";
 
 const identity = Effect.flatMap(Session, (session) => session.identity);
 
 /** The note for the thread as it stands, with what its record and its goal add. */
 export const draftNote = (request: Pick<HandoffRequest, "isAutomatic" | "nextStep" | "improveWith">) =>
-  Effect.flatMap(threadFacts, ({ goal, failingCheck }) =>
-    inWholeThread((record) =>
-      draftHandoff({ ...request, pins: record.pins, goal: goal?.condition, failingCheck, record }),
-    ),
-  );
+  Effect.gen(function* () {
+    const { goal, failingCheck, isInteractive } = yield* threadFacts;
+    const record = yield* recallWords;
+    return yield* draftHandoff({ ...request, isForPerson: isInteractive, goal: goal?.condition, failingCheck, record });
+  });
+
+/** Who gets a note that has just been saved. */
+export const fateOf = ({ isForPerson }: Handoff, where: string): string =>
+  `The next fresh thread in ${where} gets this note, once, within ${HANDOFF_DAYS} days.${isForPerson ? " It waits for you: a `claude -p` run leaves it alone." : ""}`;
 
 /** Answers the words after `/handoff`, in lines for the user. */
 export const answerHandoff = (words: string, { handoffModel }: Settings) =>
@@ -36,7 +42,7 @@ export const answerHandoff = (words: string, { handoffModel }: Settings) =>
     if (drafted === undefined) return ["There is nothing to hand off yet."];
     const fate = yield* Effect.match(saveHandoff(drafted.handoff), {
       onSuccess: () =>
-        `The next fresh thread in this project gets this note, once, within ${HANDOFF_DAYS} days. \`/clear\` starts one; \`/handoff drop\` discards the note.`,
+        `${fateOf(drafted.handoff, "this project")} \`/clear\` starts one; \`/handoff drop\` discards the note.`,
       onFailure: ({ message }) => `The note was not saved, so copy it from here: ${message}`,
     });
     return ["handoff", drafted.handoff.note, drafted.fallback ?? [], fate].flat();
@@ -54,8 +60,9 @@ export const writeNoteIfDue = <R>(
     const { project, threadId } = yield* identity;
     const waiting = yield* waitingHandoff(project);
     const own = waiting?.threadId === threadId ? waiting : undefined;
-    // What the user asked for in another thread is not written over.
-    if (waiting?.isAutomatic === false && own === undefined) return [];
+    // What the user asked for in another thread is not written over, and a script writes over no person's note.
+    const isKept = waiting?.isAutomatic === false || (waiting?.isForPerson && !(yield* threadFacts).isInteractive);
+    if (isKept && own === undefined) return [];
     if (!own?.isAutomatic && (yield* percentFull) < handoffAtPercent) return [];
     const drafted = yield* draftNote({ isAutomatic: own?.isAutomatic ?? true, nextStep: own?.nextStep });
     if (drafted === undefined) return [];
@@ -66,22 +73,42 @@ export const writeNoteIfDue = <R>(
 /** At a fresh thread's first prompt: the waiting note, if it is for this thread, with its pins and prompts taken over. */
 export const pickUpNote = (settings: Settings) =>
   Effect.gen(function* () {
-    const thread = yield* identity;
-    const isDue = (yield* waitingHandoff(thread.project)) && isFresh(yield* (yield* Session).messages);
-    const handoff = isDue ? yield* takeHandoff(thread, settings.handoff) : undefined;
+    const taker = {
+      ...(yield* identity),
+      isInteractive: (yield* threadFacts).isInteractive,
+      takesAutomatic: settings.handoff,
+    };
+    const waiting = yield* waitingHandoff(taker.project);
+    const isDue = waiting && isFor(waiting, taker) && isFresh(yield* (yield* Session).messages);
+    const handoff = isDue ? yield* takeHandoff(taker) : undefined;
     if (handoff === undefined) return undefined;
     const block = handoffBlockOf(handoff);
-    const refusals = settings.pins ? yield* keepPins(addPins(handoff.pins, (yield* recall).pins)) : [];
-    yield* remember(() => ({ earlier: handoff.earlier }));
+    const own = yield* recall;
+    const lines = ["Picked up the handoff note of an earlier thread."];
+    let lists = { pins: handoff.pins, guessed: handoff.guessed };
+    for (const rule of own.pins) {
+      const answer = pinned(lists, rule);
+      lists = answer.lists ?? lists;
+      if (answer.isRefused) lines.push(`${answer.lines.join()} ${rule}`);
+    }
+    lines.push(
+      ...(yield* keepRecord({
+        ...own,
+        ...lists,
+        said: handoff.said,
+        settled: handoff.said.at(-1)?.number,
+        isCurrent: false,
+      })),
+    );
     return {
       block,
-      lines: ["Picked up the handoff note of an earlier thread.", ...refusals],
+      lines,
       /** For when the prompt has gone to the model. */
       count: Effect.flatMap(Ledger, (ledger) =>
         ledger.record({ kind: "addition", feature: "handoff", chars: block.length }),
       ),
       /** For when it has not. */
-      putBack: saveHandoff(handoff),
+      putBack: Effect.zipRight(keepRecord(own), saveHandoff(handoff)),
     };
   });
 

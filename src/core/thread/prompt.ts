@@ -1,22 +1,27 @@
 import * as Effect from "effect/Effect";
-import { Session, type SessionError } from "../../ports/session.ts";
-import { pinsAfter, pinsOfThread } from "../memory/typed-rules.ts";
-import { noteThread } from "./facts.ts";
-import { keepPins, type RecordPorts, recall, storedRecord } from "./record.ts";
+import { requestOf } from "../readers/history/history.ts";
+import { withPrompts } from "../readers/request/said.ts";
+import { noteThread, threadFacts } from "./facts.ts";
+import { keepQuietly, type RecordPorts, recall, recallWords } from "./record.ts";
 
-/** Takes up a thread's pins, from its record or else from its messages. */
-export const openThread: Effect.Effect<void, SessionError, RecordPorts> = Effect.gen(function* () {
-  const stored = yield* storedRecord;
-  const pins = stored?.pins ?? pinsOfThread(yield* (yield* Session).messages);
-  if (stored === undefined && pins.length > 0) yield* keepPins({ pins, added: [], refused: [] });
-  yield* noteThread({ pins });
-});
-
-/** Pins the rules of a prompt, and gives the lines that say so and those that warn. */
-export const hearPrompt = (text: string) =>
+/**
+ * The user has typed a prompt: it joins the thread's record. Only the host knows who typed, and what is typed during a
+ * turn is not among its messages, so this cannot wait for a compaction. A thread's first prompt is always among them,
+ * and is only held in memory: a thread of one turn reads and writes nothing.
+ */
+export const hearPrompt = (prompt: string, isFirst: boolean): Effect.Effect<void, never, RecordPorts> =>
   Effect.gen(function* () {
-    const change = pinsAfter((yield* recall).pins, text);
-    const first = change.pins.length - change.added.length + 1;
-    const pinned = change.added.map((pin, at) => `Pinned (${first + at}) ${pin.replace(/\s+/g, " ")}`);
-    return { pinned, warnings: change.added.length + change.refused.length === 0 ? [] : yield* keepPins(change) };
+    const request = requestOf(prompt);
+    if (request === "") return;
+    const { firstPrompt, isHearing } = yield* threadFacts;
+    if (isFirst && firstPrompt === undefined && !isHearing) return yield* noteThread({ firstPrompt: prompt });
+    const record = yield* recallWords;
+    yield* keepQuietly({ ...record, said: withPrompts(record.said, [request]) });
+    yield* noteThread({ isHearing: true, firstPrompt: undefined });
   });
+
+/** Notes the turn that a prompt belongs to, and says whether that turn was running already. */
+export const enterTurn = (turnId: string): Effect.Effect<boolean, never, RecordPorts> =>
+  Effect.flatMap(recall, (record) =>
+    record.turnId === turnId ? Effect.succeed(true) : Effect.as(keepQuietly({ ...record, turnId }), false),
+  );

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect";
 import { reasonOf } from "../../../core/domain/fail-open.ts";
 import { noteThread } from "../../../core/thread/facts.ts";
-import { isPinCommand } from "../../../core/thread/pin-command.ts";
 import { writableFolder } from "../../../ports/store.ts";
 import type { Feature, PluginServices } from "../feature.ts";
 import { callHost } from "../host.ts";
+import { isPinCommand } from "./pins.ts";
 
 const linesOf = ({ name, status }: Pick<Feature, "name" | "status">): Effect.Effect<string, never, PluginServices> =>
   status.pipe(

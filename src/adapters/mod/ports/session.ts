@@ -31,9 +31,12 @@ export const sessionOf = (host: HostCalls, agentId?: string): Session["Type"] =>
     const [threadId, project] = await Promise.all([host.session.id(), host.session.root()]);
     return { threadId, project };
   }),
-  recordOwner: {
-    get: read(() => host.recordOwner.get().then((owner) => (typeof owner === "string" ? owner : undefined))),
-    set: (threadId) => Effect.asVoid(read(() => host.recordOwner.set(threadId))),
+  bookmark: {
+    get: read(async () => {
+      const [threadId, prompts = 0] = String((await host.recordOwner.get()) ?? "").split(" ");
+      return threadId ? { threadId, prompts: Number(prompts) } : undefined;
+    }),
+    set: ({ threadId, prompts }) => Effect.asVoid(read(() => host.recordOwner.set(`${threadId} ${prompts}`))),
   },
 });
 

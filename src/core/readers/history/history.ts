@@ -2,7 +2,7 @@ import { clip } from "../../domain/clip.ts";
 import type { CommandOutput } from "../../domain/command-output.ts";
 import { callsOf, type Message, type ToolCall } from "../../domain/message.ts";
 import { shorten } from "../output/shorten.ts";
-import { codexGoalWordsOf, verbOf } from "../request/goal-verb.ts";
+import { codexGoalWordsOf, codexPinWordsOf, verbOf } from "../request/goal-verb.ts";
 import { redact } from "../secrets/redact.ts";
 
 const SUMMARY = /^(?:This session is being continued from a previous|Another language model started to solve)/;
@@ -14,28 +14,46 @@ const SUMMARY_END = "\n\nIf you need specific details from before compaction";
 const NOT_TYPED =
   /^(?:<(?:local-command|bash-(?:input|std)|task-notification|environment_context|user_instructions|turn_aborted|hook_prompt)|\[Request interrupted|Caveat: The messages below|Stop hook feedback|Base directory for this skill|The [\w@-]{1,60} plugin sent a message|# AGENTS\.md instructions)/;
 
-const INJECTED = /<(system-reminder|trimtab-[a-z-]{1,30})(?:\s[^<>]{0,200})?>[\s\S]*?(?:<\/\1>|$)/g;
+/** What a host or trimtab adds to a message: <system-reminder>…</system-reminder>. A tag left open was only mentioned. */
+const INJECTED = /<(system-reminder|trimtab-[a-z-]{1,30})(?:\s[^<>]{0,200})?>(?:(?!<\1)[\s\S])*?<\/\1>/g;
 
 /** These commands steer the host. Any other, such as a skill, states a request. */
-const STEERING = /^\/(?:compact|clear|trimtab|handoff|model|config|resume|effort|rename|add-dir|export|mcp|plugin)\b/;
+const STEERING =
+  /^\/(?:compact|clear|trimtab|handoff|model|config|resume|effort|rename|add-dir|export|mcp|plugin)(?:\s|$)/;
 
 /** `/goal` states a request only when it sets a goal. */
 const isSteering = (typed: string): boolean => {
   const words = /^\/goal(?:\s|$)/.test(typed) ? typed.slice("/goal".length) : codexGoalWordsOf(typed);
-  return words === undefined ? STEERING.test(typed) : verbOf(words) !== undefined;
+  return words === undefined
+    ? STEERING.test(typed) || codexPinWordsOf(typed) !== undefined
+    : verbOf(words) !== undefined;
 };
 
 /** The text of the first element of that name, or "". */
 export const between = (text: string, tag: string): string =>
   text.split(`<${tag}>`, 2)[1]?.split(`</${tag}>`, 1)[0]?.trim() ?? "";
 
+/** The slash command that a message records, with its words. */
+export const commandOf = (message: string): string | undefined =>
+  message.startsWith("<command-")
+    ? `${between(message, "command-name")} ${between(message, "command-args")}`.trim()
+    : undefined;
+
+/** What `trimtab run` puts around a prompt: <trimtab-brief>…</trimtab-brief>, on lines of its own. */
+const OUR_BLOCK = /^<(trimtab-[a-z]{1,30})>(?:(?!<\1)[\s\S])*?<\/\1>$/gm;
+
+/** What a prompt asks, when it is known that the user typed it. A command that steers the host asks nothing. */
+export const requestOf = (prompt: string): string => {
+  const text = prompt.replace(OUR_BLOCK, "").trim();
+  return isSteering(text) ? "" : text;
+};
+
 /** The part of a user's message that the user typed. */
 export const typedTextOf = (message: string): string => {
   const text = message.replace(INJECTED, "").trim();
   if (NOT_TYPED.test(text) || SUMMARY.test(text)) return "";
-  if (!text.startsWith("<command-")) return isSteering(text) ? "" : text;
-  const [name, args] = [between(text, "command-name"), between(text, "command-args")];
-  return args === "" || isSteering(`${name} ${args}`) ? "" : `${name} ${args}`;
+  const command = commandOf(text);
+  return command?.includes(" ") === false ? "" : requestOf(command ?? text);
 };
 
 const userTextsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<string> =>
@@ -46,18 +64,6 @@ export const requestsOf = (messages: ReadonlyArray<Message>): ReadonlyArray<stri
   userTextsOf(messages)
     .map(typedTextOf)
     .filter((text) => text !== "");
-
-/** "Yes", "go on" and "try again" state no task. */
-const FILLER =
-  /^(?:(?:hi|hello|hey|yes|yep|no|ok|okay|sure|thanks|thank you|please|continue|go on|go ahead|keep going|carry on|do it|proceed|try again)[\s,.!]*){1,4}$/i;
-
-const isStated = (request: string): boolean => !FILLER.test(request);
-
-/** The first request that states a task, and the last one if that is another. */
-export const tasksOf = (requests: ReadonlyArray<string>): { first?: string; latest?: string } => {
-  const first = requests.find(isStated) ?? requests[0];
-  return { first, latest: requests.findLast((text) => text !== first && isStated(text)) };
-};
 
 /** What stands for the thread's lost start: the last compaction's summary, without the host's words around it. */
 export const summaryOf = (messages: ReadonlyArray<Message>): string | undefined =>

@@ -19,3 +19,7 @@ export const verbOf = (typed: string): Verb | undefined => {
 /** The words after `trimtab goal`. Codex keeps `/goal` for itself, and people begin ordinary prompts with "Goal:". */
 export const codexGoalWordsOf = (prompt: string): string | undefined =>
   /^\s*trimtab goal\b:?(.*)$/is.exec(prompt)?.[1]?.trim();
+
+/** `pins`, `pin RULE` or `unpin N`, when the prompt is `trimtab` and that. "trimtab pins are lost" is a prompt. */
+export const codexPinWordsOf = (prompt: string): string | undefined =>
+  /^trimtab\s+(pins|(?:un)?pin(?::?\s.*)?)$/is.exec(prompt.trim())?.[1];

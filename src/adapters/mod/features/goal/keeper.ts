@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import * as Ref from "effect/Ref";
-import { advise } from "../../../../core/advise/workflow.ts";
 import { failOpen } from "../../../../core/domain/fail-open.ts";
 import { callsOf } from "../../../../core/domain/message.ts";
 import type { Settings } from "../../../../core/domain/settings.ts";
@@ -11,8 +10,9 @@ import type { Check } from "../../../../core/goal/plan.ts";
 import type { Stall } from "../../../../core/goal/prompts.ts";
 import { loadGoal, saveGoal } from "../../../../core/goal/saved.ts";
 import { failingCheckOf, type Goal, isOpen, isRunning, NO_GOAL } from "../../../../core/goal/state.ts";
+import { adviseThread } from "../../../../core/thread/advice.ts";
+import { keepChecks } from "../../../../core/thread/checks.ts";
 import { noteThread, threadFacts } from "../../../../core/thread/facts.ts";
-import { inWholeThread, keepUnmet } from "../../../../core/thread/record.ts";
 import { Session } from "../../../../ports/session.ts";
 import { Shell } from "../../../../ports/shell.ts";
 import type { PluginServices } from "../../feature.ts";
@@ -56,8 +56,7 @@ export const confined = Effect.provideServiceEffect(Shell, confinedShell);
 
 const adviceOf = (stall: Stall, settings: Settings) =>
   Effect.gen(function* () {
-    const { pins } = yield* threadFacts;
-    const { outcome, text } = yield* inWholeThread(() => advise({ ...stall, pins, settings }));
+    const { outcome, text } = yield* adviseThread({ ...stall, settings });
     return outcome === "failed" ? yield* Effect.as(show(text), "") : text;
   });
 
@@ -116,7 +115,7 @@ export const keeperOf = (settings: Settings): Keeper => {
         const after = yield* Ref.get(state);
         if (before === after) return move;
         yield* Effect.zipRight(publish, save);
-        if (after.goal) yield* keepUnmet(after.goal.plan.condition, failingCheckOf(after.goal));
+        if (after.goal) yield* keepChecks(after.goal);
         return move;
       }),
     open: Effect.catchAll(load, ({ message }) =>
