@@ -90,6 +90,29 @@ describe.each([
     expect(error.message).toMatch(/could not be reached: .*ECONNREFUSED/);
   });
 
+  it("leaves more room to think for a higher effort", async () => {
+    const { requests } = await call(backend, () => say("ok"), { model: "big", effort: "high" });
+    expect(JSON.stringify(requests[0].body)).toContain(`tokens":${99 + 16_384}`);
+  });
+
+  it("asks again without an effort that is refused, and then with the schema in words", async () => {
+    const asked = { model: "plain", effort: "low" as const, schema: { properties: { verdict_field: {} } } };
+    const refusing =
+      (field: RegExp): Script =>
+      ({ body }) =>
+        field.test(JSON.stringify(body)) ? { error: { status: 400, message: "Not for this model" } } : say("ok");
+
+    const thoughtless = await call(backend, refusing(/effort/), asked);
+    expect(thoughtless.result).toMatchObject({ text: "ok" });
+    expect(JSON.stringify(thoughtless.requests[1].body)).toContain("json_schema");
+    const plain = await call(backend, refusing(/effort|json_schema/), asked);
+    expect(plain.result).toMatchObject({ text: "ok" });
+    expect(plain.requests[2].system.match(/verdict_field/g)).toHaveLength(1);
+    const hopeless = await call(backend, refusing(/./), asked);
+    expect(hopeless.result).toMatchObject({ message: expect.stringContaining("400: Not for this model") });
+    expect(hopeless.requests).toHaveLength(3);
+  });
+
   it("keeps the text and the usage of a reply that was cut off", async () => {
     const { result, requests } = await call(backend, () => ({ text: "The first ha", stop: "cut-off" }));
     expect(result).toMatchObject({ partialText: "The first ha", usage: requests[0].usage });
@@ -102,7 +125,7 @@ it("sends Anthropic a cache mark, no temperature, and no effort for Haiku 4.5", 
   const { requests } = await call(anthropic, () => say("ok"), { effort: "low" }, { effort: "low", model: "opus" });
   expect(requests[0].body).toEqual({
     model: "claude-haiku-4-5",
-    max_tokens: 99,
+    max_tokens: 99 + 2048,
     system: [{ type: "text", text: "Sort it.", cache_control: { type: "ephemeral" } }],
     messages: [{ role: "user", content: "hello" }],
   });
@@ -134,11 +157,19 @@ it("reads past thinking, and leaves missing usage unknown", async () => {
   });
 });
 
+it("tells a local server the schema in words too, and sees through its word that a cut reply is complete", async () => {
+  const output = [{ type: "message", content: [{ type: "output_text", text: "The first ha" }] }];
+  const script = () => served({ status: "completed", output, usage: { input_tokens: 5, output_tokens: 99 + 2048 } });
+  const { result, requests } = await call(openai, script, { schema: { properties: { verdict_field: {} } } });
+  expect(requests[0].system).toContain("verdict_field");
+  expect(result).toMatchObject({ reason: "cut-off", partialText: "The first ha" });
+});
+
 it("tells OpenAI not to store the request", async () => {
   const { requests } = await call(openai, () => say("ok"));
   expect(requests[0]).toMatchObject({
     path: "/v1/responses",
-    body: { store: false, max_output_tokens: 99 },
+    body: { store: false, max_output_tokens: 99 + 2048 },
     headers: { authorization: `Bearer ${KEY}` },
   });
 });

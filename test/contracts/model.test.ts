@@ -151,3 +151,23 @@ describe.each(["codex", "claude"])("the %s CLI as a backend", (name) => {
     );
   });
 });
+
+it("asks Claude Code for its small model by the alias, which the anthropic backend reads the same way", async () => {
+  const world = await makeWorld();
+  const { model } = await Effect.runPromise(ClaudeCli.make(undefined, world.env).complete(REQUEST));
+  await Effect.runPromise(BACKENDS.anthropic(world).complete({ ...REQUEST, model: "haiku" }));
+  expect(model).toMatch(/^claude-haiku-/);
+  expect(world.requests.map((request) => request.model)).toEqual([model, model]);
+});
+
+it("asks Codex for the cheapest model of its catalogue, and for the user's own where that is not served", async () => {
+  const { world, config } = await open("codex", ({ model }) =>
+    model === "mine" ? say("Sorted.") : failure(400, "This model is not supported"),
+  );
+  await world.write({ ".codex/config.toml": `model = "mine"\n${config}` }, world.home);
+  const reply = await Effect.runPromise(CodexCli.make(undefined, world.env).complete(REQUEST));
+  expect(reply).toMatchObject({ text: "Sorted.", model: "mine" });
+  expect(world.requests.map(({ model }) => model)).toEqual(["gpt-6-luna", "mine"]);
+  expect(world.requests[0].tools).toEqual([]);
+  expect(JSON.stringify(world.requests[0].body).length).toBeLessThan(4000);
+});

@@ -37,6 +37,28 @@ it.prop(
   },
 );
 
+it.each([
+  "us.anthropic.claude-haiku-4-5-20251001-v1:0",
+  "global.anthropic.claude-haiku-4-5-20251001-v1:0",
+  "eu.anthropic.claude-opus-4-6-v1",
+  "anthropic.claude-opus-5-5",
+  "global.anthropic.claude-sonnet-5-5",
+  "us.anthropic.claude-sonnet-4-20250514-v1:0",
+  "us.anthropic.claude-opus-4-1-20250805-v1:0",
+  "anthropic.claude-3-5-haiku-20241022-v1:0",
+  "arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.anthropic.claude-sonnet-4-5-20250929-v1:0",
+  "us.openai.gpt-6-luna",
+])("prices %s as the library's table for Bedrock does", (model) => {
+  const listed = calcPrice({ input_tokens: 9_000, output_tokens: 700 }, model, { providerId: "aws" }).total_price;
+  expect(costOf(model, using({ fresh: 9_000, output: 700 }))).toBeCloseTo(listed, 9);
+});
+
+it("prices a Bedrock id that is newer than the library, and no profile that hides its model", () => {
+  expect(costOf("us.anthropic.claude-opus-5-6[1m]", using({ output: 1e6 }))).toBeCloseTo(22);
+  const profile = "arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/a1b2c3";
+  expect(costOf(profile, using({ output: 1 }))).toBe("unpriced");
+});
+
 it("applies a tier to one large request, and not to a sum of small ones", () => {
   const usage = using({ fresh: 200_000 });
   expect(costOf("claude-haiku-5-5", usage)).toBeCloseTo(0.1);

@@ -111,6 +111,18 @@ it.each([
   expect((await Effect.runPromise(Effect.provide(backend, fakeLedger()))).keyVariables).toEqual(names);
 });
 
+it("sends a gateway its token as a bearer, never quotes it, and prefers the small model's own key", async () => {
+  const world = await makeWorld({ script: () => ({ error: { status: 401, message: "Bad token open-sesame." } }) });
+  const env = { ANTHROPIC_API_KEY: undefined, ANTHROPIC_AUTH_TOKEN: "open-sesame" };
+  const args = ["brief", "--backend", "anthropic", "--", "add dark mode"];
+  expect((await world.trimtab(args, { env })).stderr).toContain("Bad token [redacted].");
+  await world.trimtab(args, { env: { ...env, TRIMTAB_API_KEY: "own" } });
+  expect(world.requests.map(({ headers }) => [headers.authorization, headers["x-api-key"]])).toEqual([
+    ["Bearer open-sesame", undefined],
+    [undefined, "own"],
+  ]);
+});
+
 describe("trimtab replay", () => {
   it("replays recorded prompts through another backend, and reports cost and what changed", async () => {
     const world = await makeWorld({ script: () => say('{"route":"act"}') });

@@ -1,14 +1,10 @@
 import * as Effect from "effect/Effect";
 import { addUsage } from "../../core/domain/usage.ts";
-import { ModelError, type ModelReply, type ModelRequest } from "../../ports/model.ts";
+import { ModelError, type ModelReply } from "../../ports/model.ts";
 import { type ChildRequest, runChild } from "../node/child.ts";
 import { outcomeOf, timeoutOf } from "../wire/model-outcome.ts";
 import { type AgentEvent, eventsOfKind, type Trouble } from "./event.ts";
 import { troubleOf } from "./trouble.ts";
-
-/** A CLI checks no schema, so the model is told of it in words. */
-export const systemOf = ({ system, schema }: ModelRequest): string =>
-  schema === undefined ? system : `${system}\n\nReply with JSON alone, to this schema: ${JSON.stringify(schema)}`;
 
 // "Incomplete response returned, reason: max_output_tokens", "response exceeded the 32000 output token maximum"
 const CUT_OFF = /max_output_tokens|output token maximum/;

@@ -3,8 +3,9 @@ import * as Schema from "effect/Schema";
 import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { Model, ModelRequest } from "../../ports/model.ts";
 import { AnthropicUsage, usageOfAnthropic } from "../wire/anthropic-usage.ts";
-import { bodyOf, type Endpoint, type Post, postJson } from "../wire/model-http.ts";
-import { outcomeOf, type Stop } from "../wire/model-outcome.ts";
+import { bodyOf, type Endpoint, type Post } from "../wire/model-http.ts";
+import { outcomeOf, type Stop, withinDeadline } from "../wire/model-outcome.ts";
+import { capOf, postLeniently } from "../wire/model-request.ts";
 
 const Message = Schema.Struct({
   model: Schema.optional(Schema.String),
@@ -15,25 +16,26 @@ const Message = Schema.Struct({
 
 /** Claude Code's aliases, which settings such as `advisorModel` use and the API does not know. */
 const ALIASES: ReadonlyMap<string, string> = new Map([
-  ["haiku", "claude-haiku-4-5"],
+  ["haiku", "claude-haiku-5-5"],
   ["sonnet", "claude-sonnet-5-6"],
   ["opus", "claude-opus-5-6"],
 ]);
 
-function postOf(endpoint: Endpoint, request: ModelRequest): Post {
-  const named = request.model ?? endpoint.model;
-  const model = ALIASES.get(named) ?? named;
-  // Haiku 4.5 answers an effort with an error.
-  const effort = model.includes("haiku-4-5") ? undefined : request.effort;
+function postOf(endpoint: Endpoint, model: string, request: ModelRequest): Post {
+  const { effort } = request;
   const format = request.schema && { type: "json_schema", schema: request.schema };
   const body = {
     model,
-    max_tokens: request.maxTokens,
+    max_tokens: capOf(request),
     system: [{ type: "text", text: request.system, cache_control: { type: "ephemeral" } }],
     messages: [{ role: "user", content: request.prompt }],
     output_config: effort || format ? { effort, format } : undefined,
   };
-  const headers = { "anthropic-version": "2023-06-01", ...(endpoint.key && { "x-api-key": endpoint.key }) };
+  const headers = {
+    "anthropic-version": "2023-06-01",
+    ...(endpoint.key && { "x-api-key": endpoint.key }),
+    ...(endpoint.token && { authorization: `Bearer ${endpoint.token}` }),
+  };
   const path = /\/v1\/?$/.test(endpoint.baseUrl) ? "/messages" : "/v1/messages";
   return { endpoint, path, headers, body, timeoutMs: request.timeoutMs };
 }
@@ -45,16 +47,16 @@ function stopOf(stopReason: string | null | undefined): Stop {
 
 /** Anthropic's Messages API. */
 export const make = (endpoint: Endpoint): Model["Type"] => ({
-  complete: (request) =>
-    Effect.gen(function* () {
-      const post = postOf(endpoint, request);
-      const {
-        model = post.body.model,
-        content,
-        stop_reason,
-        usage,
-      } = yield* bodyOf(post, yield* postJson(post), Message);
+  complete: (request) => {
+    const named = request.model ?? endpoint.model;
+    const asked = ALIASES.get(named) ?? named;
+    // The default model is known to refuse an effort, which saves asking.
+    const effort = asked.includes("haiku-4-5") ? undefined : request.effort;
+    return Effect.gen(function* () {
+      const { post, answered } = yield* postLeniently({ ...request, effort }, (it) => postOf(endpoint, asked, it));
+      const { model = asked, content, stop_reason, usage } = yield* bodyOf(post, answered, Message);
       const text = content.flatMap((block) => (block.type === "text" ? (block.text ?? []) : [])).join("");
       return yield* outcomeOf({ text, model, usage: usage ? usageOfAnthropic(usage) : undefined }, stopOf(stop_reason));
-    }),
+    }).pipe(withinDeadline(asked, request.timeoutMs));
+  },
 });

@@ -54,8 +54,6 @@ const Result = Schema.Struct({
   terminal_reason: maybe(Schema.String),
   // `modelUsage` runs on over a resumed thread, and `usage` leaves out subagents and compaction.
   model_usage_since_last_result: maybe(ByModel),
-  modelUsage: maybe(ByModel),
-  usage: maybe(schemaOf(AnthropicUsage)),
 });
 
 const system = <const Subtype extends string, Fields extends Schema.Struct.Fields>(subtype: Subtype, fields: Fields) =>
@@ -120,17 +118,6 @@ const spentOf = (byModel: typeof ByModel.Type = {}): ReadonlyArray<AgentEvent> =
     costUsd: it.costUSD,
   }));
 
-/** An older host has no account of one turn by model, and the main thread's is the nearest. */
-const accountOf = ({
-  model_usage_since_last_result: own,
-  modelUsage = {},
-  usage,
-}: typeof Result.Type): ReadonlyArray<AgentEvent> => {
-  if (own !== undefined || usage === undefined) return spentOf(own);
-  const [largest] = Object.entries(modelUsage).sort(([, a], [, b]) => b.outputTokens - a.outputTokens);
-  return largest ? [{ kind: "spent", model: largest[0], usage: usageOfAnthropic(usage) }] : [];
-};
-
 const systemEventOf = (line: typeof System.Type): AgentEvent => {
   switch (line.subtype) {
     case "init":
@@ -154,7 +141,7 @@ export const claudeEventsOf = (text: string): ReadonlyArray<AgentEvent> => {
     case "system":
       return [systemEventOf(line)];
     case "result":
-      return [...accountOf(line), endOf(line)];
+      return [...spentOf(line.model_usage_since_last_result), endOf(line)];
     case "rate_limit_event": {
       const resetsAtMs = line.rate_limit_info.resetsAt * 1000;
       return [{ kind: "setback", reason: "rate-limit", text: "a usage limit is reached", resetsAtMs }];

@@ -1,5 +1,6 @@
 import type { Model, ModelRequest } from "../../ports/model.ts";
-import { sideCallThrough, systemOf } from "../agent-cli/side-call.ts";
+import { sideCallThrough } from "../agent-cli/side-call.ts";
+import { systemOf } from "../wire/model-request.ts";
 import { claudeEventsOf } from "./events.ts";
 
 /** No tools, skills, hooks, plugins, MCP servers or CLAUDE.md. `--bare` would do as much, but ignores a subscription. */
@@ -19,10 +20,13 @@ const envOf = ({ effort }: ModelRequest): NodeJS.ProcessEnv => ({
   ...(effort === undefined && { MAX_THINKING_TOKENS: "0" }),
 });
 
+/** An alias, which the host turns into the id that its provider knows, as on Bedrock. */
+const SMALL_MODEL = "haiku";
+
 /** `claude -p` as a plain model, on whatever login it has. */
-export const make = (defaultModel: string, env: NodeJS.ProcessEnv): Model["Type"] => ({
+export const make = (defaultModel: string | undefined, env: NodeJS.ProcessEnv): Model["Type"] => ({
   complete: (request) => {
-    const { model = defaultModel, effort, prompt, timeoutMs } = request;
+    const { model = defaultModel ?? SMALL_MODEL, effort, prompt, timeoutMs } = request;
     const flags = [`--model=${model}`, `--system-prompt=${systemOf(request)}`, ...(effort ? ["--effort", effort] : [])];
     const argv = ["claude", "-p", "--output-format", "stream-json", "--verbose", ...STRIPPED, ...flags] as const;
     // Even with slash commands off, the host answers a leading slash itself.

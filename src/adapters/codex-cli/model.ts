@@ -3,9 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "@decimalturn/toml-patch";
 import * as Effect from "effect/Effect";
-import { type Model, ModelError } from "../../ports/model.ts";
-import { sideCallThrough, systemOf } from "../agent-cli/side-call.ts";
+import { type Model, ModelError, type ModelRequest } from "../../ports/model.ts";
+import { sideCallThrough } from "../agent-cli/side-call.ts";
 import { codexFolderOf } from "../node/host-folders.ts";
+import { type Json, objectOf } from "../node/json-file.ts";
+import { withinDeadline } from "../wire/model-outcome.ts";
+import { systemOf } from "../wire/model-request.ts";
+import { chooseFromCatalogue } from "./catalogue.ts";
 import { codexEventsOf } from "./events.ts";
 
 /** Set as configuration: `--disable` refuses a feature that another version of Codex does not have. */
@@ -26,13 +30,16 @@ const STRIPPED = [
   "notify=[]",
 ];
 
+const readConfig = (env: NodeJS.ProcessEnv): Effect.Effect<Json> =>
+  Effect.tryPromise(async () => parse(await readFile(join(codexFolderOf(env), "config.toml"), "utf8"))).pipe(
+    Effect.orElseSucceed(() => ({})),
+  );
+
 /** Codex starts every MCP server of the user's unless each is turned off by name. */
-const serversOffOf = (env: NodeJS.ProcessEnv): Effect.Effect<ReadonlyArray<string>> =>
-  Effect.tryPromise(async () => {
-    const file = join(codexFolderOf(env), "config.toml");
-    const names = Object.keys(parse(await readFile(file, "utf8")).mcp_servers ?? {});
-    return [`mcp_servers={${names.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`];
-  }).pipe(Effect.orElseSucceed(() => []));
+const serversOffOf = (config: Json): string => {
+  const names = Object.keys(objectOf(config.mcp_servers));
+  return `mcp_servers={${names.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`;
+};
 
 /** An empty folder to run in, so that no project's configuration applies, with the instructions that replace Codex's. */
 const folderWith = (instructions: string, model: string) =>
@@ -47,20 +54,47 @@ const folderWith = (instructions: string, model: string) =>
     ),
   );
 
+/** The name in messages and in the ledger when Codex chooses, and does not say what. */
+const UNNAMED = "codex";
+
+const exec = (request: ModelRequest, model: string | undefined, env: NodeJS.ProcessEnv) =>
+  Effect.gen(function* () {
+    const { effort = "low", prompt, timeoutMs } = request;
+    const cwd = yield* folderWith(systemOf(request), model ?? UNNAMED);
+    const config = [
+      ...STRIPPED,
+      serversOffOf(yield* readConfig(env)),
+      `model_instructions_file=${JSON.stringify(join(cwd, "instructions.md"))}`,
+      `model_reasoning_effort="${effort}"`,
+    ];
+    const flags = [
+      "--json",
+      "--ephemeral",
+      "--skip-git-repo-check",
+      "--sandbox=read-only",
+      ...(model ? [`--model=${model}`] : []),
+    ];
+    const argv = ["codex", "exec", ...flags, ...config.flatMap((it) => ["-c", it]), "-"] as const;
+    return yield* sideCallThrough({ argv, cwd, env, stdin: prompt, timeoutMs }, codexEventsOf, model ?? UNNAMED);
+  }).pipe(Effect.scoped);
+
+/** A provider of the user's own need not serve the catalogue's small model. The one that they work with then answers. */
+const execOnSmallModel = (request: ModelRequest, env: NodeJS.ProcessEnv) =>
+  Effect.gen(function* () {
+    const [choice, { model }] = yield* Effect.all([chooseFromCatalogue(env), readConfig(env)]);
+    const usual = typeof model === "string" ? model : choice?.usual;
+    const small = choice?.small ?? usual;
+    return yield* Effect.catchIf(
+      exec(request, small, env),
+      ({ reason, usage }) => (reason === "provider" || reason === "auth") && usage === undefined && small !== usual,
+      () => exec(request, usual, env),
+    );
+  }).pipe(withinDeadline(UNNAMED, request.timeoutMs));
+
 /** `codex exec` as a plain model, on whatever login it has. */
-export const make = (defaultModel: string, env: NodeJS.ProcessEnv): Model["Type"] => ({
-  complete: (request) =>
-    Effect.gen(function* () {
-      const { model = defaultModel, effort = "low", prompt, timeoutMs } = request;
-      const cwd = yield* folderWith(systemOf(request), model);
-      const config = [
-        ...STRIPPED,
-        ...(yield* serversOffOf(env)),
-        `model_instructions_file=${JSON.stringify(join(cwd, "instructions.md"))}`,
-        `model_reasoning_effort="${effort}"`,
-      ];
-      const flags = ["--json", "--ephemeral", "--skip-git-repo-check", "--sandbox=read-only", `--model=${model}`];
-      const argv = ["codex", "exec", ...flags, ...config.flatMap((it) => ["-c", it]), "-"] as const;
-      return yield* sideCallThrough({ argv, cwd, env, stdin: prompt, timeoutMs }, codexEventsOf, model);
-    }).pipe(Effect.scoped),
+export const make = (defaultModel: string | undefined, env: NodeJS.ProcessEnv): Model["Type"] => ({
+  complete: (request) => {
+    const { model = defaultModel } = request;
+    return model === undefined ? execOnSmallModel(request, env) : exec(request, model, env);
+  },
 });

@@ -2,8 +2,9 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { ModelError, ModelReply, ModelRequest } from "../../ports/model.ts";
-import { type Answered, bodyOf, type Post } from "../wire/model-http.ts";
+import { bodyOf, type Post } from "../wire/model-http.ts";
 import { outcomeOf } from "../wire/model-outcome.ts";
+import { capOf, type Exchanged } from "../wire/model-request.ts";
 import { OpenAiUsage, usageOfOpenAi } from "../wire/openai-usage.ts";
 
 const Text = Schema.optional(Schema.NullOr(Schema.String));
@@ -21,7 +22,7 @@ export const chatBodyOf = (model: string, request: ModelRequest): Post["body"] =
     { role: "system", content: request.system },
     { role: "user", content: request.prompt },
   ],
-  max_completion_tokens: request.maxTokens,
+  max_completion_tokens: capOf(request),
   reasoning_effort: request.effort,
   response_format: request.schema && {
     type: "json_schema",
@@ -29,7 +30,7 @@ export const chatBodyOf = (model: string, request: ModelRequest): Post["body"] =
   },
 });
 
-export const chatReplyOf = (post: Post, answered: Answered): Effect.Effect<ModelReply, ModelError> =>
+export const chatReplyOf = ({ post, answered }: Exchanged): Effect.Effect<ModelReply, ModelError> =>
   Effect.flatMap(
     bodyOf(post, answered, Completion),
     ({ model = post.body.model, choices: [{ finish_reason, message }], usage }) => {

@@ -2,8 +2,9 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { schemaOf } from "../../core/domain/schema-of.ts";
 import type { ModelError, ModelReply, ModelRequest } from "../../ports/model.ts";
-import { type Answered, bodyOf, type Post } from "../wire/model-http.ts";
+import { bodyOf, type Post } from "../wire/model-http.ts";
 import { outcomeOf } from "../wire/model-outcome.ts";
+import { capOf, type Exchanged } from "../wire/model-request.ts";
 import { OpenAiUsage, usageOfOpenAi } from "../wire/openai-usage.ts";
 
 const Part = Schema.Struct({ type: Schema.String, text: Schema.optional(Schema.String) });
@@ -21,7 +22,7 @@ export const responsesBodyOf = (model: string, request: ModelRequest): Post["bod
   model,
   instructions: request.system,
   input: [{ type: "message", role: "user", content: [{ type: "input_text", text: request.prompt }] }],
-  max_output_tokens: request.maxTokens,
+  max_output_tokens: capOf(request),
   // The provider keeps a request unless it is told not to.
   store: false,
   reasoning: request.effort && { effort: request.effort },
@@ -30,7 +31,7 @@ export const responsesBodyOf = (model: string, request: ModelRequest): Post["bod
   },
 });
 
-export const responsesReplyOf = (post: Post, answered: Answered): Effect.Effect<ModelReply, ModelError> =>
+export const responsesReplyOf = ({ post, answered }: Exchanged): Effect.Effect<ModelReply, ModelError> =>
   Effect.flatMap(
     bodyOf(post, answered, Response),
     ({ model = post.body.model, status, incomplete_details, output, usage }) => {
@@ -38,7 +39,9 @@ export const responsesReplyOf = (post: Post, answered: Answered): Effect.Effect<
       const text = parts.flatMap((part) => (part.type === "output_text" ? (part.text ?? []) : [])).join("");
       const isRefused =
         incomplete_details?.reason === "content_filter" || parts.some((part) => part.type === "refusal");
-      const stop = isRefused ? "refused" : status === "incomplete" ? "cut-off" : "complete";
-      return outcomeOf({ text, model, usage: usage ? usageOfOpenAi(usage) : undefined }, stop);
+      const used = usage ? usageOfOpenAi(usage) : undefined;
+      // Ollama calls every reply completed.
+      const isCutOff = status === "incomplete" || (used?.output ?? 0) >= Number(post.body.max_output_tokens);
+      return outcomeOf({ text, model, usage: used }, isRefused ? "refused" : isCutOff ? "cut-off" : "complete");
     },
   );

@@ -9,13 +9,15 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { redact } from "../../core/readers/secrets/redact.ts";
 import { ModelError } from "../../ports/model.ts";
-import { timeoutOf } from "./model-outcome.ts";
+import { withinDeadline } from "./model-outcome.ts";
 import { backoffMsOf, type Refusal, retryWaitMsOf } from "./retry.ts";
 
 /** Where a provider's API is. `key` is absent for a local server that needs none. */
 export interface Endpoint {
   readonly baseUrl: string;
   readonly key: string | undefined;
+  /** Anthropic's alone: a bearer token, as a gateway takes. */
+  readonly token?: string | undefined;
   /** Answers a request that names no model. */
   readonly model: string;
 }
@@ -57,7 +59,8 @@ const send = (post: Post): Effect.Effect<Answered, HttpClientError> =>
 
 /** Providers quote a rejected key back, so it is taken out of whatever they say. */
 function errorOf({ endpoint, body }: Post, reason: ModelError["reason"], what: string): ModelError {
-  const said = redact(endpoint.key === undefined ? what : what.replaceAll(endpoint.key, "[redacted]"));
+  const secrets = [endpoint.key, endpoint.token].filter((it) => it !== undefined);
+  const said = redact(secrets.reduce((text, secret) => text.replaceAll(secret, "[redacted]"), what));
   const message = `${new URL(endpoint.baseUrl).host} ${said.replace(/\s+/g, " ").slice(0, MESSAGE_CHARS)}`;
   return new ModelError({ reason, message, model: body.model });
 }
@@ -79,9 +82,7 @@ export const postJson = (post: Post): Effect.Effect<Answered, ModelError> =>
       }
       yield* Effect.sleep(waitMs);
     }
-  }).pipe(
-    Effect.timeoutFail({ duration: post.timeoutMs, onTimeout: () => timeoutOf(post.body.model, post.timeoutMs) }),
-  );
+  }).pipe(withinDeadline(post.body.model, post.timeoutMs));
 
 function reasonOfStatus(status: number): ModelError["reason"] {
   if (status === 401 || status === 403) return "auth";

@@ -24,3 +24,9 @@ export function outcomeOf(reply: ModelReply, stop: Stop): Effect.Effect<ModelRep
 
 export const timeoutOf = (model: string, timeoutMs: number): ModelError =>
   new ModelError({ reason: "timeout", message: `${model} did not answer within ${timeoutMs / 1000} s`, model });
+
+/** One deadline for a call, however many attempts it takes. */
+export const withinDeadline =
+  (model: string, timeoutMs: number) =>
+  <A, R>(call: Effect.Effect<A, ModelError, R>): Effect.Effect<A, ModelError, R> =>
+    Effect.timeoutFail(call, { duration: timeoutMs, onTimeout: () => timeoutOf(model, timeoutMs) });

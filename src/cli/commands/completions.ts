@@ -11,7 +11,7 @@ export const completionsOf = (loadCommands: () => Promise<ReadonlyArray<CliComma
     summary: "Print a completion script for bash, zsh or fish.",
     operands: "bash|zsh|fish",
     examples: [
-      "source <(trimtab completions bash)",
+      'eval "$(trimtab completions bash)"',
       "trimtab completions fish > ~/.config/fish/completions/trimtab.fish",
     ],
     flags: {},

@@ -21,13 +21,17 @@ const adviser: Adviser<CliServices> = ({ question, files }, threadId) =>
     const rollout = yield* findLatestTranscript({ project: process.cwd(), agent: "codex", threadId }, process.env);
     if (rollout === undefined) return yield* Effect.fail("Codex has not saved this thread");
     const backend = yield* backendOf(settings, { backend: sideBackendOf(settings) });
-    const { text } = yield* Effect.provide(adviseOnCodex(rollout, { question }, files ?? [], settings), [
+    const advice = yield* Effect.provide(adviseOnCodex(rollout, { question }, files ?? [], settings), [
       backend.layer,
       NodePermission.layer,
     ]);
-    yield* (yield* Ledger).record({ kind: "addition", feature: "advise", chars: text.length });
-    return text;
-  }).pipe(Effect.catchAllCause((cause) => Effect.succeed(`No advice: ${reasonOf(cause)}.`)));
+    yield* (yield* Ledger).record({ kind: "addition", feature: "advise", chars: advice.text.length });
+    return advice;
+  }).pipe(
+    Effect.catchAllCause((cause) =>
+      Effect.succeed({ outcome: "failed", text: `No advice: ${reasonOf(cause)}.` } as const),
+    ),
+  );
 
 export const command: CliCommand = defineCommand({
   name: "mcp",

@@ -37,7 +37,6 @@ const APIS = {
     url: "https://api.anthropic.com",
   },
 };
-const CLI_MODELS = { codex: "gpt-5.4-mini", claude: "claude-haiku-4-5" };
 
 const failing = (reason: ModelError["reason"], model: string, message: string): Layer.Layer<Model> =>
   Layer.succeed(Model, { complete: () => new ModelError({ reason, model, message }) });
@@ -58,14 +57,20 @@ function apiBackendOf(
     return badInput(`the ${name} backend's base URL must start with https:// or http://, and hold no password`);
   }
   const keyVariable = [OWN_KEY, api.keyVariable].find((variable) => env[variable]?.trim());
-  const endpoint = { baseUrl, key: keyVariable && env[keyVariable]?.trim(), model: chosen.model || api.model };
+  // A gateway's token is the agent's login too, so it stays in the agent's environment.
+  const tokenVariable = "tokenVariable" in api && keyVariable !== OWN_KEY ? api.tokenVariable : undefined;
+  const [key, token] = [keyVariable, tokenVariable].map((variable) => (variable && env[variable]?.trim()) || undefined);
+  const endpoint = { baseUrl, key, token, model: chosen.model || api.model };
   const keyVariables = keyVariable === api.keyVariable ? [OWN_KEY, keyVariable] : [OWN_KEY];
-  if (endpoint.key === undefined && baseUrl === api.url) {
+  if (key === undefined && token === undefined && baseUrl === api.url) {
     const layer = failing("auth", endpoint.model, `there is no key: set ${OWN_KEY} or ${api.keyVariable}`);
     return Effect.succeed({ name, layer, keyVariables });
   }
-  if (/[^ -~]/.test(endpoint.key ?? "")) {
-    const why = `${keyVariable} holds a character that no key has, such as a curly quote`;
+  const mistyped = [keyVariable, tokenVariable].find(
+    (variable) => variable && /[^ -~]/.test(env[variable]?.trim() ?? ""),
+  );
+  if (mistyped !== undefined) {
+    const why = `${mistyped} holds a character that no key has, such as a curly quote`;
     return Effect.succeed({ name, layer: failing("auth", endpoint.model, why), keyVariables });
   }
   const adapter = () =>
@@ -97,6 +102,6 @@ export function backendOf(
   }
   const adapter = () =>
     name === "codex" ? import("../../adapters/codex-cli/model.ts") : import("../../adapters/claude-cli/model.ts");
-  const load = async () => (await adapter()).make(model || CLI_MODELS[name], { ...env, [OWN_KEY]: undefined });
+  const load = async () => (await adapter()).make(model || undefined, { ...env, [OWN_KEY]: undefined });
   return Effect.map(guarded(load), (layer) => ({ name, layer, keyVariables }));
 }

@@ -1,3 +1,4 @@
+import { listingOf } from "./prices/bedrock.ts";
 import type { Price, PriceRow } from "./prices/rates.ts";
 import { PRICE_TABLE } from "./prices/table.ts";
 import { countsOf, type Usage } from "./usage.ts";
@@ -21,24 +22,35 @@ export interface Pricing {
 /** Claude Code marks a long context window with a suffix, as in `claude-opus-5-5[1m]`. The model is the same. */
 export const modelKeyOf = (model: string): string => model.toLowerCase().replace(/\[\w{1,8}\]$/, "");
 
-/** A report prices many requests of few models, so each is matched against the table once. */
-const rows = new Map<string, PriceRow | undefined>();
+interface Listing {
+  readonly row: PriceRow | undefined;
+  readonly factor: number;
+}
 
-const priceOf = (model: string, { overrides, at }: Pricing): Price | undefined => {
+/** A report prices many requests of few models, so each is matched against the table once. */
+const listings = new Map<string, Listing>();
+
+const lookUp = (key: string): Listing => {
+  const known = listings.get(key);
+  if (known) return known;
+  const { listed, factor } = listingOf(key);
+  const listing = { row: PRICE_TABLE.find(({ ids }) => new RegExp(ids).test(listed)), factor };
+  listings.set(key, listing);
+  return listing;
+};
+
+const priceOf = (model: string, { overrides, at }: Pricing): { price: Price | undefined; factor: number } => {
   const key = modelKeyOf(model);
-  if (!rows.has(key)) {
-    rows.set(
-      key,
-      PRICE_TABLE.find(({ ids }) => new RegExp(ids).test(key)),
-    );
-  }
+  const own = overrides?.get(key);
+  if (own) return { price: own, factor: 1 };
+  const { row, factor } = lookUp(key);
   const hasBegun = (from: string | undefined): boolean => !from || at === undefined || Date.parse(from) <= at;
-  return overrides?.get(key) ?? rows.get(key)?.periods.findLast(({ from }) => hasBegun(from))?.price;
+  return { price: row?.periods.findLast(({ from }) => hasBegun(from))?.price, factor };
 };
 
 /** What one request costs. For a sum over several, say `isSum`. */
 export const costOf = (model: string, usage: Usage, pricing: Pricing = {}): Cost => {
-  const price = priceOf(model, pricing);
+  const { price, factor } = priceOf(model, pricing);
   if (price === undefined) return "unpriced";
   const rates = price.above && !pricing.isSum && countsOf(usage).totalInput > price.above.tokens ? price.above : price;
   const { input, output, cacheRead = input, cacheWrite = input, cacheWriteHour = cacheWrite } = rates;
@@ -49,5 +61,5 @@ export const costOf = (model: string, usage: Usage, pricing: Pricing = {}): Cost
     hourWrite * cacheWriteHour +
     usage.cacheRead * cacheRead +
     usage.output * output;
-  return millionths / 1e6;
+  return (millionths * factor) / 1e6;
 };

@@ -75,7 +75,8 @@ export const codexFindingOf = ({ host, receipt, hasCopy, hooks }: CodexSetup): F
     : found("note", `${version} skips ${untrusted} of our hooks until you trust them: start codex and open /hooks`);
 };
 
-const KEY_VARIABLES = [OWN_KEY, ...Object.values(API_VARIABLES).map(({ keyVariable }) => keyVariable)];
+const { openai, anthropic } = API_VARIABLES;
+const KEY_VARIABLES = [OWN_KEY, openai.keyVariable, anthropic.keyVariable, anthropic.tokenVariable];
 
 export const keyFindingOf = (env: Readonly<Record<string, string | undefined>>): Finding => {
   const named = KEY_VARIABLES.filter((name) => env[name]);
