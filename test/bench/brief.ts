@@ -32,8 +32,8 @@ async function requestSizes(world: World) {
     return JSON.stringify(world.requests[before].body).length;
   };
   const stock: Record<string, () => Promise<unknown>> = {
-    codex: () => world.run(["codex", "exec", "-m", "gpt-5.4-mini", PROMPT]),
-    claude: () => world.claude(PROMPT, { plugin: false, args: ["--model", "claude-haiku-4-5"] }),
+    codex: () => world.run(["codex", "exec", "-m", "gpt-6-luna", PROMPT]),
+    claude: () => world.claude(PROMPT, { plugin: false, args: ["--model", "haiku"] }),
   };
   const urls: Record<string, string> = { openai: `${world.model.url}/v1`, anthropic: world.model.url };
   const rows = [["Backend", "Request characters", "The same CLI, unstripped", "Ratio"]];

@@ -16,7 +16,7 @@ import { makeWorld, type World } from "../support/world.ts";
 const BACKENDS: Record<string, (world: World) => Model["Type"]> = {
   openai: ({ model }) => OpenAi.make({ baseUrl: `${model.url}/v1`, key: "test-key", model: "gpt-5.4-nano" }),
   anthropic: ({ model }) => Anthropic.make({ baseUrl: model.url, key: "test-key", model: "claude-haiku-4-5" }),
-  codex: ({ env }) => CodexCli.make("gpt-5.4-mini", env),
+  codex: ({ env }) => CodexCli.make("gpt-6-luna", env),
   claude: ({ env }) => ClaudeCli.make("claude-haiku-4-5", env),
 };
 

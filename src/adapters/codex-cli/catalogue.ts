@@ -16,7 +16,11 @@ const Entry = Schema.Struct({
   /** The lowest is Codex's own default. */
   priority: Schema.Number,
 });
-const decode = Schema.decodeUnknown(Schema.parseJson(Schema.Struct({ models: Schema.Array(Entry) })));
+/** The models that this Codex offers its login today, each with all its other fields. */
+export type Catalogue = ReadonlyArray<typeof Entry.Type>;
+const decode = Schema.decodeUnknown(Schema.parseJson(Schema.Struct({ models: Schema.Array(Entry) })), {
+  onExcessProperty: "preserve",
+});
 
 /** Codex may refresh its list from the provider first. */
 const TIMEOUT_MS = 20_000;
@@ -32,7 +36,7 @@ const listPriceOf = (model: string): number => {
   return cost === "unpriced" ? Number.POSITIVE_INFINITY : cost;
 };
 
-export const choiceOf = (entries: ReadonlyArray<typeof Entry.Type>): Choice | undefined => {
+export const choiceOf = (entries: Catalogue): Choice | undefined => {
   const offered = entries
     .filter((it) => it.visibility === "list" && it.supported_in_api !== false && !it.upgrade)
     .sort((a, b) => a.priority - b.priority)
@@ -41,9 +45,23 @@ export const choiceOf = (entries: ReadonlyArray<typeof Entry.Type>): Choice | un
   return { small: Arr.headNonEmpty(Arr.sortWith(offered, listPriceOf, Order.number)), usual: offered[0] };
 };
 
-/** Chooses among the models that this Codex offers its login today. `undefined` when it does not list them. */
-export const chooseFromCatalogue = (env: NodeJS.ProcessEnv): Effect.Effect<Choice | undefined> =>
+/** Some tools come with a model's entry, and no setting turns them off. They are three quarters of a side call. */
+const NO_TOOLS = {
+  tool_mode: null,
+  apply_patch_tool_type: null,
+  experimental_supported_tools: [],
+  supports_search_tool: false,
+};
+
+/** The text of a catalogue that holds this model alone, with no tools. */
+export const toollessCatalogueOf = (entries: Catalogue, model: string | undefined): string | undefined => {
+  const entry = entries.find(({ slug }) => slug === model);
+  return entry && JSON.stringify({ models: [{ ...entry, ...NO_TOOLS }] });
+};
+
+/** Empty when Codex does not list its models. */
+export const readCatalogue = (env: NodeJS.ProcessEnv): Effect.Effect<Catalogue> =>
   runChild({ argv: ["codex", "debug", "models"], cwd: tmpdir(), env, timeoutMs: TIMEOUT_MS }).pipe(
     Effect.flatMap(({ stdout }) => decode(stdout)),
-    Effect.match({ onSuccess: ({ models }) => choiceOf(models), onFailure: () => undefined }),
+    Effect.match({ onSuccess: ({ models }) => models, onFailure: () => [] }),
   );

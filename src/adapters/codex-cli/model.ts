@@ -1,4 +1,4 @@
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "@decimalturn/toml-patch";
@@ -7,14 +7,17 @@ import { type Model, ModelError, type ModelRequest } from "../../ports/model.ts"
 import { sideCallThrough } from "../agent-cli/side-call.ts";
 import { codexFolderOf } from "../node/host-folders.ts";
 import { type Json, objectOf } from "../node/json-file.ts";
+import { type Files, writeFiles } from "../node/write-files.ts";
 import { withinDeadline } from "../wire/model-outcome.ts";
 import { systemOf } from "../wire/model-request.ts";
-import { chooseFromCatalogue } from "./catalogue.ts";
+import { type Catalogue, choiceOf, readCatalogue, toollessCatalogueOf } from "./catalogue.ts";
 import { codexEventsOf } from "./events.ts";
 
 /** Set as configuration: `--disable` refuses a feature that another version of Codex does not have. */
 const FEATURES_OFF =
   "shell_tool unified_exec shell_snapshot view_image image_generation goals multi_agent apps plugins hooks sleep_tool tool_suggest browser_use computer_use";
+
+const FLAGS = ["--json", "--ephemeral", "--skip-git-repo-check", "--sandbox=read-only"];
 
 const STRIPPED = [
   ...FEATURES_OFF.split(" ").map((feature) => `features.${feature}=false`),
@@ -41,13 +44,13 @@ const serversOffOf = (config: Json): string => {
   return `mcp_servers={${names.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`;
 };
 
-/** An empty folder to run in, so that no project's configuration applies, with the instructions that replace Codex's. */
-const folderWith = (instructions: string, model: string) =>
+/** A folder of its own to run in, so that no project's configuration applies. */
+const folderWith = (files: Files, model: string) =>
   Effect.acquireRelease(
     Effect.tryPromise(() => mkdtemp(join(tmpdir(), "trimtab-"))),
     (folder) => Effect.ignore(Effect.tryPromise(() => rm(folder, { recursive: true, force: true }))),
   ).pipe(
-    Effect.tap((folder) => Effect.tryPromise(() => writeFile(join(folder, "instructions.md"), instructions))),
+    Effect.tap((folder) => Effect.tryPromise(() => writeFiles(folder, files))),
     Effect.mapError(
       ({ cause }) =>
         new ModelError({ reason: "provider", message: `cannot prepare a folder for codex: ${cause}`, model }),
@@ -57,44 +60,51 @@ const folderWith = (instructions: string, model: string) =>
 /** The name in messages and in the ledger when Codex chooses, and does not say what. */
 const UNNAMED = "codex";
 
-const exec = (request: ModelRequest, model: string | undefined, env: NodeJS.ProcessEnv) =>
+interface Setup {
+  readonly env: NodeJS.ProcessEnv;
+  readonly config: Json;
+  readonly catalogue: Catalogue;
+}
+
+const exec = (request: ModelRequest, model: string | undefined, { env, config, catalogue }: Setup) =>
   Effect.gen(function* () {
     const { effort = "low", prompt, timeoutMs } = request;
-    const cwd = yield* folderWith(systemOf(request), model ?? UNNAMED);
-    const config = [
+    const models = toollessCatalogueOf(catalogue, model);
+    const cwd = yield* folderWith(
+      { "instructions.md": systemOf(request), "models.json": models ?? "" },
+      model ?? UNNAMED,
+    );
+    const settings = [
       ...STRIPPED,
-      serversOffOf(yield* readConfig(env)),
+      serversOffOf(config),
       `model_instructions_file=${JSON.stringify(join(cwd, "instructions.md"))}`,
+      ...(models ? [`model_catalog_json=${JSON.stringify(join(cwd, "models.json"))}`] : []),
       `model_reasoning_effort="${effort}"`,
     ];
-    const flags = [
-      "--json",
-      "--ephemeral",
-      "--skip-git-repo-check",
-      "--sandbox=read-only",
-      ...(model ? [`--model=${model}`] : []),
-    ];
-    const argv = ["codex", "exec", ...flags, ...config.flatMap((it) => ["-c", it]), "-"] as const;
+    const flags = [...FLAGS, ...(model ? [`--model=${model}`] : []), ...settings.flatMap((it) => ["-c", it])];
+    const argv = ["codex", "exec", ...flags, "-"] as const;
     return yield* sideCallThrough({ argv, cwd, env, stdin: prompt, timeoutMs }, codexEventsOf, model ?? UNNAMED);
   }).pipe(Effect.scoped);
 
 /** A provider of the user's own need not serve the catalogue's small model. The one that they work with then answers. */
-const execOnSmallModel = (request: ModelRequest, env: NodeJS.ProcessEnv) =>
-  Effect.gen(function* () {
-    const [choice, { model }] = yield* Effect.all([chooseFromCatalogue(env), readConfig(env)]);
-    const usual = typeof model === "string" ? model : choice?.usual;
-    const small = choice?.small ?? usual;
-    return yield* Effect.catchIf(
-      exec(request, small, env),
-      ({ reason, usage }) => (reason === "provider" || reason === "auth") && usage === undefined && small !== usual,
-      () => exec(request, usual, env),
-    );
-  }).pipe(withinDeadline(UNNAMED, request.timeoutMs));
+const execOnSmallModel = (request: ModelRequest, setup: Setup) => {
+  const choice = choiceOf(setup.catalogue);
+  const usual = typeof setup.config.model === "string" ? setup.config.model : choice?.usual;
+  const small = choice?.small ?? usual;
+  return Effect.catchIf(
+    exec(request, small, setup),
+    ({ reason, usage }) => (reason === "provider" || reason === "auth") && usage === undefined && small !== usual,
+    () => exec(request, usual, setup),
+  );
+};
 
 /** `codex exec` as a plain model, on whatever login it has. */
 export const make = (defaultModel: string | undefined, env: NodeJS.ProcessEnv): Model["Type"] => ({
   complete: (request) => {
-    const { model = defaultModel } = request;
-    return model === undefined ? execOnSmallModel(request, env) : exec(request, model, env);
+    const { model = defaultModel, timeoutMs } = request;
+    return Effect.gen(function* () {
+      const setup = { env, config: yield* readConfig(env), catalogue: yield* readCatalogue(env) };
+      return yield* model === undefined ? execOnSmallModel(request, setup) : exec(request, model, setup);
+    }).pipe(withinDeadline(model ?? UNNAMED, timeoutMs));
   },
 });

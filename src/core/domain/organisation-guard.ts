@@ -10,6 +10,6 @@ export const isKeptByGuard = (event: string): boolean => event.startsWith("class
 export const OFF_UNDER_GUARD: ReadonlyArray<string> = [
   "the lean system prompt and listings",
   "pruning",
-  "trimtab's additions to a compaction",
+  "your words and a handoff note at a compaction",
   "the reminder of commitLines and pullRequestLines",
 ];
