@@ -23,7 +23,7 @@ import { sandboxedShellOf } from "./sandbox.ts";
 export const sideBackendOf = ({ backend }: Settings): BackendName => (backend === "offline" ? "codex" : backend);
 
 /** The default, `opus`, is an alias that only the two Claude backends know. */
-const advisorModelOf = (settings: Settings, turn: Turn): string => {
+export const advisorModelOf = (settings: Settings, turn: Turn): string => {
   const backend = sideBackendOf(settings);
   const isDefault = settings.advisorModel === settingsOf({}).settings.advisorModel;
   return isDefault && backend !== "claude" && backend !== "anthropic" ? turn.model : settings.advisorModel;

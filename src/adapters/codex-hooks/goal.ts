@@ -1,117 +1,91 @@
 import * as Effect from "effect/Effect";
-import * as Ref from "effect/Ref";
 import { advisesOnStall } from "../../core/advise/workflow.ts";
 import { reasonOf } from "../../core/domain/fail-open.ts";
-import { callsOf } from "../../core/domain/message.ts";
 import type { Settings } from "../../core/domain/settings.ts";
-import { advance } from "../../core/goal/advance.ts";
-import { baselineOf } from "../../core/goal/check-files.ts";
-import { admissionOf, type CheckPorts } from "../../core/goal/checks.ts";
-import { abandon, type Happening } from "../../core/goal/machine.ts";
-import { planOf } from "../../core/goal/plan.ts";
-import { loadGoal, saveGoal } from "../../core/goal/saved.ts";
-import { type GoalState, isRunning, NO_GOAL } from "../../core/goal/state.ts";
+import { isRunning } from "../../core/goal/state.ts";
 import { finalTextOf, planLinesOf } from "../../core/goal/wording.ts";
-import { codexGoalWordsOf, verbOf } from "../../core/readers/request/goal-verb.ts";
-import type { Ledger } from "../../ports/ledger.ts";
+import { codexGoalWordsOf } from "../../core/readers/request/goal-verb.ts";
+import * as Facts from "../../core/thread/facts.ts";
+import { type GoalKeeper, makeGoalKeeper } from "../../core/thread/goal.ts";
+import { obeyGoal } from "../../core/thread/goal-command.ts";
+import type { GoalPorts } from "../../core/thread/goal-steps.ts";
+import { Session } from "../../ports/session.ts";
 import { Shell } from "../../ports/shell.ts";
-import type { Store } from "../../ports/store.ts";
 import { latestTurnOf } from "../transcript/codex-turn.ts";
 import { openTranscript } from "../transcript/session.ts";
-import { adviseOnCodex } from "./advisor.ts";
+import { advisorModelOf } from "./advisor.ts";
 import type { Answer, HookEvent } from "./event.ts";
 import { sandboxedShellOf } from "./sandbox.ts";
 
-type Needs = CheckPorts | Ledger | Store;
+type Keeper = GoalKeeper<Shell>;
 
-/** Tells the engine, with the state saved afterwards: each hook is a process of its own. */
-const tell = ({ session_id, transcript_path }: HookEvent, saved: GoalState, happening: Happening, settings: Settings) =>
-  Effect.gen(function* () {
-    const rollout = transcript_path ?? "";
-    const shell = yield* Shell;
-    const state = yield* Ref.make(saved);
-    const move = yield* advance(state, happening, {
-      toolCalls: Effect.flatMap(openTranscript(rollout), ({ messages }) => messages).pipe(
-        Effect.match({ onSuccess: callsOf, onFailure: () => [] }),
-      ),
-      advise: (stall) =>
-        adviseOnCodex(rollout, stall, [], settings).pipe(
-          Effect.map(({ outcome, text }) => (outcome === "failed" ? "" : text)),
-          Effect.provideService(Shell, shell),
-        ),
-    }).pipe(
-      Effect.provideService(
-        Shell,
-        happening.kind === "turn-ended" ? sandboxedShellOf(shell, yield* latestTurnOf(rollout)) : shell,
-      ),
-    );
-    const after = yield* Ref.get(state);
-    yield* saveGoal(session_id, after);
-    return { move, goal: after.goal };
-  });
+const keeperOf = ({ hook_event_name, transcript_path }: HookEvent, settings: Settings): Keeper => {
+  const turn = latestTurnOf(transcript_path ?? "");
+  const advisor = Effect.map(turn, (it) => ({ settings: { ...settings, advisorModel: advisorModelOf(settings, it) } }));
+  return makeGoalKeeper(
+    {
+      judgeModel: settings.judgeModel,
+      advisor: advisesOnStall(settings) ? advisor : undefined,
+      // At a prompt there is no turn yet whose sandbox could be entered, and no check runs.
+      checkShell: hook_event_name === "Stop" ? Effect.zipWith(Shell, turn, sandboxedShellOf) : undefined,
+    },
+    { mustSave: true },
+  );
+};
 
-/** A goal that is still marked as running at a prompt lost its turn to Esc, of which no hook is told. */
+const sessionOf = ({ session_id, cwd, transcript_path }: HookEvent): Session["Type"] => ({
+  identity: Effect.succeed({ threadId: session_id, project: cwd }),
+  messages: Effect.flatMap(openTranscript(transcript_path ?? ""), ({ messages }) => messages),
+});
+
+/** A goal that is still marked as running at a prompt lost its turn, and no hook was told. */
 const TYPED_OVER = "you typed a message; `trimtab goal resume` goes on";
 
-const happeningOf = (
-  words: string,
-  folder: string,
-  settings: Settings,
-): Effect.Effect<Happening, unknown, CheckPorts> =>
-  Effect.gen(function* () {
-    const verb = verbOf(words);
-    if (verb === "show" || verb === "pause") return { kind: "paused", reason: TYPED_OVER };
-    if (verb === "clear") return { kind: "cleared", reason: "you ended it" };
-    if (verb === "resume") return { kind: "resumed" };
-    const plan = yield* planOf(words);
-    const { refusal } = yield* admissionOf(plan);
-    if (refusal !== undefined) return yield* Effect.fail(refusal);
-    const canAdvise = advisesOnStall(settings);
-    return { kind: "set", plan, baseline: yield* baselineOf(plan, folder), canAdvise };
-  });
-
-const onCommand = (event: HookEvent, words: string, settings: Settings): Effect.Effect<Answer, unknown, Needs> =>
+const onCommand = (keeper: Keeper, event: HookEvent, words: string): Effect.Effect<Answer, unknown, GoalPorts> =>
   Effect.gen(function* () {
     if (event.transcript_path === null)
       return yield* Effect.fail("a goal needs a saved thread, so leave out --ephemeral");
-    const saved = yield* Effect.orElseSucceed(loadGoal(event.session_id), () => NO_GOAL);
-    const paused = abandon(saved, TYPED_OVER);
-    const { move, goal } = yield* tell(event, paused, yield* happeningOf(words, event.cwd, settings), settings);
+    yield* Effect.ignore(keeper.open);
+    yield* keeper.abandon(TYPED_OVER);
+    const { goal, start } = yield* obeyGoal(keeper, words, {});
     if (goal === undefined) return { block: "trimtab: this thread has no goal" };
-    return move?.kind === "prompt"
-      ? { context: move.text, message: `trimtab: goal set: ${planLinesOf(goal.plan).join("; ")}` }
+    return start
+      ? { context: start.prompt, message: `trimtab: ${start.title}: ${planLinesOf(goal.plan).join("; ")}` }
       : { block: finalTextOf(goal) };
   });
 
-const onMessage = (event: HookEvent, saved: GoalState): Effect.Effect<Answer, unknown, Needs> => {
-  const paused = abandon(saved, TYPED_OVER);
-  return Effect.as(saveGoal(event.session_id, paused), { message: paused.goal && finalTextOf(paused.goal) });
-};
-
-const onStop = (event: HookEvent, saved: GoalState, settings: Settings): Effect.Effect<Answer, unknown, Needs> =>
+const onEvent = (keeper: Keeper, event: HookEvent): Effect.Effect<Answer, { message: string }, GoalPorts> =>
   Effect.gen(function* () {
-    const answer = event.last_assistant_message ?? "";
-    const { move } = yield* tell(event, saved, { kind: "turn-ended", answer }, settings);
-    if (move === undefined) return {};
-    return move.kind === "prompt" ? { block: move.text } : { message: finalTextOf(move.goal) };
+    if (event.prompt === undefined && event.hook_event_name !== "Stop") return {};
+    const goal = yield* keeper.open;
+    if (goal === undefined || !isRunning(goal)) return {};
+    if (event.prompt !== undefined) {
+      yield* keeper.abandon(TYPED_OVER);
+      return { message: finalTextOf((yield* keeper.goal) ?? goal) };
+    }
+    const move = yield* keeper.tell({ kind: "turn-ended", answer: event.last_assistant_message ?? "" });
+    return move?.kind === "prompt" ? { block: move.text } : { message: move && finalTextOf(move.goal) };
   });
 
-/** The goal engine on Codex's hooks: set at a prompt, checked at Stop. Whatever goes wrong is said, and is no pass. */
-export const answerGoal = (event: HookEvent, settings: Settings): Effect.Effect<Answer, never, Needs> => {
-  const failing = (part: "block" | "message") =>
-    Effect.catchAllCause((cause) => Effect.succeed({ [part]: `trimtab: goal not met: ${reasonOf(cause)}` }));
+/** A goal on Codex's hooks: set at a prompt, checked at Stop. Whatever goes wrong is said, and is no pass. */
+export const answerGoal = (
+  event: HookEvent,
+  settings: Settings,
+): Effect.Effect<Answer, never, Exclude<GoalPorts, Session | Facts.Thread>> => {
   if (event.agent_id !== undefined) return Effect.succeed({});
+  const keeper = keeperOf(event, settings);
   const words = codexGoalWordsOf(event.prompt ?? "");
-  if (words !== undefined) return onCommand(event, words, settings).pipe(failing("block"));
-  if (event.prompt === undefined && event.hook_event_name !== "Stop") return Effect.succeed({});
-  return Effect.matchEffect(loadGoal(event.session_id), {
-    onFailure: ({ message }) =>
-      Effect.succeed({ message: `trimtab: if this thread has a goal, it is not being checked: ${message}` }),
-    onSuccess: (saved) =>
-      saved.goal === undefined || !isRunning(saved.goal)
-        ? Effect.succeed({})
-        : (event.prompt === undefined ? onStop(event, saved, settings) : onMessage(event, saved)).pipe(
-            failing("message"),
-          ),
-  });
+  const answer: Effect.Effect<Answer, unknown, GoalPorts> =
+    words === undefined
+      ? Effect.catchAll(onEvent(keeper, event), ({ message }) =>
+          Effect.succeed({ message: `trimtab: if this thread has a goal, it is not being checked: ${message}` }),
+        )
+      : onCommand(keeper, event, words);
+  return answer.pipe(
+    Effect.catchAllCause((cause) =>
+      Effect.succeed({ [words === undefined ? "message" : "block"]: `trimtab: goal not met: ${reasonOf(cause)}` }),
+    ),
+    Effect.provideService(Session, sessionOf(event)),
+    Effect.provide(Facts.layer),
+  );
 };

@@ -20,6 +20,7 @@ export interface HostCalls {
     "messages" | "cwd" | "root" | "model" | "turns" | "id" | "usage" | "info" | "append"
   >;
   readonly turn: Calls<"turn", "abort">;
+  readonly agent: Calls<"agent", "list">;
   readonly prompt: Calls<"prompt", "submit">;
   readonly tool: Calls<"tool", "call" | "check" | "register" | "list">;
   readonly command: Calls<"command", "run" | "register">;
@@ -75,6 +76,7 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
       append: (args) => $.session.append(args),
     },
     turn: { abort: (input) => $.turn.abort(input) },
+    agent: { list: () => $.agent.list() },
     prompt: { submit: (input) => $.prompt.submit(input) },
     tool: {
       call: ((input: never) => $.tool.call(input)) as HostCalls["tool"]["call"],

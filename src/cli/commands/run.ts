@@ -93,6 +93,7 @@ const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
       // An answer to the brief's question has joined the user's words; a rewrite has not replaced them.
       prompt: brief?.prompt.startsWith(prompt) ? brief.prompt : prompt,
       ...{ brief, cwd: process.cwd(), chain, chainKey, memory: head.policy, model, timeoutMs, plan, advisor, prices },
+      judgeModel: flags.backendModel ?? settings.judgeModel,
       waitsForLimit: flags.waitForLimit,
       ...view,
     };

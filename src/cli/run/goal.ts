@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { advisesOnStall } from "../../core/advise/workflow.ts";
 import type { Settings } from "../../core/domain/settings.ts";
-import { admissionOf } from "../../core/goal/checks.ts";
-import { type Plan, planOf } from "../../core/goal/plan.ts";
+import type { Plan } from "../../core/goal/plan.ts";
 import type { Advisor } from "../../core/run/request.ts";
+import { planGoal } from "../../core/thread/goal-command.ts";
 import type { AgentName } from "../../ports/agent.ts";
 import type { Ledger } from "../../ports/ledger.ts";
 import { Model } from "../../ports/model.ts";
@@ -22,9 +22,7 @@ export const planFrom = (flags: RunFlags): Effect.Effect<Plan | undefined, Failu
         ? undefined
         : yield* badInput("--max-turns, --max-time, --max-cost-usd and --check-timeout need --until or --check");
     }
-    const plan = yield* Effect.mapError(planOf(until ?? "", { commands, limits }), badInput);
-    const { refusal } = yield* Effect.mapError(admissionOf(plan), ({ message }) => badInput(message));
-    return refusal === undefined ? plan : yield* badInput(refusal);
+    return yield* Effect.mapError(planGoal(until ?? "", {}, { commands, limits }), ({ message }) => badInput(message));
   });
 
 export interface GoalModels {

@@ -1,16 +1,17 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import type { Model } from "../../ports/model.ts";
-import { Permission, type PermissionError } from "../../ports/permission.ts";
+import type { Permission } from "../../ports/permission.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { reasonOf } from "../domain/fail-open.ts";
 import type { ToolCall } from "../domain/message.ts";
 import { redact } from "../readers/secrets/redact.ts";
+import { heldToRules } from "./admission.ts";
 import { editedSince } from "./check-files.ts";
 import { evidenceOf } from "./evidence.ts";
 import { judge } from "./judge.ts";
 import type { Round } from "./machine.ts";
-import { type Check, commandsIn, type Plan, spanOf } from "./plan.ts";
+import { type Check, commandsIn } from "./plan.ts";
 import { markOf } from "./progress.ts";
 import { runCheck } from "./run-check.ts";
 import { type Goal, timeLeftMsOf } from "./state.ts";
@@ -23,30 +24,8 @@ export interface CheckTools<R = never> {
   /** The thread's tool calls, oldest first. The judge sees the last few. */
   readonly toolCalls?: Effect.Effect<ReadonlyArray<ToolCall>, never, R> | undefined;
   /** Told of each check as it starts. */
-  readonly onCheck?: ((check: Check) => Effect.Effect<void, never, R>) | undefined;
+  readonly onCheck?: ((check: Check) => Effect.Effect<unknown, never, R>) | undefined;
 }
-
-export interface Admission {
-  /** Why the plan cannot run: the user's rules deny one of its commands. */
-  readonly refusal: string | undefined;
-  /** The commands that need the user's yes. */
-  readonly toAsk: ReadonlyArray<string>;
-}
-
-/** What the user's permission rules say of a plan's commands. */
-export const admissionOf = (plan: Plan): Effect.Effect<Admission, PermissionError, Permission> =>
-  Effect.gen(function* () {
-    const { verdict } = yield* Permission;
-    const verdicts = yield* Effect.forEach(commandsIn(plan), (command) =>
-      Effect.map(verdict({ kind: "run", command }), (it) => ({ ...it, command })),
-    );
-    const denied = verdicts.find(({ decision }) => decision === "deny");
-    return {
-      refusal:
-        denied && `your permission rules deny ${spanOf(denied.command)}${denied.reason ? ` (${denied.reason})` : ""}`,
-      toAsk: verdicts.filter(({ decision }) => decision === "ask").map(({ command }) => command),
-    };
-  });
 
 /** What one retry turn may hold of the failures' output, and the least that is worth showing of one. */
 const OUTPUT_CHARS = 4000;
@@ -82,8 +61,11 @@ export const roundOf = <R>(
     const { plan, baseline } = goal;
     const editedFiles = yield* editedSince(baseline);
     // The rules may have changed since the goal was set.
-    const { refusal } = yield* admissionOf(plan);
-    if (refusal !== undefined) return { kind: "undecided", reason: refusal, editedFiles } satisfies Round;
+    const refusal = yield* heldToRules(plan).pipe(
+      Effect.as(""),
+      Effect.catchTag("Refusal", ({ message }) => Effect.succeed(message)),
+    );
+    if (refusal) return { kind: "undecided", reason: refusal, editedFiles } satisfies Round;
 
     const runs = yield* runsOf(goal, tools);
     const failed = runs.filter(({ isPass }) => !isPass);

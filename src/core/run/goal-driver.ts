@@ -5,20 +5,18 @@ import type { AgentError } from "../../ports/agent.ts";
 import { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
 import { Session } from "../../ports/session.ts";
-import { advise } from "../advise/workflow.ts";
 import { addBills } from "../domain/bill.ts";
-import { callsOf, type Message } from "../domain/message.ts";
-import { advance, type GoalTools } from "../goal/advance.ts";
-import { baselineOf } from "../goal/check-files.ts";
+import type { Message } from "../domain/message.ts";
 import type { Happening } from "../goal/machine.ts";
 import type { Plan } from "../goal/plan.ts";
-import type { Stall } from "../goal/prompts.ts";
-import { type Goal, NO_GOAL, timeLeftMsOf } from "../goal/state.ts";
+import { type Goal, timeLeftMsOf } from "../goal/state.ts";
 import { checkLineOf, failureLineOf, verdictOf } from "../goal/wording.ts";
 import { saveChain } from "../memory/chain-file.ts";
-import { wordsForAdvisorOf } from "../memory/record.ts";
+import * as Facts from "../thread/facts.ts";
+import { makeGoalKeeper } from "../thread/goal.ts";
+import { startGoal } from "../thread/goal-command.ts";
+import type { GoalHost } from "../thread/goal-steps.ts";
 import { takePatientTurn } from "./patient-turn.ts";
-import type { Advisor } from "./request.ts";
 import { type Tally, talliedModelOf } from "./tally.ts";
 import type { Running, TurnPorts } from "./turn.ts";
 
@@ -31,32 +29,27 @@ export interface GoalEnd {
 const messagesOf = ({ turns }: Tally): ReadonlyArray<Message> =>
   turns.flatMap(({ prompt, messages }) => [{ role: "user", text: prompt, toolCalls: [] }, ...messages]);
 
-const adviceOn = ({ request, tally }: Running, advisor: Advisor, stall: Stall) =>
-  Effect.gen(function* () {
-    const soFar = yield* tally;
-    const advisorModel = advisor.model ?? soFar.chain.thread?.size?.model ?? "";
-    const settings = { advisorModel, advisorEffort: advisor.effort };
-    const advice = yield* advise({ ...stall, ...wordsForAdvisorOf(soFar.chain), settings }).pipe(
-      Effect.provideService(Model, talliedModelOf(advisor.backend, tally, request.prices)),
-      Effect.provideService(Session, {
-        messages: Effect.succeed(messagesOf(soFar)),
-        identity: Effect.succeed({ threadId: soFar.chain.thread?.id ?? "", project: request.cwd }),
-      }),
-    );
-    return advice.outcome === "failed" ? yield* Effect.fail(advice.text) : advice.text;
-  });
-
-const toolsOf = (running: Running): GoalTools<Permission> => {
-  const { request, tally, note } = running;
-  const { advisor } = request;
+const hostOf = ({ request, tally, note }: Running): GoalHost<never> => {
+  const { advisor, judgeModel, prices } = request;
   return {
-    advise: advisor && ((stall) => adviceOn(running, advisor, stall)),
+    judgeModel,
+    advisor:
+      advisor &&
+      Effect.map(tally, ({ chain }) => ({
+        backend: talliedModelOf(advisor.backend, tally, prices),
+        settings: { advisorModel: advisor.model ?? chain.thread?.size?.model ?? "", advisorEffort: advisor.effort },
+      })),
     spent: Effect.map(tally, ({ bill, sideCalls }) => addBills(bill, sideCalls)),
-    toolCalls: Effect.map(tally, (it) => callsOf(messagesOf(it))),
-    onCheck: (check) => note(`check: ${checkLineOf(check)}`),
-    onReport: note,
+    onWork: (check) => (check ? note(`check: ${checkLineOf(check)}`) : Effect.void),
+    show: note,
   };
 };
+
+/** The run's own turns, as the thread that the judge and the advisor read. */
+const sessionOf = ({ request, tally }: Running): Session["Type"] => ({
+  messages: Effect.map(tally, messagesOf),
+  identity: Effect.map(tally, ({ chain }) => ({ threadId: chain.thread?.id ?? "", project: request.cwd })),
+});
 
 /** Keeps the goal's last word for the records of later runs. */
 const keepVerdict = ({ request, tally }: Running, goal: Goal) =>
@@ -75,17 +68,15 @@ export const driveGoal = (
 ): Effect.Effect<GoalEnd, never, TurnPorts | Model | Permission> =>
   Effect.gen(function* () {
     const { request, tally } = running;
-    const state = yield* Ref.make(NO_GOAL);
+    const keeper = makeGoalKeeper(hostOf(running));
     const judge = talliedModelOf(yield* Model, tally, request.prices);
-    const tell = (happening: Happening) =>
-      Effect.provideService(advance(state, happening, toolsOf(running)), Model, judge);
-    const goalNow = Effect.orDie(Effect.flatMap(state, ({ goal }) => Effect.fromNullable(goal)));
+    const tell = (happening: Happening) => Effect.provideService(keeper.tell(happening), Model, judge);
+    const goalNow = Effect.orDie(Effect.flatMap(keeper.goal, Effect.fromNullable));
     yield* Effect.addFinalizer((exit) =>
       Effect.when(tell({ kind: "cleared", reason: "interrupted" }), () => exit._tag === "Failure"),
     );
 
-    const baseline = yield* baselineOf(plan, request.cwd);
-    let move = yield* tell({ kind: "set", plan, baseline, canAdvise: request.advisor !== undefined });
+    let move = yield* Effect.orDie(startGoal(keeper, plan));
     let opening: string | undefined;
     let error: AgentError | undefined;
     while (move?.kind === "prompt") {
@@ -105,4 +96,4 @@ export const driveGoal = (
     const goal = yield* goalNow;
     yield* keepVerdict(running, goal);
     return { goal, error };
-  }).pipe(Effect.scoped);
+  }).pipe(Effect.scoped, Effect.provideService(Session, sessionOf(running)), Effect.provide(Facts.layer));

@@ -32,6 +32,8 @@ export interface RunRequest {
   readonly timeoutMs: number;
   /** A goal. The Model port is its judge. */
   readonly plan?: Plan | undefined;
+  /** Absent, the Model port's own small model judges. */
+  readonly judgeModel?: string | undefined;
   /** Asked once when the goal stalls. */
   readonly advisor?: Advisor | undefined;
   readonly waitsForLimit?: boolean | undefined;

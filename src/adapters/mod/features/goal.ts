@@ -1,45 +1,109 @@
 import * as Effect from "effect/Effect";
-import { spanOf } from "../../../core/goal/plan.ts";
+import * as Predicate from "effect/Predicate";
+import { advisesOnStall } from "../../../core/advise/workflow.ts";
+import { type Check, spanOf } from "../../../core/goal/plan.ts";
 import { isOpen, isRunning } from "../../../core/goal/state.ts";
 import { planLinesOf, verdictOf } from "../../../core/goal/wording.ts";
-import type { FeatureOf, Hook } from "../feature.ts";
+import { threadFacts } from "../../../core/thread/facts.ts";
+import { makeGoalKeeper } from "../../../core/thread/goal.ts";
+import { makeGoalTurns } from "../../../core/thread/goal-turns.ts";
+import type { FeatureOf, Hook, PluginServices } from "../feature.ts";
+import { callHost, Host, show } from "../host.ts";
+import { isFromUser } from "../origin.ts";
+import { shellOf } from "../ports/shell.ts";
 import { goalCommandOf } from "./goal/command.ts";
-import { type Keeper, keeperOf } from "./goal/keeper.ts";
-import { loopOf } from "./goal/loop.ts";
+import { TURN_HOST } from "./goal/turn-host.ts";
+import { turnHooksOf } from "./goal/turns.ts";
 
-/** The footer names the goal's turn, and the spinner the check under way. */
-const renderOf =
-  (keeper: Keeper): Hook<"ui.render"> =>
-  (event, next) =>
-    Effect.gen(function* () {
-      const goal = yield* keeper.goal;
-      if (goal === undefined || !isOpen(goal)) return yield* next(event);
-      if (event.component === "SessionMode") {
-        const label = isRunning(goal) ? verdictOf(goal) : "goal paused";
-        return yield* next({ ...event, props: { modes: [...event.props.modes, label] } });
-      }
-      if (event.component !== "Spinner" || !/checking|advising/.test(goal.phase)) return yield* next(event);
-      const check = yield* keeper.check;
-      const checking =
-        check?.kind === "run" ? `Checking ${spanOf(check.command.replaceAll("\n", "; "))}` : "Asking the judge";
-      const message = goal.phase === "advising" ? "Asking the advisor" : check ? checking : "Checking";
-      return yield* next({ ...event, props: { ...event.props, message } });
-    });
+/** Checks run in the user's sandbox when it is on. If the settings cannot be read, they run there or not at all. */
+const checkShell = Effect.gen(function* () {
+  const host = yield* Host;
+  const isOn = yield* Effect.match(Effect.tryPromise(host.settings.read), {
+    onSuccess: ({ sandbox }) => Predicate.isRecord(sandbox) && sandbox.enabled === true,
+    onFailure: () => true,
+  });
+  return shellOf(host, { sandbox: isOn || undefined, endsAtExit: true });
+});
+
+const redraw = Effect.ignore(callHost((host) => host.ui.invalidate("ui.render")));
+
+const spinnerTextOf = (check: Check | undefined): string => {
+  if (check === undefined) return "Asking the advisor";
+  return check.kind === "run" ? `Checking ${spanOf(check.command.replaceAll("\n", "; "))}` : "Asking the judge";
+};
 
 export const goalFeature: FeatureOf = (settings) => {
   if (!settings.goal) return { name: "goal", hooks: {}, status: Effect.succeed(["off: /goal is the built-in"]) };
-  const keeper = keeperOf(settings);
-  const loop = loopOf(keeper);
+  let spinner = "Checking";
+  /** Why the thread's saved goal could not be taken up, if it could not. */
+  let unreadable: string | undefined;
+
+  const turns = makeGoalTurns(
+    makeGoalKeeper<PluginServices>(
+      {
+        judgeModel: settings.judgeModel,
+        advisor: advisesOnStall(settings) ? Effect.succeed({ settings }) : undefined,
+        checkShell,
+        spent: Effect.map(threadFacts, ({ spent }) => spent),
+        onWork: (check) => {
+          spinner = spinnerTextOf(check);
+          return redraw;
+        },
+        show,
+      },
+      { onChange: redraw },
+    ),
+    TURN_HOST,
+  );
+  const { keeper } = turns;
+
+  const open = Effect.matchEffect(keeper.open, {
+    onSuccess: (goal) =>
+      goal && isOpen(goal)
+        ? Effect.zipRight(
+            keeper.abandon("Claude Code was closed"),
+            show("this thread has a paused goal: /goal shows it, /goal resume goes on"),
+          )
+        : Effect.void,
+    onFailure: ({ message }) => {
+      unreadable = message;
+      return Effect.logWarning(`no saved goal was taken up: ${message}`);
+    },
+  });
+
+  /** The footer names the goal's turn, and the spinner the check under way. */
+  const render: Hook<"ui.render"> = (event, next) =>
+    Effect.flatMap(keeper.goal, (goal) => {
+      if (goal === undefined || !isOpen(goal)) return next(event);
+      if (event.component === "SessionMode") {
+        const label = isRunning(goal) ? verdictOf(goal) : "goal paused";
+        return next({ ...event, props: { modes: [...event.props.modes, label] } });
+      }
+      const isBusy = event.component === "Spinner" && /checking|advising/.test(goal.phase);
+      return next(isBusy ? { ...event, props: { ...event.props, message: spinner } } : event);
+    });
+
   return {
     name: "goal",
     hooks: {
-      ...loop.hooks,
-      "command.run": goalCommandOf(settings, keeper, loop),
-      "ui.render": renderOf(keeper),
-      "session.start": (event, next) => Effect.zipRight(keeper.open, next(event)),
+      ...turnHooksOf(turns),
+      "command.run": goalCommandOf(
+        turns,
+        Effect.map(open, () => unreadable),
+      ),
+      "ui.render": render,
+      "session.start": (event, next) => Effect.zipRight(open, next(event)),
+      "prompt.submit": (event, next) =>
+        Effect.gen(function* () {
+          yield* open;
+          if (isFromUser(event.origin) && !event.isMeta)
+            yield* turns.typed(/^(?:goal|trimtab|handoff)$/.test(event.command?.name ?? ""));
+          return yield* next(event);
+        }),
       "session.end": (event, next) =>
         Effect.gen(function* () {
-          yield* loop.stop(
+          unreadable = undefined;
+          yield* keeper.tell(
             event.reason === "clear"
               ? { kind: "cleared", reason: "the thread was cleared" }
               : { kind: "paused", reason: "the thread was closed" },
@@ -47,7 +111,7 @@ export const goalFeature: FeatureOf = (settings) => {
           return yield* Effect.ensuring(next(event), keeper.close);
         }),
     },
-    status: Effect.map(Effect.zipRight(keeper.open, keeper.goal), (goal) =>
+    status: Effect.map(Effect.zipRight(open, keeper.goal), (goal) =>
       goal === undefined || goal.phase === "cleared"
         ? ["on, none is set"]
         : [`on, ${verdictOf(goal)}`, ...planLinesOf(goal.plan)],
