@@ -12,6 +12,7 @@ import type { Plan } from "../goal/plan.ts";
 import { type Goal, timeLeftMsOf } from "../goal/state.ts";
 import { checkLineOf, failureLineOf, verdictOf } from "../goal/wording.ts";
 import { saveChain } from "../memory/chain-file.ts";
+import { wordsForAdvisorOf } from "../memory/record.ts";
 import * as Facts from "../thread/facts.ts";
 import { makeGoalKeeper } from "../thread/goal.ts";
 import { startGoal } from "../thread/goal-command.ts";
@@ -36,6 +37,7 @@ const hostOf = ({ request, tally, note }: Running): GoalHost<never> => {
     advisor:
       advisor &&
       Effect.map(tally, ({ chain }) => ({
+        ...wordsForAdvisorOf(chain),
         backend: talliedModelOf(advisor.backend, tally, prices),
         settings: { advisorModel: advisor.model ?? chain.thread?.size?.model ?? "", advisorEffort: advisor.effort },
       })),

@@ -19,8 +19,7 @@ import type { RecordPorts } from "./record.ts";
 
 export type GoalPorts = CheckPorts | RecordPorts | Ledger;
 
-export interface StallAdvisor {
-  readonly settings: AdviceRequest["settings"];
+export interface StallAdvisor extends Pick<AdviceRequest, "settings" | "said" | "background"> {
   /** Absent, the judge's backend advises. */
   readonly backend?: Model["Type"] | undefined;
 }
@@ -33,8 +32,8 @@ export interface GoalHost<R> {
   readonly advisor?: Effect.Effect<StallAdvisor, unknown, R> | undefined;
   /** Where the checks run, if not on the Shell port. Without it they do not run. */
   readonly checkShell?: Effect.Effect<Shell["Type"], unknown, R> | undefined;
-  /** Absent, a goal with `--max-cost-usd` ends as blocked. */
-  readonly spent?: Effect.Effect<Spent, never, R> | undefined;
+  /** Where this is not known, a goal with `--max-cost-usd` ends as blocked. */
+  readonly spent?: Effect.Effect<Spent | undefined, never, R> | undefined;
   /** Told of each check as it starts, and of the advisor with none. */
   readonly onWork?: ((check: Check | undefined) => Effect.Effect<unknown, never, R>) | undefined;
   /** A line for the person, while the goal goes on. */
@@ -60,8 +59,8 @@ const askAdvisor = <R>({ advisor, onWork, show }: GoalHost<R>, stall: Stall) =>
   Effect.gen(function* () {
     if (advisor === undefined) return "";
     if (onWork) yield* onWork(undefined);
-    const { settings, backend = yield* Model } = yield* advisor;
-    const { outcome, text } = yield* Effect.provideService(adviseThread({ ...stall, settings }), Model, backend);
+    const { backend = yield* Model, ...asked } = yield* advisor;
+    const { outcome, text } = yield* Effect.provideService(adviseThread({ ...stall, ...asked }), Model, backend);
     if (outcome !== "failed") return text;
     if (show) yield* show(text);
     return "";

@@ -6,9 +6,9 @@ import { failOpen } from "../domain/fail-open.ts";
 import { abandon, type Happening } from "../goal/machine.ts";
 import { loadGoal, saveGoal } from "../goal/saved.ts";
 import { failingCheckOf, type Goal, type GoalState, isOpen, isRunning, NO_GOAL } from "../goal/state.ts";
+import { keepChecks } from "./checks.ts";
 import { noteThread } from "./facts.ts";
 import { advance, type GoalHost, type GoalPorts, type Move } from "./goal-steps.ts";
-import { keepChecks } from "./checks.ts";
 
 /** Holds a thread's goal, and keeps its saved copy, the thread's facts and its record in step with it. */
 export interface GoalKeeper<R> {

@@ -145,22 +145,25 @@ it.effect("with nobody watching, the verdict is said again after a late turn, un
 
 const anyEvent = FastCheck.constantFrom("turn", "esc", "wait", "message", "pause", "resume", "set");
 
-it.effect.prop("in any order of events, no turn is queued for a goal that is not running", [FastCheck.array(anyEvent)], ([events]) =>
-  hosted(function* ({ project, turns, did, type, answer }) {
-    yield* answer;
-    for (const [at, event] of events.entries()) {
-      project.report = `${at} failed`;
-      did.length = 0;
-      if (event === "turn" || event === "esc") yield* turns.turnStarted(`${at}`);
-      yield* {
-        turn: answer,
-        esc: turns.turnEnded(INTERRUPTED),
-        wait: aMoment,
-        message: turns.typed(false),
-        set: type("`./check` passes"),
-      }[event] ?? type(event);
-      const queued = did.filter((what) => /^(?:retry|opening)$/.test(what));
-      expect(queued.length).toBeLessThanOrEqual(Number(yield* turns.isActive));
-    }
-  }),
+it.effect.prop(
+  "in any order of events, no turn is queued for a goal that is not running",
+  [FastCheck.array(anyEvent)],
+  ([events]) =>
+    hosted(function* ({ project, turns, did, type, answer }) {
+      yield* answer;
+      for (const [at, event] of events.entries()) {
+        project.report = `${at} failed`;
+        did.length = 0;
+        if (event === "turn" || event === "esc") yield* turns.turnStarted(`${at}`);
+        yield* {
+          turn: answer,
+          esc: turns.turnEnded(INTERRUPTED),
+          wait: aMoment,
+          message: turns.typed(false),
+          set: type("`./check` passes"),
+        }[event] ?? type(event);
+        const queued = did.filter((what) => /^(?:retry|opening)$/.test(what));
+        expect(queued.length).toBeLessThanOrEqual(Number(yield* turns.isActive));
+      }
+    }),
 );

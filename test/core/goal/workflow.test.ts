@@ -1,13 +1,9 @@
 import { describe, expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
-import * as Fiber from "effect/Fiber";
-import * as Layer from "effect/Layer";
-import * as TestClock from "effect/TestClock";
 import { Refusal } from "../../../src/core/goal/admission.ts";
 import { threadFacts } from "../../../src/core/thread/facts.ts";
 import { makeGoalKeeper } from "../../../src/core/thread/goal.ts";
 import { obeyGoal } from "../../../src/core/thread/goal-command.ts";
-import { Model } from "../../../src/ports/model.ts";
 import { ADVISOR, ANSWERED, fakeProject } from "../../support/fake-goal.ts";
 
 describe("a goal's command", () => {
