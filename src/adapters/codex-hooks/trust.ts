@@ -9,6 +9,7 @@ const Hook = Schema.Struct({
   command: Schema.optional(Schema.NullOr(Schema.String)),
   currentHash: Schema.String,
   trustStatus: Schema.String,
+  enabled: Schema.Boolean,
 });
 const Listing = Schema.Struct({
   result: Schema.Struct({ data: Schema.Array(Schema.Struct({ hooks: Schema.Array(Hook) })) }),

@@ -3,8 +3,11 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import { wayOutOf } from "../../core/install/managed.ts";
+import type { AgentName } from "../../ports/agent.ts";
 import { ShellError, type ShellResult } from "../../ports/shell.ts";
 import { type ChildRequest, runChild } from "../node/child.ts";
+import { readManagedSettings } from "../node/managed-settings.ts";
 import { PACKAGE_ROOT } from "../node/package-paths.ts";
 import { type Files, writeFiles } from "../node/write-files.ts";
 import type { Script } from "./script.ts";
@@ -24,7 +27,7 @@ export interface Stage {
   readonly model: ScriptedModel;
   readonly home: string;
   readonly project: string;
-  /** The whole environment of what is launched. Of the caller's own, only PATH is in it. */
+  /** The whole environment of what is launched. Of the caller's own, only PATH is in it. To start a host in it by other means, `holdToLoopback` first. */
   readonly env: Readonly<Record<string, string>>;
   /** Runs a program in the project. `options.env` is set over the stage's; `undefined` unsets a variable. */
   readonly launch: (argv: ChildRequest["argv"], options?: LaunchOptions) => Effect.Effect<ShellResult, ShellError>;
@@ -82,6 +85,13 @@ const inTemporaryFolder = <A>(work: () => Promise<A>): Effect.Effect<A, ShellErr
       new ShellError({ reason: "not-started", message: `cannot write in ${tmpdir()}: ${(error as Error).message}` }),
   });
 
+/** Fails where an administrator's settings could send a host's requests past the scripted model. */
+export const holdToLoopback = (host: AgentName): Effect.Effect<void, ShellError> =>
+  Effect.flatMap(readManagedSettings(host), (files) => {
+    const message = wayOutOf(files);
+    return message === undefined ? Effect.void : new ShellError({ reason: "not-started", message });
+  });
+
 /** Sets a stage, which is removed when the scope closes. */
 export const makeStage = (options: StageOptions): Effect.Effect<Stage, ShellError, Scope.Scope> =>
   Effect.gen(function* () {
@@ -94,7 +104,10 @@ export const makeStage = (options: StageOptions): Effect.Effect<Stage, ShellErro
     const project = join(root, options.projectName ?? "project");
     const env = envOf(home, model.url);
     const launch: Stage["launch"] = (argv, given = {}) =>
-      runChild({ cwd: project, timeoutMs: LAUNCH_TIMEOUT_MS, ...given, argv, env: { ...env, ...given.env } });
+      Effect.zipRight(
+        argv[0] === "claude" || argv[0] === "codex" ? holdToLoopback(argv[0]) : Effect.void,
+        runChild({ cwd: project, timeoutMs: LAUNCH_TIMEOUT_MS, ...given, argv, env: { ...env, ...given.env } }),
+      );
 
     yield* inTemporaryFolder(async () => {
       await mkdir(project);

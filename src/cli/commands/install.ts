@@ -7,7 +7,7 @@ import { PACKAGE_ROOT } from "../../adapters/node/package-paths.ts";
 import { settingsOf } from "../../core/domain/settings.ts";
 import { installedOptions } from "../../core/install/claude-steps.ts";
 import { COPY_KEY } from "../../core/install/copy-steps.ts";
-import { askVersion } from "../../core/install/host-version.ts";
+import { askVersion, type HostFault } from "../../core/install/host-version.ts";
 import { installPlan } from "../../core/install/plan.ts";
 import { quote } from "../../core/readers/shell/quote.ts";
 import { SOFT_DENY } from "../../core/rules/auto-mode.ts";
@@ -20,7 +20,7 @@ import { carryOut, planFlags } from "../views/plan.ts";
 import { loadSettings } from "../wiring/configuration.ts";
 import { onThisMachine } from "../wiring/setup.ts";
 
-const unusable = (message: string): Failure => new Failure({ outcome: "agent-failed", message });
+const unusable = ({ message }: HostFault): Failure => new Failure({ outcome: "agent-failed", message });
 
 export const command: CliCommand = defineCommand({
   name: "install",
@@ -43,7 +43,7 @@ export const command: CliCommand = defineCommand({
       const hasClaude = Either.isRight(host);
       if (!hasClaude && (!flags.codex || flags.autoMode || flags.outputStyle)) return yield* unusable(host.left);
       if (flags.codex) yield* Either.mapLeft(yield* askVersion("codex"), unusable);
-      if (!hasClaude) yield* note(`trimtab: ${host.left}, so this installs for Codex alone`);
+      if (!hasClaude) yield* note(`trimtab: ${host.left.message}, so this installs for Codex alone`);
 
       const pluginLines = settingsOf(yield* onThisMachine(installedOptions(target.folder))).settings.commitLines;
       const claude = { ...target, softDeny: flags.autoMode ? SOFT_DENY : [], hasOutputStyle: flags.outputStyle };

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { claudeTargetOf } from "../../adapters/claude-cli/target.ts";
-import { askVersion } from "../../core/install/host-version.ts";
+import { askVersion, isTooOld } from "../../core/install/host-version.ts";
 import { uninstallPlan } from "../../core/install/uninstall-plan.ts";
 import { note } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
@@ -24,7 +24,7 @@ export const command: CliCommand = defineCommand({
       const { steps, left } = yield* onThisMachine(
         uninstallPlan({
           claudeFolder: claudeTargetOf().folder,
-          targetOf: Either.isRight(host) ? claudeTargetOf : undefined,
+          targetOf: Either.isRight(host) || isTooOld(host) ? claudeTargetOf : undefined,
           isPurge: flags.purge,
         }),
       );

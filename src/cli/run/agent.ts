@@ -5,8 +5,10 @@ import { behindProxyIfAble } from "../../adapters/codex-proxy/launch.ts";
 import { SETTINGS, type Settings } from "../../core/domain/settings.ts";
 import type { Agent, AgentName } from "../../ports/agent.ts";
 import { Ledger } from "../../ports/ledger.ts";
+import type { Shell } from "../../ports/shell.ts";
 import { Store } from "../../ports/store.ts";
 import { badInput, type Failure } from "../failure.ts";
+import { refuseOldHost } from "../wiring/host-version.ts";
 import { loadPrices } from "../wiring/prices.ts";
 import type { RunFlags } from "./flags.ts";
 
@@ -54,21 +56,21 @@ export const agentOf = (
   flags: RunFlags,
   settings: Settings,
   env: NodeJS.ProcessEnv,
-): Effect.Effect<Agent["Type"], Failure, Store | Ledger> => {
-  const args = [
-    ...(name === "claude" ? settings.claudeArgs : settings.codexArgs),
-    ...flags.agentArg,
-    ...(flags.permissionMode ? [`--permission-mode=${flags.permissionMode}`] : []),
-    ...(flags.sandbox ? [`--sandbox=${flags.sandbox}`] : []),
-  ];
-  const misfit = misfitOf(name, flags, args);
-  if (misfit !== undefined) return badInput(misfit);
-  const options = { cwd: process.cwd(), env, args };
-  if (name === "codex")
-    return flags.proxy || settings.codexProxy
-      ? proxiedCodex(options, settings)
-      : Effect.succeed(CodexAgent.make(options));
-  // The prompt has been briefed here, and must not be again.
-  const plugin = { ...changedOf(settings), brief: false };
-  return Effect.succeed(ClaudeAgent.make({ ...options, plugin, allowedTools: flags.allow }));
-};
+): Effect.Effect<Agent["Type"], Failure, Shell | Store | Ledger> =>
+  Effect.gen(function* () {
+    const args = [
+      ...(name === "claude" ? settings.claudeArgs : settings.codexArgs),
+      ...flags.agentArg,
+      ...(flags.permissionMode ? [`--permission-mode=${flags.permissionMode}`] : []),
+      ...(flags.sandbox ? [`--sandbox=${flags.sandbox}`] : []),
+    ];
+    const misfit = misfitOf(name, flags, args);
+    if (misfit !== undefined) return yield* badInput(misfit);
+    yield* refuseOldHost(name);
+    const options = { cwd: process.cwd(), env, args };
+    if (name === "codex")
+      return flags.proxy || settings.codexProxy ? yield* proxiedCodex(options, settings) : CodexAgent.make(options);
+    // The prompt has been briefed here, and must not be again.
+    const plugin = { ...changedOf(settings), brief: false };
+    return ClaudeAgent.make({ ...options, plugin, allowedTools: flags.allow });
+  });

@@ -5,6 +5,8 @@ import type { Edit } from "./edit.ts";
 /** Seconds that each hook may take. Stop runs a goal's checks, which have limits of their own. */
 const HOOK_TIMEOUTS = { SessionStart: 30, UserPromptSubmit: 30, SubagentStart: 30, Stop: 3600 };
 
+export const CODEX_HOOK_COUNT = Object.keys(HOOK_TIMEOUTS).length;
+
 /** Codex hands an MCP server only the variables that are named. */
 const PASSED_ON = [
   "TRIMTAB_HOME",

@@ -1,3 +1,4 @@
+import { isKeptByGuard, OFF_UNDER_GUARD } from "../domain/organisation-guard.ts";
 import type { HookLog } from "./hook-log.ts";
 
 export interface Finding {
@@ -24,14 +25,30 @@ export interface Trial {
   readonly hooks: HookLog;
   /** The last line that the goal's run printed. */
   readonly verdict: string;
+  /** Managed settings seat the organisation's guard, which keeps some events from the plugin. */
+  readonly isGuarded: boolean;
 }
 
-/** The most that a lean start may be of the stock one. */
-const LEAN_RATIO = 0.42;
+/** A lean start is about 0.4 of stock, and moves with the host's version and the machine's paths. */
+const USUAL_RATIO = 0.5;
 /** Only a terminal draws, and the trial has none. */
 const TERMINAL_EVENTS = ["ui.render"];
 
-const hooksFindingOf = ({ fired, silent, skipped }: HookLog): Finding => {
+export const GUARD_FINDING = findingOf(
+  "organisation",
+  "note",
+  `managed settings turn off ${OFF_UNDER_GUARD.join("; ")}`,
+);
+
+/** A start that has grown is a cut lost, and no fault. One that saves nothing is. */
+const leanFindingOf = ({ leanChars, stockChars, isGuarded }: Trial): Finding => {
+  const ratio = leanChars / stockChars;
+  const status = ratio <= USUAL_RATIO ? "ok" : ratio < 1 || isGuarded ? "note" : "failed";
+  return findingOf("lean start", status, `${ratio.toFixed(2)} of stock (${leanChars} of ${stockChars} characters)`);
+};
+
+const hooksFindingOf = ({ hooks: { fired, skipped, ...log }, isGuarded }: Trial): Finding => {
+  const silent = log.silent.filter((event) => !(isGuarded && isKeptByGuard(event)));
   const faults = [
     ...silent.filter((event) => !TERMINAL_EVENTS.includes(event)).map((it) => `${it} never fired`),
     ...skipped,
@@ -62,22 +79,18 @@ const idFindingsOf = (seen: Ids, known: Ids, expected: Ids): ReadonlyArray<Findi
 };
 
 export const trialFindingsOf = (trial: Trial, known: Ids, expected: Ids): ReadonlyArray<Finding> => {
-  const { stockChars, leanChars, hooks, verdict, ids } = trial;
+  const { hooks, verdict, ids, isGuarded } = trial;
   if (hooks.fired.length === 0) return [findingOf("plugin", "failed", "this Claude Code did not load it")];
-  const ratio = leanChars / stockChars;
   return [
     findingOf("plugin", "ok", "loads"),
-    hooksFindingOf(hooks),
+    hooksFindingOf(trial),
     findingOf(
       "goal",
       verdict.startsWith("trimtab: goal met") ? "ok" : "failed",
       verdict.replace("trimtab: ", "") || "the scripted goal gave no verdict",
     ),
-    findingOf(
-      "lean start",
-      ratio <= LEAN_RATIO ? "ok" : "failed",
-      `${ratio.toFixed(2)} of stock (${leanChars} of ${stockChars} characters)`,
-    ),
-    ...idFindingsOf(ids, known, expected),
+    leanFindingOf(trial),
+    // The guard hides most ids.
+    ...(isGuarded ? [] : idFindingsOf(ids, known, expected)),
   ];
 };

@@ -3,6 +3,7 @@ import { API_VARIABLES, OWN_KEY } from "../domain/api-variables.ts";
 import { rulesSettings } from "../domain/settings/rules.ts";
 import { type Settings, settingsOf } from "../domain/settings.ts";
 import { type InstalledPlugin, PLUGIN_ID } from "./claude-steps.ts";
+import { CODEX_HOOK_COUNT } from "./codex-edits.ts";
 import { type Finding, findingOf } from "./diagnosis.ts";
 import { isSame } from "./edit.ts";
 import type { HostVersion } from "./host-version.ts";
@@ -12,7 +13,9 @@ export const isForCodex = ({ edits }: Receipt): boolean => edits.some(({ file })
 
 export const claudeFindingOf = (host: HostVersion, receipt: Receipt): Finding => {
   const isUnwanted = isForCodex(receipt) && receipt.claudeFolders.length === 0;
-  return findingOf("Claude Code", Either.isRight(host) ? "ok" : isUnwanted ? "note" : "failed", Either.merge(host));
+  return Either.isRight(host)
+    ? findingOf("Claude Code", "ok", host.right)
+    : findingOf("Claude Code", isUnwanted ? "note" : "failed", host.left.message);
 };
 
 /** How the user's own Claude Code stands. */
@@ -58,21 +61,30 @@ export interface CodexSetup {
   readonly receipt: Receipt;
   readonly hasCopy: boolean;
   /** Our hooks as Codex lists them, if it did. */
-  readonly hooks: ReadonlyArray<{ readonly trustStatus: string }> | undefined;
+  readonly hooks: ReadonlyArray<{ readonly trustStatus: string; readonly enabled: boolean }> | undefined;
 }
 
 export const codexFindingOf = ({ host, receipt, hasCopy, hooks }: CodexSetup): Finding => {
   const found = (status: Finding["status"], detail: string) => findingOf("Codex", status, detail);
-  if (Either.isLeft(host)) return found("note", `${host.left}; only --agent codex needs it`);
+  if (Either.isLeft(host)) {
+    const { reason, message } = host.left;
+    return reason === "too-old" && isForCodex(receipt)
+      ? found("failed", message)
+      : found("note", `${message}; only --agent codex needs it`);
+  }
   const version = host.right;
   if (!isForCodex(receipt)) return found("ok", `${version}; trimtab install --codex would add the hooks`);
   if (!hasCopy) return found("failed", "the copy that its hooks run is gone: run trimtab install --codex");
   if (hooks === undefined) return found("note", `${version}, which did not list its hooks`);
   if (hooks.length === 0) return found("note", `${version}, without our hooks: run trimtab install --codex`);
+  if (hooks.length < CODEX_HOOK_COUNT)
+    return found("note", `${version}, without some of our hooks: run trimtab install --codex`);
   const untrusted = hooks.filter(({ trustStatus }) => trustStatus !== "trusted").length;
-  return untrusted === 0
-    ? found("ok", `${version}, with ${hooks.length} trusted hooks`)
-    : found("note", `${version} skips ${untrusted} of our hooks until you trust them: start codex and open /hooks`);
+  const disabled = hooks.filter(({ enabled }) => !enabled).length;
+  const skips = (count: number, until: string) =>
+    found("note", `${version} skips ${count} of our hooks until you ${until} them: start codex and open /hooks`);
+  if (untrusted > 0) return skips(untrusted, "trust");
+  return disabled > 0 ? skips(disabled, "enable") : found("ok", `${version}, with ${hooks.length} trusted hooks`);
 };
 
 const { openai, anthropic } = API_VARIABLES;

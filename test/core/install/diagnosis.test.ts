@@ -19,7 +19,7 @@ const SOUND_LOG = logOf(HOOKED, ["session.start", "tool.call"]);
 
 /** The findings that are not ok. */
 const troubleOf = (changed: Partial<Trial>) => {
-  const sound = { stockChars: 1000, leanChars: 420, ids: EXPECTED, hooks: hookLogOf(SOUND_LOG) };
+  const sound = { stockChars: 1000, leanChars: 420, isGuarded: false, ids: EXPECTED, hooks: hookLogOf(SOUND_LOG) };
   return trialFindingsOf({ ...sound, verdict: "trimtab: goal met after 1 turn", ...changed }, KNOWN, EXPECTED)
     .filter(({ status }) => status !== "ok")
     .map(({ status, check, detail }) => `${status}: ${check}: ${detail}`);
@@ -49,8 +49,16 @@ it("fails a feature that failed open, and says so once", () => {
   ]);
 });
 
-it("fails a start that is not lean, or that could not be measured", () => {
-  expect(troubleOf({ leanChars: 430 })).toEqual(["failed: lean start: 0.43 of stock (430 of 1000 characters)"]);
+it("blames nothing on the plugin that an organisation's guard keeps from it", () => {
+  const hooks = hookLogOf(logOf([...HOOKED, "prompt.compose", "classic.Stop"], ["session.start", "tool.call"]));
+  expect(troubleOf({ hooks, ids: {}, isGuarded: true })).toEqual([]);
+  expect(troubleOf({ hooks })).toEqual(["failed: hooks: prompt.compose never fired; classic.Stop never fired"]);
+});
+
+it("notes a start that has grown, and fails one that saves nothing or could not be measured", () => {
+  expect(troubleOf({ leanChars: 425 })).toEqual([]);
+  expect(troubleOf({ leanChars: 600 })).toEqual(["note: lean start: 0.60 of stock (600 of 1000 characters)"]);
+  expect(troubleOf({ leanChars: 1000 })).toEqual([expect.stringContaining("failed: lean start")]);
   expect(troubleOf({ leanChars: 0, stockChars: 0 })).toEqual([expect.stringContaining("failed: lean start")]);
 });
 

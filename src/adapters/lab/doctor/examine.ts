@@ -4,8 +4,9 @@ import { version } from "../../../../package.json";
 import { type Settings, settingsOf } from "../../../core/domain/settings.ts";
 import { installedOptions, installedPlugin, settingsFileOf } from "../../../core/install/claude-steps.ts";
 import { COPY_KEY, copySteps, hasCopy } from "../../../core/install/copy-steps.ts";
-import { type Finding, findingOf, trialFindingsOf } from "../../../core/install/diagnosis.ts";
+import { type Finding, findingOf, GUARD_FINDING, trialFindingsOf } from "../../../core/install/diagnosis.ts";
 import { askVersion } from "../../../core/install/host-version.ts";
+import { seatsGuard, wayOutOf } from "../../../core/install/managed.ts";
 import { EMPTY_RECEIPT, loadReceipt } from "../../../core/install/receipt.ts";
 import { readDocument } from "../../../core/install/settings-steps.ts";
 import {
@@ -21,6 +22,7 @@ import type { Shell } from "../../../ports/shell.ts";
 import { Store, writableFolder } from "../../../ports/store.ts";
 import { claudeTargetOf } from "../../claude-cli/target.ts";
 import { listCodexHooks } from "../../codex-hooks/trust.ts";
+import { readManagedSettings } from "../../node/managed-settings.ts";
 import { PACKAGE_ROOT, PLUGIN_FOLDER } from "../../node/package-paths.ts";
 import * as NodeUserFiles from "../../node/user-files.ts";
 import { examineProxy } from "./codex-proxy.ts";
@@ -69,15 +71,25 @@ const claude = (configuration: Configuration) =>
     const { findings, folder } = yield* Effect.catchAll(installation(configuration), ({ message }) =>
       Effect.succeed({ findings: [findingOf("install", "failed", message)], folder: PLUGIN_FOLDER }),
     );
-    const trial = Effect.map(runTrial(folder), (it) => trialFindingsOf(it, KNOWN_IDS, EXPECTED_IDS));
-    return [finding, ...findings, ...(yield* examining("plugin", trial))];
+    const managed = yield* readManagedSettings("claude");
+    const [isGuarded, wayOut] = [seatsGuard(managed), wayOutOf(managed)];
+    const trial = Effect.map(runTrial(folder, isGuarded), (it) => trialFindingsOf(it, KNOWN_IDS, EXPECTED_IDS));
+    const proof = wayOut
+      ? [findingOf("plugin", "note", `not tried, and ${wayOut}`)]
+      : yield* examining("plugin", trial);
+    return [finding, ...findings, ...(isGuarded ? [GUARD_FINDING] : []), ...proof];
   });
 
 const codex = Effect.gen(function* () {
   const setup = yield* Effect.all({ host: askVersion("codex"), receipt, hasCopy });
   const hooks = isForCodex(setup.receipt) ? yield* listCodexHooks(process.env) : undefined;
-  const proxy = Either.isRight(setup.host) ? [yield* examineProxy(process.env)] : [];
-  return [codexFindingOf({ ...setup, hooks }), ...proxy];
+  const finding = codexFindingOf({ ...setup, hooks });
+  if (Either.isLeft(setup.host)) return [finding];
+  const wayOut = wayOutOf(yield* readManagedSettings("codex"));
+  return [
+    finding,
+    wayOut ? findingOf("Codex proxy", "note", `not tried, and ${wayOut}`) : yield* examineProxy(process.env),
+  ];
 });
 
 /** All that `doctor` checks, in the order shown. */

@@ -60,7 +60,7 @@ const script: Script = ({ text, latest, parts, tools }) => {
 const EVERY_HOOK = { askBeforePublishing: true, commitLines: ["Trial: yes"], pullRequestLines: ["Trial: yes"] };
 
 /** Runs real Claude Code against the scripted model, stock and with the plugin in `folder`, so that every hook has a reason to fire. */
-export const runTrial = (folder: string): Effect.Effect<Trial, ShellError | NoRequestError> =>
+export const runTrial = (folder: string, isGuarded: boolean): Effect.Effect<Trial, ShellError | NoRequestError> =>
   Effect.gen(function* () {
     const stage = yield* makeStage({ script });
     const log = join(stage.home, "debug.log");
@@ -87,6 +87,7 @@ export const runTrial = (folder: string): Effect.Effect<Trial, ShellError | NoRe
     return {
       stockChars: sizesOf(stock).total,
       leanChars: sizesOf(lean).total,
+      isGuarded,
       ids: idsOf(debugLog),
       hooks: hookLogOf(debugLog),
       verdict: stdout.trimEnd().split("\n").at(-1) ?? "",

@@ -20,7 +20,7 @@ export interface Planning {
 /** Scripted repeats differ in nothing, so one is enough. Paid ones start to be evidence at ten. */
 const defaultRunsOf = (isScripted: boolean): number => (isScripted ? 1 : 10);
 
-/** Asks the very program that the runs will start, which also shows that it is there. */
+/** Asks the very program that the runs will start, which also shows that it is there, and that a scripted run may start. */
 const versionOf = (agent: AgentName, { isScripted, env }: Planning): Effect.Effect<string, ShellError> =>
   (isScripted
     ? Effect.scoped(Effect.flatMap(makeStage({ script: () => say("") }), (stage) => stage.launch([agent, "--version"])))

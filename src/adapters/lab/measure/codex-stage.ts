@@ -8,7 +8,7 @@ import { Store } from "../../../ports/store.ts";
 import { putBehindProxy } from "../../codex-proxy/launch.ts";
 import * as NodeStore from "../../node/store.ts";
 import type { ProxyError } from "../../proxy/relay.ts";
-import { makeStage, SCRIPTED_KEY, type Stage, type StageOptions } from "../../scripted/launcher.ts";
+import { holdToLoopback, makeStage, SCRIPTED_KEY, type Stage, type StageOptions } from "../../scripted/launcher.ts";
 import type { Exchange } from "../../scripted/script.ts";
 import { NoRequestError } from "./first-request.ts";
 
@@ -28,7 +28,7 @@ export const makeCodexStage = (
   options: StageOptions,
   ledger: Ledger["Type"] = { record: () => Effect.void },
 ): Effect.Effect<CodexStage, ShellError, Scope.Scope> =>
-  Effect.map(makeStage(options), (stage) => ({
+  Effect.map(Effect.zipRight(holdToLoopback("codex"), makeStage(options)), (stage) => ({
     ...stage,
     exec: (args, given) =>
       Effect.gen(function* () {

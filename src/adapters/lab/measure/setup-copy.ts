@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { type Settings, settingsOf } from "../../../core/domain/settings.ts";
 import type { ShellError } from "../../../ports/shell.ts";
-import { claudeFolderOf, foldersDownTo, MANAGED_SETTINGS } from "../../node/host-folders.ts";
+import { claudeFolderOf, foldersDownTo } from "../../node/host-folders.ts";
 import { type Json, objectOf } from "../../node/json-file.ts";
 import { writeFiles } from "../../node/write-files.ts";
 import type { LaunchOptions, Stage } from "../../scripted/launcher.ts";
@@ -27,13 +27,6 @@ export interface SetupCopy {
   readonly options: Partial<Settings>;
 }
 
-const refuseManagedRouting = async (): Promise<void> => {
-  for (const path of MANAGED_SETTINGS) {
-    const { env, hooks } = await readObject(path);
-    if (env || hooks) throw new Error(`${path} sets env or hooks, which could take it elsewhere. Use trimtab capture.`);
-  }
-};
-
 const isInstalls = Schema.is(Schema.NonEmptyArray(Schema.Struct({ installPath: Schema.String })));
 const nameOf = (plugin: string): string => plugin.replace(/@.*/, "");
 
@@ -50,7 +43,6 @@ const memoryIndexOf = (claudeFolder: string, project: string): string =>
   join(claudeFolder, "projects", project.replace(/[^a-zA-Z0-9]/g, "-"), "memory/MEMORY.md");
 
 const copyInto = async (root: string, { env, cwd, project }: User): Promise<SetupCopy> => {
-  await refuseManagedRouting();
   const [home, claudeFolder] = [env.HOME || homedir(), claudeFolderOf(env)];
   const files = new PromptFiles();
   await files.addInstructions(join(claudeFolder, "CLAUDE.md"), home);
