@@ -12,7 +12,7 @@ export interface Case {
 }
 
 const ROOT = "evals/preservation";
-export const SETS = ["corpus", "tuning", "held-out"];
+export const SETS = ["corpus", "tuning", "held-out", "traps"];
 
 export const caseOf = (name: string): Case => ({
   name,

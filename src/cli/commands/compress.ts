@@ -2,9 +2,10 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import * as Effect from "effect/Effect";
 import { runMerged } from "../../adapters/node/merged-output.ts";
+import { countOf } from "../../core/domain/count.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import { unchanged } from "../../core/readers/output/compress.ts";
-import { MAX_CHARS } from "../../core/readers/output/verbatim.ts";
+import { MAX_CHARS, MAX_LINES } from "../../core/readers/output/verbatim.ts";
 import { quote } from "../../core/readers/shell/quote.ts";
 import { originalsInStateFolder } from "../../core/thread/saved-output.ts";
 import { receiveResult } from "../../core/thread/tool-result.ts";
@@ -98,7 +99,7 @@ export const command: CliCommand = defineCommand({
             command: runs ? quote(operands) : (flags.command ?? ""),
             exitCode,
             output: bytes.toString(),
-            view: { kind: "whole" },
+            view: { kind: "unknown" },
           },
           { ...settings, compress: true, compressKeepLines: [...settings.compressKeepLines, ...flags.keep] },
         ).pipe(
@@ -119,6 +120,8 @@ export const command: CliCommand = defineCommand({
         });
       if (isTooLarge)
         yield* note(`trimtab: the output is over ${MAX_CHARS / 1024 / 1024} MiB, so it was passed on whole`);
+      else if (result.reason === "too-large")
+        yield* note(`trimtab: the output has over ${countOf(MAX_LINES)} lines, so it was passed on whole`);
       return runs ? exitCode : EXIT_CODES.done;
     }),
 });

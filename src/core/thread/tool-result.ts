@@ -64,7 +64,7 @@ const saveThenCut = (result: ArrivingResult, settings: ResultSettings) =>
 
     const frame = (before ?? "") + (after ?? "");
     const text = (before ?? "") + (after === undefined ? cut.text : cut.text.trimEnd() + after);
-    const hostChars = frame.length + (view.kind === "whole" ? output.length : view.chars);
+    const hostChars = frame.length + ("chars" in view ? view.chars : output.length);
     const sizes = { originalChars: output.length, hostChars, shownChars: text.length };
     yield* (yield* Ledger).record({ kind: "compression", format: cut.format, ...sizes });
     return { ...cut, text, savedAt };

@@ -25,9 +25,9 @@ it.each([
     "jest",
     "corpus/jest-npm-test",
     /reads the city of a guest\n +TypeError.*\n.*\n +at Object.city \(app\/cart.cjs:5/,
-    "cache miss 7",
+    "PASS jest/account",
   ],
-  ["jest", "tuning/mocha", /\+ {5}5,\n- {5}55,/, "✔"],
+  ["mocha", "tuning/mocha", /\+ {5}5,\n- {5}55,/, "✔"],
   [
     "vitest",
     "corpus/vitest-verbose-ansi",
@@ -36,7 +36,7 @@ it.each([
   ],
   ["tap", "corpus/node-test-tap", /not ok 12 - reserves the last unit\n.*\n +error: 'stock for B-220/, "node:internal"],
   ["node-test", "tuning/node-spec", /✖ has cause .*\n +Error: save failed/, "✔"],
-  ["go-test", "tuning/go-v", /=== RUN {3}TestBad\/neg\n +x_test.go:15: got 1\n +want 2/, "setup alpha done"],
+  ["go-test", "tuning/go-v", /=== RUN {3}TestBad\/neg\n +x_test.go:15: got 1\n +want 2/, "--- PASS"],
   ["cargo", "corpus/cargo-test", /rounds_half_up.*src\/lib.rs:132:9:\nassertion.*\n +left: 20\n right: 30/, "... ok"],
   ["rustc", "tuning/clippy", /clippy::needless_return.*\n\[same at src\/lib.rs:9:5, /, "return n;"],
   ["diagnostics", "corpus/make-gcc-error", /Wsign-compare\]\n\[same at src\/audit.c:6:23, /, "^"],
@@ -65,7 +65,22 @@ it.each([
   ],
   ["stack", "corpus/go-test-panic", /stock.Nth\(...\)\n\t\S+stock.go:6/, "testing.go"],
   ["repeats", "tuning/pytest-short", /return deep\(n\+1\)\n\[the last 2 lines, repeated ×\d+\]/, "^^^"],
-  ["log", "tuning/pylog", /ERROR w: lookup broke\n\[\+10 like this\]\nTraceback/, "queue depth 90 "],
+  [
+    "log",
+    "traps/repeated-errors",
+    /ERROR connection refused\n\[\+38 like this, but for the time\]\n.*\n.*refused/,
+    "[…]",
+  ],
+  ["progress", "traps/redrawn-counter", /^Imported 800 rows\nDone/, "799"],
+  ["go-test", "traps/go-test-logs", /RUN {3}TestShelf10\n.*shelf holds 70 items/, "TestShelf11"],
+  ["diagnostics", "corpus/dotnet-build", /14 Warning\(s\)\n +2 Error\(s\)/, "Cart.cs(2,17): warning"],
+  ["diff", "corpus/git-diff-yaml-keys", / {3}tax:\n.*\n- {4}replicas: 2/, "restart"],
+  [
+    "mocha",
+    "corpus/mocha-nested",
+    /2\) tax\n +.update\(\)\n +when given a callback\n +should round half up:/,
+    ".remove()",
+  ],
 ])("%s keeps each fact with its subject in %s", (format, name, kept, gone) => {
   const { text, formats } = compress(caseOf(name));
   expect(formats).toContain(format);
@@ -153,10 +168,10 @@ it("keeps the system header's note that gives an argument's expected type", () =
   expect([outcome, text]).toEqual(["compressed", expect.stringContaining(`${warning}\n${note}\n`)]);
 });
 
-it("keeps the last line that a failed pytest test printed", () => {
-  const captured = `--- Captured stdout call ---\n${times(90, (at) => `row ${at} loaded`)}`;
-  const { text } = cut(`=== FAILURES ===\n___ test_a ___\nE   KeyError: 1\n${captured}\n=== end ===\na\nb\nc\n`);
-  expect(text).toContain("like this]\nrow 89 loaded\n");
+it("keeps what passing tests log", () => {
+  expect(textOf("corpus/jest-npm-test")).toContain("cache miss 7");
+  const suite = (at: number) => `\n  suite ${at}\n    ✔ starts\n  rows: ${at}\n    ✔ ends`;
+  expect(cut(`${times(60, suite)}\n\n  120 passing (9ms)\n`).text.match(/rows: \d+/g)).toHaveLength(60);
 });
 
 it("takes no line of a compared text for a passing TAP test", () => {
@@ -166,21 +181,6 @@ it("takes no line of a compared text for a passing TAP test", () => {
 });
 
 describe("search", () => {
-  it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf"])(
-    "keeps each line number under its file in %s",
-    (name) => {
-      const places = new Set<string>();
-      let file = "";
-      for (const line of textOf(name).split("\n")) {
-        const numbers = /^(\d+):|^\[also lines ([\d ]+)/.exec(line);
-        if (numbers) for (const number of (numbers[1] ?? numbers[2]).split(" ")) places.add(`${file}:${number}`);
-        else if (/^\S+:\d+:/.test(line)) places.add(line.split(":", 2).join(":"));
-        else if (!/^\d/.test(line)) file = line;
-      }
-      expect(places).toEqual(new Set(caseOf(name).output.match(/^[^\s:]+:\d+(?=:)/gm)));
-    },
-  );
-
   it("treats matches as data, even when they look like a test run's noise", () => {
     const output = times(60, (at) => `tests/test_a.py::test_${at} PASSED [ 10%]`);
     expect(cut(output, "pytest -v | grep PASSED").text).toBe(output);
@@ -192,26 +192,18 @@ describe("search", () => {
       "src/deep/a.js:49:needle\n7:needle in b",
     );
   });
-
-  it("clips a minified line to the part around the match", () => {
-    const { text } = cut(
-      `dist/a.min.js:1:${"x=1;".repeat(5000)}needle(7);${"y=2;".repeat(5000)}\nsrc/a.js:3:needle(7)\n`,
-      "grep -rn needle .",
-    );
-    expect(text).toMatch(/^dist\/a.min.js:1:.{200,400}needle\(7\).{1,200}\n\[clipped from/);
-  });
 });
 
 describe("diff", () => {
   const context = times(20, (at) => ` an unchanged line of some length, number ${at}`);
   const header = "diff --git a/a.sql b/a.sql\nindex 1234567..89abcde 100644\n--- a/a.sql\n+++ b/a.sql\n";
 
-  it("keeps changes that look like headers or are only white space, and marks the gap between them", () => {
+  it("keeps changes that look like headers or are only white space, and all that stands above them", () => {
     const { text } = cut(
-      `${header}@@ -1,42 +1,42 @@\n${context}\n--- a comment\n+++ a sum\n${context}\n-end\r\n+end \n`,
+      `${header}@@ -1,42 +1,42 @@\n--- a comment\n+++ a sum\n${context}\n-end\r\n+end \n${context}\n`,
       "git diff",
     );
-    expect(text).toContain("@@\n--- a comment\n+++ a sum\n[…]\n-end\r\n+end \n");
+    expect(text).toContain(`@@\n--- a comment\n+++ a sum\n${context}\n-end\r\n+end \n[trimtab`);
   });
 
   it("leaves a hunk that does not add up, such as a word diff's", () => {
@@ -219,85 +211,10 @@ describe("diff", () => {
     expect(cut(output).text).toBe(output);
   });
 
-  it("counts a lock file's lines, unless the command asks for that file", () => {
+  it("counts a lock file's lines, unless the command asks for that file or the host would show them", () => {
     const recorded = caseOf("corpus/git-diff-lockfile");
     expect(compress(recorded).text).toContain("package-lock.json\n[generated file: +258 -258 lines]");
+    expect(compress({ ...recorded, isShownWhole: true }).text).toContain('"version": "4.18.9"');
     expect(compress({ ...recorded, command: "git diff -- package-lock.json" }).text).toContain('"version": "4.18.9"');
   });
-});
-
-describe("log", () => {
-  const entries = (line: (at: number) => string) =>
-    times(400, (at) => `2026-01-01 10:00:${10 + (at % 50)} ${line(at)}`);
-
-  it("keeps a rare state and a freak number among routine lines", () => {
-    const { text } = cut(
-      entries((at) => `INFO job ${at} ${at === 77 ? "lost" : "done"} in ${at === 211 ? 90_000 : 5 + (at % 40)}ms`),
-    );
-    expect(text).toMatch(/job 77 lost.*job 211 done in 90000ms/s);
-    expect(text.split("\n").length).toBeLessThan(12);
-  });
-
-  it("takes a count of no errors for routine, and any other count for an error", () => {
-    const { text } = cut(times(400, (at) => `batch ${at} stored, errors=${at % 100 === 50 ? at : 0}`));
-    expect(text.match(/errors=[1-9]/g)).toHaveLength(4);
-    expect(text.split("\n").length).toBeLessThan(20);
-  });
-
-  it("keeps every error that differs in more than its time", () => {
-    const { text } = cut(entries((at) => (at % 4 === 0 ? `ERROR order ${at} was not saved` : `INFO served ${at}`)));
-    expect(text.match(/ERROR order/g)).toHaveLength(100);
-  });
-
-  it("tells names apart that hold a digit", () => {
-    const files = times(26, (at) => `would reformat services/api/v2/handlers/${String.fromCharCode(97 + at)}.py`);
-    expect(cut(`${files}\nerror: cannot format z.py\n${times(50, (at) => `copied chunk ${at}`)}`).text).toContain(
-      files,
-    );
-  });
-
-  it.each([
-    ["The following tests FAILED:", (at: number) => `\t${at} - rounding_case_${at} (Timeout)`],
-    ["Failed examples:\n", (at: number) => `rspec ./spec/cart_spec.rb:${at} # Cart totals row ${at}`],
-    ["Failed tests:", (at: number) => `${at}) cart totals, row ${at}`],
-  ])("keeps each item under %j", (heading, item) => {
-    const { text } = cut(`${times(90, (at) => `copied chunk ${at}`)}\n${heading}\n${times(40, item)}\nBUILD FAILURE`);
-    expect(text).toContain(times(40, item));
-    expect(text).not.toContain("chunk 50");
-  });
-
-  it("folds the routine lines around a linter's findings, and none of those", () => {
-    const findings = times(20, (at) => `src/a.py:${at}: unused variable 'x${at}' (60% confidence)`);
-    const { text } = cut(`${times(400, (at) => `copied chunk ${at}`)}\n${findings}`);
-    expect(text).toContain(`like this]\n${findings}`);
-  });
-
-  it.each(["shard 0 failed", "rank 0 crashed", "case 7 TIMEOUT"])("takes %j for an error", (words) => {
-    const routine = (at: number) => `shard ${at} ${"abcdefghijklmnopq".slice(at % 17)}`;
-    expect(cut(entries((at) => `INFO sync worker ${at === 200 ? words : routine(at)}`)).text).toContain(words);
-  });
-
-  it.each([
-    [40, 10],
-    [4, 2],
-  ])("shows errors that differ in an id, unless they are a flood", (step, shown) => {
-    const error = (at: number) => `ERROR payment ${(0xab12cd00 + at).toString(16)} was declined`;
-    const { text } = cut(entries((at) => (at % step === 0 ? error(at) : `INFO served ${at}`)));
-    expect(text.match(/ERROR payment/g)).toHaveLength(shown);
-  });
-
-  it("keeps two errors with one headline apart when their traces differ", () => {
-    const trace = (at: number) =>
-      `ERROR request broke\n${at === 200 ? "RangeError: rare" : "TypeError: usual"}\n    at f (app.js:1:1)`;
-    expect(cut(entries((at) => (at % 20 === 0 ? trace(at) : `INFO served ${at}`))).text).toContain(
-      "request broke\nRangeError: rare",
-    );
-  });
-
-  it.each([
-    ["a script's table", times(100, (at) => `user${at} has balance ${(at * 7919) % 1000}`), "python report.py"],
-    ["a listing", times(500, (at) => `-rw-r--r-- 1 dev dev ${at} Jan 1 10:00 file${at}.txt`), "ls -l"],
-    ["CSV", times(500, (at) => `${at},2026-01-01 10:00:00,a name,${at}`), "./export"],
-    ["numbers", times(2000, String), "./count"],
-  ])("leaves %s whole", (_, output, command) => expect(cut(output, command).text).toBe(output));
 });

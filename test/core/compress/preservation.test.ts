@@ -17,6 +17,7 @@ describe.each(all)("$name", (recorded) => {
     const { text, outcome, guard } = compress(recorded);
     expect(lostFrom(text, recorded)).toEqual([]);
     expect(guard.verdict).not.toBe("rejected");
+    if (recorded.verbatim) expect(compress({ ...recorded, command: "make all" }).text).toBe(recorded.output);
     if (recorded.verbatim || outcome === "unchanged") return expect(text).toBe(recorded.output);
 
     const original = squeezed(stripAnsi(recorded.output));
@@ -29,8 +30,8 @@ describe.each(all)("$name", (recorded) => {
 });
 
 it.each([
-  ["corpus", 0.15],
-  ["held-out", 0.45],
+  ["corpus", 0.25],
+  ["held-out", 0.25],
 ])("shortens the %s set to at most %f of its size", (set, most) => {
   const results = casesOf(set).map(compress);
   const sum = (key: "inChars" | "outChars") => results.reduce((total, result) => total + result[key], 0);

@@ -39,3 +39,37 @@ it("finds the failure inside one long line, and in a file that was asked for who
   const output = `${"a ".repeat(50_000)}fatal: bad object${" b".repeat(50_000)}`;
   expect(shorten({ command: "cat log", exitCode: 1, output }, 600)).toContain("fatal: bad object");
 });
+
+it("gives a goal's retry the failures of nested Mocha suites, in about 2 KB", () => {
+  const mocha = caseOf("corpus/mocha-nested");
+  for (const maxChars of [2000, 10_000]) {
+    const text = shorten(mocha, maxChars);
+    expect([lostFrom(text, mocha), text.length < 2000]).toEqual([[], true]);
+  }
+});
+
+it.each([600, 10_000])("ranks the end of a failure above its warnings, in %i characters", (maxChars) => {
+  const recorded = caseOf("traps/warnings-then-cause");
+  const trailer = "npm warn a\n".repeat(20);
+  for (const output of [recorded.output, recorded.output + trailer])
+    expect(lostFrom(shorten({ ...recorded, output }, maxChars), recorded)).toEqual([]);
+});
+
+it.each(["corpus/cp-verbose-french", "traps/german-errors"])("keeps the rarer lines of %s, in any language", (name) => {
+  expect(lostFrom(shorten(caseOf(name), 4000), caseOf(name))).toEqual([]);
+});
+
+it("shows a long list at the end of a failure as far as the host would", () => {
+  const paths = Array.from({ length: 250 }, (_, at) => `src/page-${at}.js`).join("\n");
+  const output = `${noise((word) => `warning: ${word} is deprecated`)}\nThese files need formatting:\n${paths}\n`;
+  expect(shorten({ command: "make", exitCode: 1, output }, 10_000)).toContain(`need formatting:\n${paths}\n`);
+});
+
+it("shows no match without the name of its file", () => {
+  const output = noise((word, at) => `src/${Math.floor(at / 4)}.js:${at}:${at % 400 === 2 ? "Error: " : ""}${word}`);
+  let file = "";
+  for (const row of shorten({ command: "grep -rn a src", exitCode: 0, output }, 1500).split("\n")) {
+    if (row.startsWith("src/")) file = row;
+    else if (!row.startsWith("[")) expect(output).toContain(`${file}:${row}`);
+  }
+});

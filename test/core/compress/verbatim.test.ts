@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
 import { compress } from "../../../src/core/readers/output/compress.ts";
-import { MAX_CHARS } from "../../../src/core/readers/output/verbatim.ts";
+import { MAX_CHARS, MAX_LINES } from "../../../src/core/readers/output/verbatim.ts";
 import { overBudget, saveOutput } from "../../../src/core/thread/saved-output.ts";
 import { fakeStore } from "../../support/fakes.ts";
 import { caseOf } from "../../support/preservation.ts";
@@ -14,6 +14,8 @@ it.each([
   "LC_ALL=C sudo /usr/bin/sed -n 1,400p test.log 2>/dev/null",
   "git -C repo show HEAD:test.log",
   "git diff --color-words",
+  "make -n test",
+  "cargo publish --dry-run",
   "bash -c 'head -400 test.log'",
   "find . -name '*.log' -exec cat {} +",
   "ls *.log | xargs cat",
@@ -44,7 +46,8 @@ it.each([
   ["source", "function check() {\n  console.log('test a ... ok');\n}\n\n".repeat(100)],
   ["binary", `${log.output}\0`],
   ["binary", `${log.output}\uFFFD`],
-  ["too-large", "a\n".repeat(MAX_CHARS / 2 + 1)],
+  ["too-large", "a".repeat(MAX_CHARS + 1)],
+  ["too-large", "a\n".repeat(MAX_LINES + 1)],
 ])("knows %s by its content", (reason, output) => {
   const result = compress({ command: "./tool", exitCode: 0, output });
   expect(result.reason).toBe(reason);

@@ -12,9 +12,11 @@ import { goTest } from "./formats/go-test.ts";
 import { jest } from "./formats/jest.ts";
 import { linker } from "./formats/linker.ts";
 import { log } from "./formats/log.ts";
+import { mocha } from "./formats/mocha.ts";
 import { nodeTest } from "./formats/node-test.ts";
 import { npm } from "./formats/npm.ts";
 import { pip } from "./formats/pip.ts";
+import { progress } from "./formats/progress.ts";
 import { pytest } from "./formats/pytest.ts";
 import { repeats } from "./formats/repeats.ts";
 import { rustc } from "./formats/rustc.ts";
@@ -33,9 +35,9 @@ const QUOTING: readonly Format[] = [diff, gitLog, search];
 const FORMATS: readonly Format[] = [
   ...QUOTING,
   ...[eslint, rustc, diagnostics, end],
-  ...[pytest, unittest, jest, vitest, tap, nodeTest, goTest, cargo],
+  ...[pytest, unittest, jest, mocha, vitest, tap, nodeTest, goTest, cargo],
   ...[gitStatus, npm, pip, apt, build, linker],
-  ...[stack, log, repeats],
+  ...[stack, progress, log, repeats],
 ];
 
 const savedBy = (lines: readonly Line[]): number => {
@@ -46,15 +48,17 @@ const savedBy = (lines: readonly Line[]): number => {
 
 /** Lets each format decide on its own lines. Returns the names of those that saved something, the most first. */
 export const classify = (lines: readonly Line[], intent: Intent): string[] => {
-  let saved = savedBy(lines);
-  const shares = [{ name: "progress", share: lines.some((line) => line.fate === "cut") ? saved : 0 }];
+  let saved = 0;
+  const shares: { name: string; share: number }[] = [];
   let unclaimed: string | undefined;
   for (const format of intent.onlySearches ? [search] : FORMATS) {
-    const { name, signature, read } = format;
+    const { name, signature, opens, closes, read } = format;
     // One search of the whole text is far cheaper than one for each line.
     unclaimed ??= lines.map((line) => (line.fate === "fixed" ? "" : line.text)).join("\n");
     if (signature && !new RegExp(signature.source, "m").test(unclaimed)) continue;
-    read(lines, intent);
+    const from = opens ? lines.findIndex(({ text }) => opens.test(text)) : 0;
+    const to = closes ? lines.findLastIndex(({ text }) => closes.test(text)) : -1;
+    read(from > 0 || to >= 0 ? lines.slice(Math.max(0, from), to < 0 ? undefined : to + 1) : lines, intent);
     if (QUOTING.includes(format)) unclaimed = undefined;
     const share = savedBy(lines) - saved;
     shares.push({ name, share });

@@ -9,6 +9,9 @@ export interface Format {
   readonly name: string;
   /** Matches a line that only this tool prints. Without one the format does not run. It must not run over a line end. */
   readonly signature?: RegExp;
+  /** The tool's first line and its last, where it prints such. What stands outside them is not its own. */
+  readonly opens?: RegExp;
+  readonly closes?: RegExp;
   readonly read: (lines: readonly Line[], intent: Intent) => void;
 }
 

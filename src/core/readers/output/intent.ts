@@ -10,20 +10,19 @@ export interface Intent {
   readonly commands: readonly (readonly string[])[];
   /** It prints a file or a part of one, or looks into a saved output. */
   readonly reads: boolean;
-  /** It prints rows of data, which may look alike and are all wanted. */
-  readonly lists: boolean;
+  /** It searches files, and so prints their names. */
   readonly searches: boolean;
   /** Every line was picked by a search, so none of them is noise. */
   readonly onlySearches: boolean;
+  /** The output will not be shown whole in any case. */
+  readonly isOverflowing?: boolean;
 }
 
 const READERS =
   /^(?:cat|tac|zcat|bat|head|tail|less|more|nl|sed|g?awk|cut|jq|yq|xxd|od|hexdump|strings|base64|man|git (?:blame|cat-file))$/;
-const LISTERS =
-  /^(?:ls|find|fd|tree|du|df|ps|lsof|ss|netstat|wc|stat|file|env|printenv|sort|uniq|column|curl|psql|mysql|sqlite3|duckdb|tar|unzip|nm|objdump|readelf|git (?:log|ls-\w+|branch|tag|status|reflog|stash|diff|show|shortlog)|(?:docker|kubectl|npm|pip3?|go|cargo|apt|gh) (?:ps|images|get|ls|list|tree|freeze))$/;
 const SEARCHERS = /^(?:[efz]?grep|rg|ag|ack|git grep)$/;
-// A word diff in colour says what changed by colour alone.
-const EXACT_FLAG = /^--(?:help$|color-words|word-diff=color)/;
+// A word diff in colour says what changed by colour alone, and a dry run is made for its list of steps.
+const EXACT_FLAG = /^--(?:help$|dry-run|color-words|word-diff=color)/;
 const SILENT = /^(?:cd|pushd|popd|export|set|echo|true|done|fi|for)$/;
 // What stands before the program: keywords, wrappers with their flags, durations and assignments.
 const LEAD_IN = /^(?:sudo|time|timeout|nice|command|exec|xargs|do|then|else|if|[!{]|-.*|\d+[smh]?|\w+=.*)$/s;
@@ -80,6 +79,7 @@ const isReader = (stage: Stage): boolean =>
   !stage.isRedirected &&
   ((runs(READERS, stage) && !stage.words.some((word) => word.startsWith("-i"))) ||
     (runs(/^git show$/, stage) && stage.words.some((word) => /^[^-:]*:./.test(word))) ||
+    (runs(/^g?make$/, stage) && stage.words.includes("-n")) ||
     stage.words.some((word) => EXACT_FLAG.test(word)));
 
 export const intentOf = (command: string): Intent => {
@@ -95,8 +95,7 @@ export const intentOf = (command: string): Intent => {
     words: stages.flatMap((stage) => stage.words),
     commands: stages.map((stage) => stage.words),
     reads: stages.some(isReader) || mentionsSavedOutput(command),
-    lists: stages.some((stage) => runs(LISTERS, stage)),
-    searches: stages.some(picks),
+    searches: stages.some((stage) => picks(stage) && !stage.isPiped),
     onlySearches: pipelines.length > 0 && pipelines.every((pipeline) => pipeline.some(picks)),
   };
 };

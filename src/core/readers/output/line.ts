@@ -1,6 +1,6 @@
 import stripAnsi from "strip-ansi";
 
-/** One line of an output, and what the formats have decided about it. A line that nobody cuts is shown. */
+/** One line of an output, and what the formats have decided about it. A line that nobody claims is shown as it is. */
 export interface Line {
   /** As printed, without colour. */
   readonly raw: string;
@@ -26,32 +26,20 @@ const WRAPPER =
 const lineOf = (raw: string): Line => {
   const trimmed = raw.trimEnd();
   const text = trimmed.slice(WRAPPER.exec(trimmed)?.[0].length);
-  // In a failure's diff, a space at the end may be all that differs.
-  const shown = raw.endsWith(" ") && /^E? *[-+] /.test(text) ? raw : trimmed;
-  return { raw, text, fate: "open", shown, cutAs: "", after: undefined };
+  return { raw, text, fate: "open", shown: raw, cutAs: "", after: undefined };
 };
 
-/** Splits an output as a terminal would show it. A counter that a carriage return drew over is already cut. */
 export const linesOf = (output: string): Line[] => {
-  const plain = stripAnsi(output.startsWith("\uFEFF") ? output.slice(1) : output);
-  // Where only some lines end in CR, it is content: a diff may change nothing else.
-  const rows = plain.split(/(?:^|[^\r])\n/.test(plain) ? "\n" : "\r\n");
+  const rows = stripAnsi(output.startsWith("\uFEFF") ? output.slice(1) : output).split("\n");
   if (rows.at(-1) === "") rows.pop();
-  const lines: Line[] = [];
-  for (const row of rows) {
-    if (!row.trimEnd().includes("\r") || /^[-+ ]/.test(row)) {
-      lines.push(lineOf(row));
-      continue;
-    }
-    const drawings = row.split("\r").filter((drawing) => drawing.trim() !== "");
-    for (const [index, drawing] of drawings.entries()) {
-      const line = lineOf(drawing);
-      if (index < drawings.length - 1 && /\d ?%|\d\/\d|\.\.\. *$/.test(drawing)) cut(line, "progress lines");
-      lines.push(line);
-    }
-  }
-  return lines;
+  return rows.map(lineOf);
 };
+
+// 2026-03-02 10:10:00,6.50    north<TAB>6.50    12 | north    north;6.50 (but not the comma in 10:10:00,689 INFO)
+const FIELDS = /[\t|]|;\S|,(?!\d{3} )\S/;
+
+/** It has fields, as a table's row has. However like the next row it is, it is wanted. */
+export const isRow = (text: string): boolean => FIELDS.test(text);
 
 /** The first decision about a line stands, so a format never undoes an earlier one's. */
 export const cut = (line: Line | undefined, as: string): void => {
@@ -81,7 +69,7 @@ export const fix = (line: Line | undefined, shown?: string): void => {
 /** Undoes whatever was decided: the line is shown whole. */
 export const restore = (line: Line): void => {
   line.fate = "fixed";
-  line.shown = line.raw.trimEnd();
+  line.shown = line.raw;
 };
 
 /** Our own words always stand in brackets on a line of their own. */

@@ -1,20 +1,22 @@
-import type { CommandOutput } from "../../domain/command-output.ts";
-import { isError, isLibrary, isWarning } from "./alarm.ts";
-import { type Compression, type CompressOptions, closingNote, compress } from "./compress.ts";
+import { isError } from "./alarm.ts";
+import {
+  type CompressInput,
+  type Compression,
+  closingNote,
+  compress,
+  compressed,
+  intentFor,
+  packed,
+  unchanged,
+  wantedBy,
+} from "./compress.ts";
 import { linesOf, wellFormed } from "./line.ts";
+import { pick } from "./pick.ts";
+import { NOT_RUN, rowsOf, type Tidied, textOf, tidy } from "./tidy.ts";
+import { verbatimOf } from "./verbatim.ts";
 
-// A test's or a compiler's own verdict, which outranks a log line that merely says "error".
-const VERDICT =
-  /^\s*(?:E {3}|_{3} |● |not ok |[✗✘✕✖×] |(?:--- )?FAIL|panic:|thread .{0,200} panicked|error(?:\[\w+\])?:|[\w.]{0,80}(?:Error|Exception)\b)|[:-] (?:fatal )?error\b|\bFAILED\b|\bFATAL\b|\b[1-9]\d{0,8} failed\b|undefined reference/;
-const DETAIL = /^\s*(?:[-+>] |at |❯ |--> |File "|Expected|Received|left:|right:|\[same at )|^\s*\S{1,300}\.\w{1,6}:\d/;
-
-/** How far below a failure its message, values and frames are looked for. */
-const DETAIL_LINES = 12;
-const END_LINES = 3;
-const GAP = "[…]";
-
-/** Lower ranks are kept first. */
-const RANK = { end: 0, verdict: 1, detail: 2, error: 2, near: 4, warning: 6, other: 9 };
+/** Of an output that is too large to read, this much of each end is looked at. */
+const END_CHARS = 200_000;
 
 /** A long line keeps its start, and the part around its first sign of failure. */
 const clipped = (text: string, maxChars: number): string => {
@@ -25,73 +27,40 @@ const clipped = (text: string, maxChars: number): string => {
   return `${text.slice(0, half)}…${text.slice(from, from + half)}${from + half < text.length ? "…" : ""}`;
 };
 
-/** Each line's rank. A line like many before it ranks lower each time, so that noise cannot crowd out a rare failure. */
-const ranksOf = (rows: readonly string[]): number[] => {
-  const seen = new Map<string, number>();
-  const crowding = (row: string): number => {
-    const shape = (row.match(/\b[A-Za-z]{2,}\b/g) ?? []).slice(0, 3).join(" ");
-    const count = seen.get(shape) ?? 0;
-    seen.set(shape, count + 1);
-    return Math.log2(count + 1);
-  };
-  let failure = { index: Number.NEGATIVE_INFINITY, penalty: 0 };
-  return rows.map((row, index) => {
-    const isNear = index - failure.index <= DETAIL_LINES;
-    let rank: number;
-    if (VERDICT.test(row) || isError(row)) {
-      rank = (VERDICT.test(row) ? RANK.verdict : RANK.error) + crowding(row);
-      failure = { index, penalty: rank - RANK.verdict };
-    } else if (isWarning(row)) rank = RANK.warning + crowding(row);
-    else if (isNear && DETAIL.test(row) && !isLibrary(row)) rank = RANK.detail + failure.penalty;
-    else if (index - failure.index <= 2) rank = RANK.near + failure.penalty + crowding(row);
-    else rank = RANK.other + crowding(row);
-    const fromEnd = rows.length - 1 - index;
-    return fromEnd < END_LINES ? Math.min(rank, RANK.end + fromEnd * RANK.detail) : rank;
-  });
-};
-
-/** The best rows that fit, in their own order, with a mark at each gap. */
-const pick = (rows: readonly string[], maxChars: number): { text: string; count: number } => {
-  const ranks = ranksOf(rows);
-  // Among equals, the first failures and the last ones say the most.
-  const depth = (index: number): number => Math.min(index, rows.length - 1 - index);
-  const order = [...rows.keys()].sort((a, b) => (ranks[a] ?? 0) - (ranks[b] ?? 0) || depth(a) - depth(b));
-  const picked = new Set<number>();
-  let room = maxChars - GAP.length - 1;
-  for (const index of order) {
-    const neighbours = Number(picked.has(index - 1)) + Number(picked.has(index + 1));
-    const cost = (rows[index] ?? "").length + 1 + (1 - neighbours) * (GAP.length + 1);
-    if (cost > room) continue;
-    picked.add(index);
-    room -= cost;
-  }
-  const shown = rows.flatMap((row, index) =>
-    picked.has(index) ? [row] : index === 0 || picked.has(index - 1) ? [GAP] : [],
-  );
-  return { text: shown.join("\n"), count: picked.size };
+const tidiedOf = (input: CompressInput): Tidied => {
+  const { output } = input;
+  const intent = intentFor(input, true);
+  const verbatim = verbatimOf(output, intent, input.wholeCommands ?? []);
+  const tidied = verbatim ? undefined : tidy(output, intent, wantedBy(input));
+  if (tidied && tidied.guard.verdict !== "rejected") return tidied;
+  const text = verbatim === "too-large" ? `${output.slice(0, END_CHARS)}\n[…]\n${output.slice(-END_CHARS)}` : output;
+  return { rows: rowsOf(linesOf(text)), formats: [], guard: NOT_RUN, leftOut: [] };
 };
 
 /**
- * An output in at most `maxChars` characters, whatever it holds. It is compressed where that is enough. Where it is
- * not, facts have to go: failures and the end stay longest, and the closing note says that lines are missing.
+ * An output in at most `maxChars` characters, whatever it holds. Its noise goes first. Where that is not enough, facts
+ * have to go: failures, rare lines and the end stay longest, and the closing note says that lines are missing.
  */
-export const shorten = (
-  input: CommandOutput & CompressOptions,
-  maxChars: number,
-  { text, outcome }: Compression = compress(input),
-): string => {
-  if (text.length <= maxChars) return text;
+export const fit = (input: CompressInput, maxChars: number): Compression => {
+  if (input.output.length <= maxChars) return compress({ ...input, isShownWhole: true });
+  const tidied = tidiedOf(input);
+  const whole = compressed(input, textOf(tidied.rows), tidied);
+  if (whole.outChars <= maxChars) return whole;
 
   const maxLineChars = Math.min(600, Math.max(40, Math.floor(maxChars / 4)));
-  const rows = linesOf(text)
-    .filter((line) => line.fate !== "cut" && line.text !== "")
-    .map((line) => clipped(line.shown, maxLineChars));
-  if (outcome === "compressed") rows.pop();
-  const noteOf = (count: number): string =>
-    closingNote(input.exitCode, `${count} of ${rows.length} lines to fit, which may include failures`, input.savedAt);
-  const room = maxChars - noteOf(rows.length).length - 1;
-  if (room < maxLineChars)
-    return wellFormed((rows.findLast(isError) ?? rows.at(-1) ?? "").slice(0, Math.max(0, maxChars)));
-  const picked = pick(rows, room);
-  return wellFormed(`${picked.text}\n${noteOf(rows.length - picked.count)}`);
+  const rows = packed(tidied.rows).map((row) => ({ ...row, text: clipped(row.text, maxLineChars) }));
+  const summaryOf = (count: number): string => `${count} of ${rows.length} lines to fit, which may include failures`;
+  const room = maxChars - closingNote(input, summaryOf(rows.length)).length - 2;
+  if (room < maxLineChars) {
+    const last = rows.findLast(({ text }) => isError(text)) ?? rows.at(-1);
+    return {
+      ...unchanged(input.output, "no-gain"),
+      text: wellFormed(last?.text.slice(0, Math.max(0, maxChars)) ?? ""),
+    };
+  }
+  const picked = pick(rows, { room, keepsFacts: false, isWanted: wantedBy(input) });
+  const formats = [...tidied.formats, "fit"];
+  return compressed(input, wellFormed(picked.text), { ...tidied, formats }, summaryOf(picked.leftOut));
 };
+
+export const shorten = (input: CompressInput, maxChars: number): string => fit(input, maxChars).text;

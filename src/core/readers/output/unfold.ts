@@ -6,15 +6,16 @@ export interface Row {
   readonly source: string;
   /** The line as it would read alone: with its file's name, and without a wrapper's prefix. */
   readonly text: string;
+  /** The next row was drawn over this one, or stands under it as under a file's name. */
+  isSuperseded: boolean;
 }
 
+// npm error    #8 1.23    web-1  |    web:test:    ci<TAB>Run make<TAB>2026-01-01T10:00:00.1234567Z
 const PREFIX =
   /^(?:npm (?:error|ERR!|verbose stack) ?|#\d+ [\d.]+ |[a-z][\w.-]*\d +\| |[@\w/-]+:(?:test|build|lint|typecheck): |(?:[^\t]+\t[^\t]+\t)?[\d-]{10}T[\d:]+\.\d{7}Z ?)/;
 const FILE_NAME = /^(?:[A-Z]:)?(?:[^ :]{1,300}|[^:]{1,300}\.\w{1,8})$/;
-
-/** path:12:5: message, path(12,5): message, path:12:5 - message, path:12:text */
-export const PLACED =
-  /^(?![^:]*\d\d:\d\d:\d\d)(?=[^:]*(?::\d|\d\):|:[\\/]))((?:[A-Z]:)?[^\s:(][^:]{0,300}?)(?::(\d+)(?::\d+(?=:| -))?(?::| -)|\((\d+),\d+\):)(.*)$/s;
+// a.c:12:5    a.ts(12,5)    a.py:12     --> a.rs:12:5
+const PLACE = /^(?: *--> )?\S.{0,300}?(?::\d+:\d+|\(\d+,\d+\)|:\d+(?=:))/;
 
 /** `a.c:3:1, b.ts(4,2), c.js 5:1 6:1` */
 const placesOf = (list: string): string[] =>
@@ -25,38 +26,36 @@ const placesOf = (list: string): string[] =>
     return positions.length === 0 ? [entry] : positions.map((position) => `${path.join(" ")}:${position}`);
   });
 
-const underHeading = (heading: string, text: string): string[] | undefined => {
-  if (/^(?:\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d)/.test(text)) return undefined;
-  if (/^\d+[:-]/.test(text)) return [`${heading}${/^\d+:/.test(text) ? ":" : "-"}${text}`];
-  if (text.startsWith(":")) return [heading + text];
-  const lint = /^ +(\d+:\d+) +((?:error|warning) .*)/.exec(text);
-  if (lint) return [`${heading}:${lint[1]}: ${lint[2]}`];
-  return /^\[also lines ([\d ]+)/
-    .exec(text)?.[1]
-    ?.match(/\d+/g)
-    ?.map((number) => `${heading}:${number}:`);
+/** `12:text`, `12-text`, `:text` and ` 12:5  error  text`, each with the file's name in front. */
+const underHeading = (heading: string, text: string): string | undefined => {
+  if (text.startsWith(":")) return heading + text;
+  const found = /^(?!\d{4}-\d\d-\d\d)\d+([:-])|^ +\d+:\d+ +(?:error|warning) /.exec(text);
+  return found ? heading + (found[1] ?? ":") + text.trimStart() : undefined;
 };
 
 /** Spells a text out, one statement a row: matches under a file's name, and places listed after a shared message. */
-export function* unfold(output: string): Generator<Row> {
-  let heading: string | undefined;
-  let shown = "";
-  for (const row of stripAnsi(output).replace("\uFEFF", "").replaceAll("\r", "\n").split("\n")) {
-    const source = row.trim();
-    const text = row.trimEnd().slice(PREFIX.exec(row)?.[0].length);
-    if (text === "") continue;
-    if (text.startsWith("[same at ")) {
-      const message = PLACED.exec(shown)?.[4] ?? "";
-      for (const place of placesOf(text.slice("[same at ".length, -1))) yield { source, text: `${place}:${message}` };
-      continue;
+export const unfold = (output: string): Row[] => {
+  const rows: Row[] = [];
+  let heading: Row | undefined;
+  let placed = "";
+  for (const line of stripAnsi(output).replace("\uFEFF", "").split("\n")) {
+    const source = line.trim();
+    const drawings = line.trimEnd().slice(PREFIX.exec(line)?.[0].length).split("\r");
+    for (const [index, drawing] of drawings.entries()) {
+      if (drawing.trim() === "") continue;
+      if (drawing.startsWith("[same at ")) {
+        const message = placed.replace(PLACE, "");
+        for (const place of placesOf(drawing.slice("[same at ".length, -1)))
+          rows.push({ source, text: place + message, isSuperseded: false });
+        continue;
+      }
+      const spelled = heading && index === 0 ? underHeading(heading.text, drawing) : undefined;
+      const row = { source, text: spelled ?? drawing.trimEnd(), isSuperseded: index < drawings.length - 1 };
+      rows.push(row);
+      if (row.text.includes(":") && PLACE.test(row.text)) placed = row.text;
+      if (heading && spelled) heading.isSuperseded = true;
+      else if (index === 0 && drawing !== "--") heading = FILE_NAME.test(row.text) ? row : undefined;
     }
-    const spelled = heading === undefined ? undefined : underHeading(heading, text);
-    for (const statement of spelled ?? [text]) {
-      shown = statement.includes(":") && PLACED.test(statement) ? statement : shown;
-      yield { source, text: statement };
-    }
-    if (spelled || text === "--" || " \t[".includes(text.charAt(0)) || (heading && text.startsWith(`${heading}:`)))
-      continue;
-    heading = FILE_NAME.test(text) ? text : undefined;
   }
-}
+  return rows;
+};

@@ -6,6 +6,19 @@ export const MIN_CHARS = 1_000;
 /** Ten times what a model can read. Past it, time and memory are better spent passing the output on. */
 export const MAX_CHARS = 16 * 1024 * 1024;
 
+/** Memory goes by the line. */
+export const MAX_LINES = 500_000;
+
+const hasTooManyLines = (output: string): boolean => {
+  if (output.length <= MAX_LINES) return false;
+  let count = 0;
+  for (const end of ["\n", "\r"]) {
+    for (let at = output.indexOf(end); at >= 0 && count <= MAX_LINES; at = output.indexOf(end, at + 1))
+      if (end === "\n" || output[at + 1] !== "\n") count++;
+  }
+  return count > MAX_LINES;
+};
+
 export type Verbatim = "short" | "too-large" | "binary" | "json" | "source" | "read" | "named" | "already-compressed";
 
 export const isCutByUs = (text: string): boolean => text.includes("\n[trimtab: ");
@@ -50,7 +63,7 @@ const isNamed = (intent: Intent, names: readonly string[]): boolean =>
 /** Why an output must come back byte for byte, if it must. */
 export const verbatimOf = (output: string, intent: Intent, wholeCommands: readonly string[]): Verbatim | undefined => {
   if (output.length < MIN_CHARS) return "short";
-  if (output.length > MAX_CHARS) return "too-large";
+  if (output.length > MAX_CHARS || hasTooManyLines(output)) return "too-large";
   if (isNamed(intent, wholeCommands)) return "named";
   if (intent.reads) return "read";
   // U+FFFD is what a decoder leaves of bytes that were not UTF-8.

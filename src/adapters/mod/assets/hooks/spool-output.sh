@@ -16,19 +16,16 @@ __trimtab_copy() (
   command head -c 4194305 "$file" >|"$copy.output"
 )
 
-# A shell has one exit trap, and the user's own comes first.
-__trimtab_has_trap() {
-  if [ -n "${ZSH_VERSION:-}" ]; then
-    [ -n "$(command grep -E ' EXIT$|^TRAPEXIT' "$__trimtab_traps"; command rm -f "$__trimtab_traps")" ]
-  else
-    [ -n "$(trap -p EXIT)" ]
-  fi
-}
-
 # In the host's sandbox the state folder is read-only, and the temporary folder is not.
 __trimtab_spool=$TRIMTAB_SPOOL
 [ -z "${SANDBOX_RUNTIME:-}" ] || __trimtab_spool=${TMPDIR:-/tmp}/trimtab/spool/${TRIMTAB_SPOOL##*/}
 
-# zsh lists its exit trap only outside any function or subshell.
-[ -z "${ZSH_VERSION:-}" ] || { __trimtab_traps=$(command mktemp "${TMPDIR:-/tmp}/trimtab.XXXXXX") && trap >|"$__trimtab_traps"; }
-__trimtab_has_trap || trap '{ [ $? -eq 0 ] || __trimtab_copy || :; } 2>/dev/null' EXIT
+__trimtab_exit() { { [ $? -eq 0 ] || __trimtab_copy || :; } 2>/dev/null; }
+
+# This runs before every command, so it starts no process where it can be helped.
+if [ -n "${ZSH_VERSION:-}" ]; then
+  eval 'zshexit_functions+=(__trimtab_exit)'
+# Bash has one exit trap, and the user's own comes first. Listing one to a closed output fails, but only from version 4 on.
+elif trap -p EXIT >&- 2>/dev/null && { [ "${BASH_VERSION%%.*}" -ge 4 ] || [ -z "$(trap -p EXIT)" ]; }; then
+  trap '{ __trimtab_exit; } 2>/dev/null' EXIT
+fi

@@ -3,7 +3,7 @@ import { cutNoise, type Format } from "../format.ts";
 import { cut, endOf, keep, type Line } from "../line.ts";
 
 const STEP =
-  /^(?:(?:Get|Hit):\d+ |Selecting previously unselected package |(?:Preparing to unpack|Unpacking|Setting up|Removing|Purging configuration files for|Processing triggers for) \S.* \.\.\.$|\(Reading database \.\.\.|(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|update-alternatives: using |Created symlink |Extracting templates from packages|Preconfiguring packages|Adding debian:|Conf \S+ \()/;
+  /^(?:(?:Get|Hit):\d+ |Selecting previously unselected package |(?:Preparing to unpack|Unpacking|Setting up|Processing triggers for) \S.* \.\.\.$|\(Reading database \.\.\.|(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|update-alternatives: using |Created symlink |Extracting templates from packages|Preconfiguring packages|Adding debian:|Conf \S+ \()/;
 // What will be removed, held back or broken is never cut.
 const PACKAGE_LIST =
   /^(?:The following (?:additional packages will be installed|NEW packages will be installed|packages will be upgraded)|(?:Suggested|Recommended) packages):$/;
@@ -15,20 +15,20 @@ const MAX_LIST_LINES = 3;
 export const apt: Format = {
   name: "apt",
   signature:
-    /^(?:Reading package lists\.\.\.|\(Reading database |(?:Unpacking|Setting up) \S+ \(.+\) \.\.\.$|Get:\d+ \w+:)/,
+    /^(?:Reading package lists\.\.\.|\(Reading database |(?:Unpacking|Setting up) \S+ \(\d\S*\) \.\.\.$|Get:\d+ \w+:)/,
   read: (lines) => {
+    // A run that installs nothing was made to see what it would install.
+    const isInstalling = lines.some(({ text }) => text.startsWith("Setting up "));
     for (const [index, line] of lines.entries()) {
       // The step above a complaint names the package that it is about.
       const next = lines[index + 1]?.text ?? "";
       if (
-        /^(?:Setting up|Unpacking|Removing) /.test(line.text) &&
+        /^(?:Setting up|Unpacking) /.test(line.text) &&
         !STEP.test(next) &&
         [next, lines[index + 2]?.text ?? ""].some(isAlarm)
       )
         keep(line);
-      // A simulation was run to see these.
-      if (/^(?:Inst|Remv) /.test(line.text)) keep(line);
-      if (!PACKAGE_LIST.test(line.text)) continue;
+      if (!isInstalling || !PACKAGE_LIST.test(line.text)) continue;
       const isNames = ({ text }: Line): boolean => /^ {2}[a-z\d|][a-z\d +.:|-]*$/.test(text) && !text.includes(": ");
       const names = lines.slice(index + 1, endOf(lines, index + 1, isNames));
       if (names.length > MAX_LIST_LINES) for (const part of [line, ...names]) cut(part, "lines of package names");

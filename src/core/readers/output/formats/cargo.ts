@@ -1,7 +1,7 @@
 import { cutNoise, type Format, keepUnreported } from "../format.ts";
 import { endOf, keep } from "../line.ts";
 
-const STEP = /^ +(?:Compiling|Checking|Downloading|Downloaded|Fresh|Documenting) [\w-]+ v\d/;
+const STEP = /^ +(?:Compiling|Checking|Downloading|Downloaded|Fresh|Documenting) [\w-]+ v\d+\.\d+\.\d/;
 
 /** cargo build and cargo test. The compiler's own messages belong to the rustc format. */
 export const cargo: Format = {

@@ -5,7 +5,7 @@ import { type Diagnostic, foldSame } from "./same-at.ts";
 
 // a.c:3:1: warning: …   a.ts(3,1): error …   a.ts:3:1 - error …   a.go:3:1: undefined: x   a.py:3: error: …
 const DIAGNOSTIC =
-  /^(?=[^:\n]*(?::\d+[: ]|\d\):|:[\\/]))((?:[A-Z]:)?[^\s:(][^:\n]{0,300}?\.?[A-Za-z+]\w{0,7}(?:\(\d+,\d+\)|:\d+:\d+|:\d+(?=: (?:fatal error|error|warning|note):)))(?::| -) (.+)/;
+  /^(?![^:\n]*T\d\d:\d\d:)(?=[^:\n]*(?::\d+[: ]|\d\):|:[\\/]))((?:[A-Z]:)?[^\s:(][^:\n]{0,300}?\.?[A-Za-z+]\w{0,7}(?:\(\d+,\d+\)|:\d+:\d+|:\d+(?=: (?:fatal error|error|warning|note):)))(?::| -) (.+)/;
 const SOURCE = /^ *\d+ \|/;
 const MARKS = /^(?: +\|[\s|^~]*|\s*[~^][\s~^]*)$/;
 const LABEL = /^ +(?:\+\+\+ )?\|/;
@@ -20,13 +20,18 @@ const isAside = (message: string): boolean => /^(?:note:| {2}(?:required|recursi
 /** Cuts the quoted source under a diagnostic, but for an error's first line. Returns the lines that explain it. */
 const cutSource = (body: readonly Line[], isError: boolean): Line[] => {
   let quotes = isError ? 1 : 0;
+  const said: Line[] = [];
+  // A table's rows have a gutter too, but nothing underlines them.
+  const isQuoting = body.some(({ text }) => MARKS.test(text) || LABEL.test(text));
   for (const [index, line] of body.entries()) {
     // tsc --pretty quotes source with no gutter, and underlines it.
-    const isSource = SOURCE.test(line.text) || (/^ *\d+ /.test(line.text) && MARKS.test(body[index + 1]?.text ?? ""));
+    const isSource =
+      isQuoting && (SOURCE.test(line.text) || (/^ *\d+ /.test(line.text) && MARKS.test(body[index + 1]?.text ?? "")));
     if (MARKS.test(line.text) || (isSource && quotes-- <= 0) || (!isError && LABEL.test(line.text)))
       cut(line, "source lines");
+    else if (!isSource && line.text !== "") said.push(line);
   }
-  return body.filter((line) => line.fate === "open" && line.text !== "" && !/^ *\d+ /.test(line.text));
+  return said;
 };
 
 /** gcc names a function once. If its first diagnostic was folded, the others would read as the function's before it. */

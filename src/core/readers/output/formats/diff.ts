@@ -29,19 +29,12 @@ const hunkEnd = (lines: readonly Line[], start: number): number | undefined => {
   return before === 0 && after === 0 && lines.slice(start, end).some(isChange) ? end : undefined;
 };
 
+/** What stands above a change says where it is, in any language. Only the context after a hunk's last change goes. */
 const cutContext = (hunk: readonly Line[]): void => {
   const last = hunk.findLastIndex(isChange);
-  let change: Line | undefined;
   for (const [index, line] of hunk.entries()) {
-    if (!isIdle(line)) {
-      fix(line, line.raw);
-      change = isChange(line) ? line : change;
-      continue;
-    }
-    cut(line, "unchanged lines");
-    // Without a mark, two changes would read as neighbours.
-    if (change && index < last) note(change, "…");
-    change = undefined;
+    if (index > last && isIdle(line)) cut(line, "unchanged lines");
+    else fix(line);
   }
 };
 
@@ -58,7 +51,7 @@ const count = (header: Line, hunks: readonly Line[]): void => {
 export const diff: Format = {
   name: "diff",
   signature: /^(?:diff --(?:git|cc) |\+\+\+ \S)/,
-  read: (lines, { words }) => {
+  read: (lines, { words, isOverflowing }) => {
     const wantsContext = words.some((word) => ASKS_FOR_CONTEXT.test(word));
     let index = 0;
     while (index < lines.length) {
@@ -81,16 +74,21 @@ export const diff: Format = {
         const stop = endOf(lines, end ?? index + 1, (line) => (end ? /^\\/ : /^(?!@@|diff |commit )/).test(line.raw));
         const hunk = lines.slice(index, stop);
         // A merge's hunk, a word diff, or one that `head` cut short is not ours to interpret.
-        if (end === undefined) for (const line of hunk) fix(line, line.raw);
+        if (end === undefined) for (const line of hunk) fix(line);
         else hunks.push(hunk);
         index = stop;
       }
 
       const all = hunks.flat();
       const isAskedFor = words.some((word) => GENERATED.test(` ${word}`));
-      if (GENERATED.test(header.text) && !isAskedFor && all.filter(isChange).length >= MIN_COUNTED_LINES)
+      if (
+        isOverflowing &&
+        GENERATED.test(header.text) &&
+        !isAskedFor &&
+        all.filter(isChange).length >= MIN_COUNTED_LINES
+      )
         count(header, all);
-      else if (wantsContext) for (const line of all) fix(line, line.raw);
+      else if (wantsContext) for (const line of all) fix(line);
       else for (const hunk of hunks) cutContext(hunk);
     }
   },

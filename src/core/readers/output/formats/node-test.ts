@@ -9,7 +9,7 @@ export const nodeTest: Format = {
   signature: /^(?:ℹ (?:tests|pass) \d+| *✔ .* \([\d.]+ms\))$/,
   read: (lines) => {
     cutNoise(lines, {
-      "passing tests": /^ *✔ /,
+      "passing tests": /^ *✔ .* \([\d.]+ms\)$/,
       "header lines": /^(?:ℹ (?:cancelled|skipped|todo) 0| +generatedMessage: \w+,| +code: 'ERR_ASSERTION',| *▶ .*)$/,
     });
     const summary = lines.findIndex((line) => line.text === "✖ failing tests:");

@@ -1,24 +1,30 @@
 import { cutNoise, type Format } from "../format.ts";
-import { keep } from "../line.ts";
+import { keep, type Line } from "../line.ts";
 
-const STEP =
-  /^\s*(?:Collecting \S|Requirement already satisfied: |(?:Downloading|Using cached) \S+(?: \([\d.]+ \w+\))?$|Obtaining dependency information |Found existing installation: |Attempting uninstall: |Uninstalling \S+:$|Successfully uninstalled |Created wheel for |Stored in directory: |Installing collected packages: |Processing \S+\.whl|[━╸╺ ]{10,}[\d.]+\/)|(?: \.\.\. done|: started|: finished with status 'done')$/;
-const SETUPTOOLS =
-  /^\s*(?:(?:copying|adding|creating|writing|reading manifest|byte-compiling) \S*[/.'].*|running [a-z_]+)$/;
+const STEP = [
+  /Collecting \S+(?: \(from .*\))?$/, // Collecting idna<4 (from requests)
+  /(?:Downloading|Using cached|Processing) \S+\.(?:whl|metadata|gz)(?: \([\d.]+ \w+\))?$/, // Downloading idna-3.7.whl (66 kB)
+  /(?:Requirement already satisfied|Found existing installation|Attempting uninstall|Installing collected packages): /,
+  /Uninstalling \S+:$|Successfully uninstalled |Created wheel for |Stored in directory: /,
+  /[━╸╺ ]{10,}[\d.]+\//, // ━━━━━━━━━━━━ 66.8/66.8 kB
+  /(?:Installing|Getting|Preparing|Building|Checking) .*(?: \.\.\. done|: started|: finished with status 'done')$/,
+];
+// copying shop/a.py -> build/lib/shop    adding 'shop/a.py'    running egg_info
+const SETUPTOOLS = /^\s*(?:(?:copying|creating|writing|reading) .*(?:build\/|-info\b)|adding '|running [a-z_]+$)/;
 
 export const pip: Format = {
   name: "pip",
   signature:
-    /^(?:Collecting \S|Requirement already satisfied: |Successfully installed |Processing [./]|Obtaining file:|running (?:bdist_wheel|build_py))/,
+    /^ *(?:Requirement already satisfied: |Installing (?:collected packages|build dependencies)|Preparing metadata \(|running (?:bdist_wheel|build_py))/,
   read: (lines) => {
     // The package that pip was working on when it failed is named by the last of these lines alone.
-    let subject: (typeof lines)[number] | undefined;
+    let subject: Line | undefined;
     for (const line of lines) {
       if (/^(?:Collecting|Processing) /.test(line.text)) subject = line;
       else if (/^\s*(?:error|ERROR):/.test(line.text)) keep(subject);
     }
     cutNoise(lines, {
-      "install steps": STEP,
+      "install steps": new RegExp(`^\\s*(?:${STEP.map(({ source }) => source).join("|")})`),
       "build steps": SETUPTOOLS,
       hints: /^\[notice\] (?:A new release|To update)/,
     });

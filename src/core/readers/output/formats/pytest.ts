@@ -135,7 +135,9 @@ export const pytest: Format = {
       if (/^(?:FAILED|ERROR) \S+::/.test(line.text))
         keep(
           line,
-          isClipped ? line.shown.slice(0, -line.text.length) + (SUMMARY.exec(line.text)?.[0] ?? line.text) : undefined,
+          isClipped
+            ? line.raw.trimEnd().slice(0, -line.text.length) + (SUMMARY.exec(line.text)?.[0] ?? line.text)
+            : undefined,
         );
     }
   },

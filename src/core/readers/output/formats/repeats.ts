@@ -1,6 +1,6 @@
 import { isAlarm } from "../alarm.ts";
 import type { Format } from "../format.ts";
-import { cutRepeat, type Line, note } from "../line.ts";
+import { cutRepeat, isRow, type Line, note } from "../line.ts";
 
 /** A shorter repeat is easier to read again than to look up. */
 const MIN_LINES = 3;
@@ -17,7 +17,7 @@ export const repeats: Format = {
   read: (all) => {
     const lines = all.filter((line) => line.fate !== "cut" && line.text !== "");
     const texts = lines.map((line) =>
-      line.text.startsWith("goroutine ") ? line.text.replace(/\d+/, "") : line.text.trim(),
+      line.text.startsWith("goroutine ") ? line.text.replace(/\d+/, "") : line.raw.trim(),
     );
     const lastShown = new Map<string, number>();
     // No repeat reaches back past a cut, whose lines the reader has not seen in a row.
@@ -27,7 +27,7 @@ export const repeats: Format = {
       const earlier = lastShown.get(text);
       const period = index - (earlier ?? index);
       let end = index;
-      if (earlier !== undefined && (FRAME.test(text) || isAlarm(text))) {
+      if (earlier !== undefined && (FRAME.test(text) || (isAlarm(text) && !isRow(text)))) {
         while (end < lines.length - 1 && texts[end] === texts[end - period] && lines[end]?.fate !== "fixed") end++;
       }
       const rounds = earlier !== undefined && earlier >= floor ? Math.floor((end - index) / period) : 0;

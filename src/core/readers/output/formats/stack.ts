@@ -3,7 +3,7 @@ import type { Format } from "../format.ts";
 import { cut, endOf, indentOf, keep, type Line } from "../line.ts";
 
 // JavaScript, the JVM, Vitest, and the second line of a Rust frame
-const AT = /^\s+(?:at |❯ )\S/;
+const AT = /^\s+(?:at |❯ )\S.*(?::\d+|\))(?: \{)?$/;
 const RUNTIME =
   /\((?:<anonymous>|native|index \d+)\)$|^\s+at (?:java|javax|jdk|sun|org\.(?:junit|gradle|apache\.maven|springframework))\./;
 const PYTHON = /^\s+File ".*", line \d+/;

@@ -3,25 +3,16 @@ import { cutNoise, type Format } from "../format.ts";
 import { cut, endOf, fix, indentOf, keep, type Line } from "../line.ts";
 
 const RESULT = /^ *(not )?ok \d+\b/;
-const FIELD = /^ +[^\s:]+:(?: |$)/;
 const BOOKKEEPING =
   /^ +(?:---|\.\.\.|duration_ms: [\d.]+|type: '(?:test|suite)'|failureType: '(?:testCodeFailure|subtestsFailed)'|code: 'ERR_(?:TEST_FAILURE|ASSERTION)'|stack: \|-)$/;
 
-/** A failure's YAML block. Node spells out both objects after a message that already shows how they differ. */
+/** A failure's YAML block. */
 const readFailure = (block: readonly Line[]): void => {
-  const showsDiff = block.some((line) => line.text.includes("+ actual - expected"));
   const depth = block[0] ? indentOf(block[0]) : 0;
-  let key = "";
+  let isStack = false;
   for (const line of block) {
-    if (indentOf(line) === depth) key = /^ +(\w+):/.exec(line.text)?.[1] ?? "";
-    if (key === "stack" && (isLibrary(line.text) || line.text.endsWith("(<anonymous>)"))) cut(line, "library frames");
-    else if (
-      showsDiff &&
-      /^(?:expected|actual)$/.test(key) &&
-      (indentOf(line) > depth ? FIELD : /:$/).test(line.text)
-    ) {
-      cut(line, "lines of repeated failures");
-    }
+    if (indentOf(line) === depth) isStack = /^ +stack:/.test(line.text);
+    if (isStack && (isLibrary(line.text) || line.text.endsWith("(<anonymous>)"))) cut(line, "library frames");
     keep(line);
   }
 };

@@ -4,6 +4,7 @@ import { cutNoise, type Format } from "../format.ts";
 export const unittest: Format = {
   name: "unittest",
   signature: /^Ran \d+ tests? in [\d.]+s$/,
+  closes: /^Ran \d+ tests? in /,
   read: (lines) =>
     cutNoise(lines, {
       "passing tests": / \.\.\. ok$/,
