@@ -1,6 +1,9 @@
+import * as Clock from "effect/Clock";
 import * as Context from "effect/Context";
 import * as Data from "effect/Data";
 import * as Effect from "effect/Effect";
+import { failOpen } from "../core/domain/fail-open.ts";
+import { type Bounds, surplusOf } from "../core/domain/keeping.ts";
 
 export interface StoreEntry {
   readonly name: string;
@@ -40,3 +43,11 @@ export const writableFolder: Effect.Effect<string, StoreError, Store> = Effect.g
   yield* Effect.zipRight(store.put(key, "probe"), store.remove(key));
   return (yield* store.pathOf(key)).slice(0, -key.length - 1);
 });
+
+/** Keeps a folder of the store bounded, by removing its oldest files. */
+export const sweep = (folder: string, bounds: Bounds): Effect.Effect<void, never, Store> =>
+  Effect.gen(function* () {
+    const [store, now] = [yield* Store, yield* Clock.currentTimeMillis];
+    const files = (yield* store.list(folder)).filter(({ isFolder }) => !isFolder);
+    for (const { name } of surplusOf(files, bounds, now)) yield* store.remove(`${folder}/${name}`);
+  }).pipe(failOpen(`${folder} was not swept`, Effect.void));

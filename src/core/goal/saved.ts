@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect";
-import { Store, StoreError } from "../../ports/store.ts";
-import { sweep } from "../../ports/sweep.ts";
+import { Store, StoreError, sweep } from "../../ports/store.ts";
 import { decodedJsonOf } from "../domain/decode.ts";
 import { hashOf } from "../domain/hash.ts";
 import { STATE } from "../domain/state-folder.ts";

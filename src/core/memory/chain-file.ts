@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect";
-import { Store } from "../../ports/store.ts";
-import { sweep } from "../../ports/sweep.ts";
+import { Store, sweep } from "../../ports/store.ts";
 import { failOpen } from "../domain/fail-open.ts";
 import { hashOf } from "../domain/hash.ts";
 import { jsonOfLine } from "../domain/json-line.ts";

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as v from "valibot";
-import { Store, type StoreError } from "../../ports/store.ts";
-import { sweep } from "../../ports/sweep.ts";
+import { Store, type StoreError, sweep } from "../../ports/store.ts";
 import { Count, decodedJsonOf, listOf, Texts } from "../domain/decode.ts";
 import { hashOf } from "../domain/hash.ts";
 import { STATE } from "../domain/state-folder.ts";
