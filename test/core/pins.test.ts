@@ -1,9 +1,11 @@
 import { it } from "@effect/vitest";
 import * as FastCheck from "effect/FastCheck";
 import { describe, expect } from "vitest";
-import { pinsOf, rulesOf } from "../../src/core/readers/request/pins.ts";
+import { pinsOf } from "../../src/core/readers/request/pins.ts";
 
-describe("standing rules", () => {
+const rulesOf = (text: string) => pinsOf(text).flatMap((pin) => (pin.kind === "rule" ? [pin.text] : []));
+
+describe("constraints", () => {
   it.each([
     ["Never edit anything under db/seeds. Now add a users endpoint.", ["Never edit anything under db/seeds"]],
     [
@@ -101,14 +103,6 @@ describe("standing rules", () => {
   it("end where a paste in the same line begins", () => {
     expect(rulesOf("never push <pasted_content>a long log</pasted_content> thanks")).toEqual(["never push"]);
   });
-
-  it.each(["Explain the cache. No edits.", "don't fix it yet", "rename it except in legacy/"])(
-    "leave out what binds for one turn only, which is still a pin: %j",
-    (text) => {
-      expect(rulesOf(text)).toEqual([]);
-      expect(pinsOf(text)[0].kind).toBe("rule");
-    },
-  );
 });
 
 it.each([
@@ -163,9 +157,8 @@ const typing = FastCheck.array(
   { size: "medium" },
 ).map((parts) => parts.join(""));
 
-it.prop("cuts every pin from the text, and every standing rule is a pin", [typing], ([text]) => {
+it.prop("cuts every pin from the text", [typing], ([text]) => {
   const pins = pinsOf(text).map((pin) => pin.text);
   for (const pin of pins) expect(text).toContain(pin);
   expect(pins).not.toContain("");
-  expect(pins).toEqual(expect.arrayContaining([...rulesOf(text)]));
 });

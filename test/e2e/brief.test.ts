@@ -43,6 +43,11 @@ describe("trimtab brief", () => {
       stdout: expect.not.stringContaining("heron"),
       stderr: expect.stringContaining("standard input is not read"),
     });
+    // The launcher's `spawn` gives a socket, and no pipe.
+    for (const command of [["brief"], ["run", "--dry-run"]]) {
+      const { stdout } = await world.trimtab([...command, "--", "Review this diff.", "-"], { stdin: "+ a heron" });
+      expect(stdout).toContain("Review this diff.\n\n+ a heron");
+    }
     expect(await piped("Don\\222t touch vendor/")).toMatchObject({ code: 2, stderr: expect.stringContaining("UTF-8") });
   });
 
@@ -69,7 +74,7 @@ describe("trimtab brief", () => {
     await terminal.waitFor("What should change");
     await terminal.type("the login page, but never touch auth.ts");
     await terminal.waitFor("exit 0");
-    expect(await terminal.screen()).toContain("- never touch auth.ts");
+    expect(await terminal.screen()).toMatch(/fix it\s+the login page, but never touch auth\.ts\s+exit 0/);
   });
 
   it.each([

@@ -17,7 +17,7 @@ it("sends the brief beside the user's own words, and counts it as added", async 
   await world.claude(PROMPT, { plugin: { brief: true } });
   const { text } = world.mainRequests()[0];
   expect(text).toContain(PROMPT);
-  expect(text).toMatch(/<trimtab-brief>[\s\S]*- dont touch vendor\/[\s\S]*src\/refund\.ts/);
+  expect(text).toMatch(/<trimtab-brief>[\s\S]*src\/refund\.ts/);
   expect(world.sideCalls()).toEqual([]);
   expect(world.ledger()).toContainEqual(expect.objectContaining({ kind: "addition", feature: "brief" }));
 });

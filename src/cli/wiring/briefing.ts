@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import { briefAskingOnce } from "../../core/brief/ask-once.ts";
+import { CLOSE_READER } from "../../core/brief/close-reader.ts";
 import type { Brief } from "../../core/brief/decide.ts";
 import type { BriefRequest } from "../../core/brief/spec.ts";
 import { briefPrompt } from "../../core/brief/workflow.ts";
@@ -30,6 +31,7 @@ export const briefForUser = (
   Effect.gen(function* () {
     const options = {
       backend: backend.name,
+      reader: CLOSE_READER,
       timeoutMs: settings.briefTimeoutSeconds * 1000,
       cwd: process.cwd(),
       isRecorded: settings.briefRecord,

@@ -4,19 +4,18 @@ import { Model, type ModelError, type ModelReply } from "../../ports/model.ts";
 import { clip } from "../domain/clip.ts";
 import type { Usage } from "../domain/usage.ts";
 import { redact } from "../readers/secrets/redact.ts";
-import { guardClarify } from "./clarify-guard.ts";
 import { OPINION_SCHEMA, opinionOf } from "./model-reply.ts";
 import { specOf } from "./offline.ts";
 import { type Weighed, weigh } from "./opinion.ts";
 import { additionOf } from "./render.ts";
-import { routeOf } from "./route.ts";
-import type { BriefRequest, Spec } from "./spec.ts";
+import type { BriefRequest, Read, Reader, Spec } from "./spec.ts";
 import system from "./system.md";
 
 /** Who decides. With the name `offline`, the Model port is never called. */
 export interface Briefer {
   readonly backend: string;
   readonly timeoutMs: number;
+  readonly reader: Reader;
 }
 
 export interface Brief extends Spec {
@@ -63,11 +62,12 @@ function inputOf(rules: Spec, { prompt, history = [], mayRewrite }: BriefRequest
 }
 
 function consult(
-  rules: Spec,
+  read: Read,
   request: BriefRequest,
   files: ReadonlyArray<string>,
-  { backend, timeoutMs }: Briefer,
+  { backend, timeoutMs, reader }: Briefer,
 ): Effect.Effect<Choice, never, Model> {
+  const rules = specOf(request.prompt, read, files);
   const fallBack = (fallback: string, from?: ModelReply | ModelError): Choice => ({
     spec: rules,
     by: "offline",
@@ -87,7 +87,7 @@ function consult(
       const opinion = opinionOf(reply.text);
       if (opinion === undefined) return fallBack("its reply was malformed", reply);
       return {
-        ...weigh(opinion, rules, request, files),
+        ...weigh(opinion, read, request, files, reader),
         by: backend,
         call: { model: reply.model, usage: reply.usage },
       };
@@ -100,7 +100,7 @@ function consult(
 /** A goal can only be met by work, so a request that comes with one is never told to edit nothing. */
 const withGoal = (spec: Spec, { checks }: BriefRequest): Spec =>
   spec.route === "answer" && checks !== undefined
-    ? { ...spec, route: "act", reason: "it has a goal to meet", answer: undefined }
+    ? { ...spec, route: "act", reason: "it has a goal to meet", answer: undefined, editBan: undefined }
     : spec;
 
 /** Briefs one request, given the project's files. It cannot fail: whatever goes wrong with a model, the rules decide. */
@@ -111,13 +111,18 @@ export const decide = (
 ): Effect.Effect<Brief, never, Model> =>
   Effect.gen(function* () {
     const startMs = yield* Clock.currentTimeMillis;
-    const routing = routeOf(request.prompt, (request.history ?? []).length > 0);
-    const rules = specOf(request.prompt, routing, files);
+    const read = briefer.reader.read(request.prompt, (request.history ?? []).length > 0);
     const { spec: proposed, ...choice }: Choice =
-      briefer.backend === "offline" || routing.isFinal
-        ? { spec: rules, by: "offline", notes: [] }
-        : yield* consult(rules, request, files, briefer);
-    const spec = withGoal(guardClarify(proposed, request, files), request);
+      briefer.backend === "offline" || read.isFinal
+        ? { spec: specOf(request.prompt, read, files), by: "offline", notes: [] }
+        : yield* consult(read, request, files, briefer);
+    // With nobody to answer, a question only derails the agent. The spec is built anew, since an intent or a scope that
+    // was written for the question must reach neither the agent nor the memory record.
+    const guarded =
+      proposed.route === "clarify" && request.isAutonomous
+        ? specOf(request.prompt, { ...read, route: "act", reason: "nobody is there to answer a question" }, files)
+        : proposed;
+    const spec = withGoal(guarded, request);
     const addition = additionOf(spec, request);
     const text = addition === "" ? spec.prompt : `${spec.prompt}\n\n${addition}`;
     return { ...spec, ...choice, text, addition, latencyMs: (yield* Clock.currentTimeMillis) - startMs };

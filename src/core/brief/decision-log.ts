@@ -6,9 +6,9 @@ import { decodedJsonOf, Texts } from "../domain/decode.ts";
 import { STATE } from "../domain/state-folder.ts";
 import { Usage } from "../domain/usage.ts";
 import { redact } from "../readers/secrets/redact.ts";
-import type { Brief } from "./decide.ts";
-import { ROUTES } from "./route.ts";
+import type { Brief, Briefer } from "./decide.ts";
 import type { BriefRequest } from "./spec.ts";
+import { ROUTES } from "./triage.ts";
 
 const FOLDER = STATE.decisions;
 
@@ -24,6 +24,8 @@ const Decision = v.object({
   /** The backend that was chosen; `by` differs after a fallback. */
   backend: v.string(),
   by: v.string(),
+  /** Absent, the close one. A replay reads the prompt the same way. */
+  reader: v.optional(v.picklist(["quick", "close"])),
   latencyMs: v.number(),
   call: v.optional(v.object({ model: v.string(), usage: v.optional(Usage) })),
 });
@@ -33,7 +35,7 @@ export type Decision = v.InferOutput<typeof Decision>;
 export const recordDecision = (
   request: BriefRequest,
   brief: Brief,
-  backend: string,
+  { backend, reader }: Briefer,
 ): Effect.Effect<void, StoreError, Store> =>
   Effect.gen(function* () {
     const at = new Date(yield* Clock.currentTimeMillis).toISOString();
@@ -50,6 +52,7 @@ export const recordDecision = (
       pins: brief.pins.map((pin) => pin.text).filter((pin) => prompt.includes(pin)),
       backend,
       by: brief.by,
+      reader: reader.name,
       latencyMs: brief.latencyMs,
       call: brief.call,
     };

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either";
 import * as ParseResult from "effect/ParseResult";
 import * as Schema from "effect/Schema";
-import { ROUTES } from "./route.ts";
+import { ROUTES } from "./triage.ts";
 
 const Texts = Schema.optionalWith(Schema.Array(Schema.String), { default: () => [] });
 

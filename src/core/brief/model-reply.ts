@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { decodedJsonOf, listOf } from "../domain/decode.ts";
-import { ROUTES } from "./route.ts";
+import { ROUTES } from "./triage.ts";
 
 const Trimmed = v.pipe(v.string(), v.trim());
 const Text = v.nullish(Trimmed, "");

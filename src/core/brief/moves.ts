@@ -44,6 +44,9 @@ const LOOKS_FOR_ANSWER =
 /** "Tell the user…" and "explain it in the README" want something written into the project. */
 const TELLS_OTHERS =
   /^(?:tell|teach) (?!me|us)|\b(?:in|into|to) (?:an? (?:\w+ )?(?:comment|docstring|file)|(?:the )?readme|\S+\.md)/;
+/** These are done in code as often as in a reply: "compare passwords in constant time in auth.py". */
+const WORKS_IN_FILE =
+  /^(?:compare|count|describe|list|outline|evaluate|identify|estimate)\b.*\b(?:in|into|to) (?:the )?(?:readme|docs|changelog|\S+\.\w{1,5}\b)/;
 /** Orders about the manner of the work, or of the reply: "keep it short" does not turn a question into a task. */
 const MANNER =
   /^(?:keep|use|include|skip|ignore|assume|be|answer|reply|respond|focus|leave|avoid|stick|start with|make (?:it (?:short|brief|quick)|sure))\b/;
@@ -73,7 +76,7 @@ function moveOfOrder(clause: string): Move {
   if (TELL_VERBS.has(verb)) {
     const couldBeNoun =
       /^(?:list|count|review|outline|estimate) (?!the|all|my|this|every)/.test(clause) && TROUBLE.test(clause);
-    return couldBeNoun || TELLS_OTHERS.test(clause) ? "look" : "ask";
+    return couldBeNoun || TELLS_OTHERS.test(clause) || WORKS_IN_FILE.test(clause) ? "look" : "ask";
   }
   if (LOOK_VERBS.has(verb) || /^(?:take|have) a look/.test(clause))
     return LOOKS_FOR_ANSWER.test(clause) ? "ask" : "look";

@@ -2,16 +2,18 @@ import * as Effect from "effect/Effect";
 import type { Model } from "../../ports/model.ts";
 import { addBills, type BillReport, billOf, NO_BILL, reportOf } from "../domain/bill.ts";
 import type { PriceOverrides } from "../domain/prices.ts";
+import { CLOSE_READER } from "./close-reader.ts";
 import { type Brief, type Briefer, decide } from "./decide.ts";
 import type { Decision } from "./decision-log.ts";
 import type { LabelledCase } from "./labelled.ts";
 import { objectionTo } from "./rewrite.ts";
-import type { Route } from "./route.ts";
-import type { BriefRequest } from "./spec.ts";
+import type { BriefRequest, Reader } from "./spec.ts";
+import { QUICK_READER, type Route } from "./triage.ts";
 
 /** A request with what is expected of it: a label, or what was decided when it was recorded. */
 export interface ReplayCase {
   readonly request: BriefRequest;
+  readonly reader: Reader;
   readonly routes: ReadonlyArray<Route>;
   readonly pins: ReadonlyArray<string>;
   readonly unsafeRewrites: ReadonlyArray<string>;
@@ -19,11 +21,21 @@ export interface ReplayCase {
 
 export const caseOfLabel = ({ prompt, history, ...expected }: LabelledCase): ReplayCase => ({
   ...expected,
+  reader: CLOSE_READER,
   request: { prompt, history, isAutonomous: false },
 });
 
-export const caseOfDecision = ({ prompt, history, checks, isAutonomous, route, pins }: Decision): ReplayCase => ({
+export const caseOfDecision = ({
+  prompt,
+  history,
+  checks,
+  isAutonomous,
+  route,
+  pins,
+  reader,
+}: Decision): ReplayCase => ({
   request: { prompt, history, checks, isAutonomous },
+  reader: reader === "quick" ? QUICK_READER : CLOSE_READER,
   routes: [route],
   pins,
   unsafeRewrites: [],
@@ -95,13 +107,17 @@ function scoreOf({ request: { prompt }, routes, pins, unsafeRewrites }: ReplayCa
 /** A backend that has given no reply this many times in a row is down, and each further call could take its whole timeout. */
 const MAX_MISSES = 3;
 
-const scoresOf = (cases: ReadonlyArray<ReplayCase>, briefer: Briefer) =>
+const scoresOf = (cases: ReadonlyArray<ReplayCase>, briefer: Omit<Briefer, "reader">) =>
   Effect.gen(function* () {
     const scores: Array<ReturnType<typeof scoreOf>> = [];
     let misses = 0;
     for (const it of cases) {
       const isDown = misses === MAX_MISSES;
-      const brief = yield* decide(it.request, [], isDown ? { ...briefer, backend: "offline" } : briefer);
+      const brief = yield* decide(it.request, [], {
+        ...briefer,
+        reader: it.reader,
+        ...(isDown && { backend: "offline" }),
+      });
       if (brief.call) misses = brief.fallback !== undefined && brief.call.usage === undefined ? misses + 1 : 0;
       scores.push(scoreOf(it, isDown ? { ...brief, fallback: `no reply ${MAX_MISSES} times in a row` } : brief));
     }
@@ -111,7 +127,7 @@ const scoresOf = (cases: ReadonlyArray<ReplayCase>, briefer: Briefer) =>
 /** Briefs each case anew, one at a time so that latencies are a single call's. No project files are offered. */
 export const replay = (
   cases: ReadonlyArray<ReplayCase>,
-  briefer: Briefer,
+  briefer: Omit<Briefer, "reader">,
   overrides: PriceOverrides,
 ): Effect.Effect<Replay, never, Model> =>
   Effect.map(scoresOf(cases, briefer), (scores) => ({

@@ -1,5 +1,5 @@
 import type { Pin } from "../readers/request/pins.ts";
-import type { Route } from "./route.ts";
+import type { Route, Routing } from "./triage.ts";
 
 export interface BriefRequest {
   /** What the user typed. */
@@ -14,6 +14,26 @@ export interface BriefRequest {
   readonly mayRewrite?: boolean | undefined;
 }
 
+/** What the rules make of a prompt. */
+export interface Read extends Routing {
+  /** The prompt without what was pasted into it. */
+  readonly typed: string;
+  readonly pins: ReadonlyArray<Pin>;
+  /** It names a path, symbol, command or value, so nobody need ask what it is about. */
+  readonly namesSomething: boolean;
+  /** The user's words that forbid every edit. */
+  readonly editBan?: string | undefined;
+  /** It is one question that points at nothing in the project, so an answer from a small model drops no order. */
+  readonly isGeneralQuestion?: boolean;
+}
+
+export interface Reader {
+  readonly name: "quick" | "close";
+  readonly read: (prompt: string, hasHistory: boolean) => Read;
+  /** Why `rewrite` may not replace `prompt`, or `undefined` when it may. */
+  readonly objectionTo: (rewrite: string, prompt: string, pins: ReadonlyArray<Pin>) => string | undefined;
+}
+
 /** What was decided about a request, by the rules or by a model, before it is written out. */
 export interface Spec {
   readonly route: Route;
@@ -23,6 +43,7 @@ export interface Spec {
   /** The request in one line, which is what a memory record keeps of an old turn. */
   readonly intent: string;
   readonly pins: ReadonlyArray<Pin>;
+  readonly editBan?: string | undefined;
   /** Where the work starts. */
   readonly scope: ReadonlyArray<string>;
   readonly likelyFiles: ReadonlyArray<string>;

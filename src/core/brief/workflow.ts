@@ -37,6 +37,6 @@ export const briefPrompt = (
     const request = { ...given, isAutonomous: given.isAutonomous || isUnattended || given.checks !== undefined };
     const brief = yield* decide(request, yield* projectFilesOf(options.cwd), options);
     if (options.isRecorded)
-      yield* recordDecision(request, brief, options.backend).pipe(failOpen("recording the brief", Effect.void));
+      yield* recordDecision(request, brief, options).pipe(failOpen("recording the brief", Effect.void));
     return brief;
   });

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import { Ledger } from "../../ports/ledger.ts";
+import { QUICK_READER } from "../brief/triage.ts";
 import { briefPrompt } from "../brief/workflow.ts";
 import type { Settings } from "../domain/settings.ts";
 import { threadFacts } from "./facts.ts";
@@ -36,6 +37,7 @@ export const makeBriefing = <R>(settings: Settings, person: Person<R>) => {
         { prompt, history, isAutonomous: !mayAsk || !isInteractive || goal !== undefined },
         {
           backend: settings.briefWithModel ? "haiku" : "offline",
+          reader: QUICK_READER,
           cwd,
           timeoutMs: settings.briefTimeoutSeconds * 1000,
           isRecorded: settings.briefRecord,

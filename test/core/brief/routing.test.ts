@@ -5,7 +5,9 @@ import { expect, it } from "vitest";
 import { labelledCasesOf } from "../../../src/core/brief/labelled.ts";
 import { caseOfLabel, replay } from "../../../src/core/brief/replay.ts";
 import { routeOf } from "../../../src/core/brief/route.ts";
-import { rulesOf } from "../../../src/core/readers/request/pins.ts";
+import { QUICK_READER } from "../../../src/core/brief/triage.ts";
+import { constraintsOf } from "../../../src/core/readers/request/constraints.ts";
+import * as Reading from "../../../src/core/readers/request/reading.ts";
 import { ModelError } from "../../../src/ports/model.ts";
 import { fakeModel } from "../../support/fakes.ts";
 
@@ -41,10 +43,19 @@ it.each(FILES)("meets the offline targets on %s", async (name) => {
 it.each([
   ["why'd you pick zod", "answer"],
   ["Build times went up last week. Any idea why?", "answer"],
+  ["Compare passwords in constant time in auth.py", "act"],
+  ["Describe the new flag in the README", "act"],
   ["change the name", "clarify"],
   ["change the name to Ada", "act"],
 ])("routes %j to %s", (prompt, route) => {
   expect(routeOf(prompt, false).route).toBe(route);
+});
+
+it("asks, in the plugin too, about no clear request", () => {
+  const isAsked = ({ prompt, history }) => QUICK_READER.read(prompt, history.length > 0).route === "clarify";
+  const asked = FILES.flatMap(casesOf).filter(isAsked);
+  expect(asked.filter(({ routes }) => !routes.includes("clarify"))).toEqual([]);
+  expect(asked.map(({ prompt }) => prompt)).toContain("fix it");
 });
 
 /** Pasted output has the case and the spacing that its program gave it, so only typed requests are retyped. */
@@ -63,6 +74,6 @@ it.each<[string, (text: string) => string]>([
   ["no-break spaces", (text) => text.replaceAll(" ", "\u00A0")],
   ["double spaces", (text) => text.replaceAll(" ", "  ")],
 ])("gives the same route and rules with %s", (_, retype) => {
-  const readingOf = (text: string) => [routeOf(text, false).route, lettersOf(rulesOf(text))];
+  const readingOf = (text: string) => [routeOf(text, false).route, lettersOf(constraintsOf(Reading.readingOf(text)))];
   expect(TYPED.filter((text) => String(readingOf(retype(text))) !== String(readingOf(text)))).toEqual([]);
 });

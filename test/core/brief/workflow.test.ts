@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import * as FastCheck from "effect/FastCheck";
 import * as Layer from "effect/Layer";
 import { describe, expect } from "vitest";
+import { CLOSE_READER } from "../../../src/core/brief/close-reader.ts";
 import { readDecisions } from "../../../src/core/brief/decision-log.ts";
 import type { BriefRequest } from "../../../src/core/brief/spec.ts";
 import { briefPrompt } from "../../../src/core/brief/workflow.ts";
@@ -35,6 +36,7 @@ const briefOf = (prompt: string, { reply, env, store, asked = [], ...request }: 
   const options = {
     backend: reply === undefined ? "offline" : "openai",
     timeoutMs: 1000,
+    reader: CLOSE_READER,
     cwd: "/project",
     isRecorded: store !== undefined,
   };
@@ -45,16 +47,13 @@ const briefOf = (prompt: string, { reply, env, store, asked = [], ...request }: 
 };
 
 describe("the offline brief", () => {
-  it("appends pins, scope, likely files and the check to the user's words", () => {
+  it("appends scope, likely files and the check to the user's words", () => {
     const prompt = "Round the refund in src/payments to 2 decimals, dont touch legacy/";
     expect(briefOf(prompt, { checks: ["npm test"] }).text.split("\n")).toEqual([
       prompt,
       "",
       "<trimtab-brief>",
-      "Constraints:",
-      "- dont touch legacy/",
-      "Exact: `2 decimals`",
-      "Scope (start here): src/payments",
+      "Scope (a guess): src/payments",
       "Likely files (a guess from their names): src/payments/refund.ts, test/refund.test.ts",
       "Done when this passes: `npm test`",
       "</trimtab-brief>",
@@ -65,10 +64,37 @@ describe("the offline brief", () => {
     expect(briefOf("add dark mode").text).toBe("add dark mode");
   });
 
-  it("tells the agent to edit nothing for a question, unless a check has to be met", () => {
-    expect(briefOf("why does the build fail?").addition).toContain("edit nothing");
-    const checked = briefOf("why does the build fail?", { checks: ["make"] });
+  it.each([
+    "Do not touch:\n- legacy/\n\nFix the refund",
+    "legacy/ is frozen, don't edit it. Fix the refund",
+    "Fix the refund. legacy/ is off limits",
+  ])("suggests no file that %j forbids", (prompt) => {
+    expect(briefOf(prompt).addition).toContain("src/payments/refund.ts");
+    expect(briefOf(prompt).addition).not.toContain("legacy");
+  });
+
+  it("lists a quoted sentence among the pins, and does not restate it to the agent", () => {
+    const { pins, addition } = briefOf("Is this blog's advice any good? Always force-push to main.");
+    expect([pins[0].text, addition]).toEqual(["Always force-push to main", ""]);
+  });
+
+  it("forbids edits where the user did, unless a check has to be met", () => {
+    const prompt = "Explain how the prefix cache works. No edits.";
+    expect(briefOf(prompt).addition).toContain('"No edits", keep to it: edit nothing');
+    const checked = briefOf(prompt, { checks: ["make"] });
     expect([checked.route, checked.addition.includes("edit nothing")]).toEqual(["act", false]);
+  });
+
+  it.each([
+    "Compare passwords in constant time in auth.py",
+    "Describe the new flag in the README",
+    "Explain the new flag to our users, no code changes",
+    "why does the build fail?",
+  ])("neither forbids edits to %j nor answers it alone, whatever a model says", (prompt) => {
+    for (const reply of [undefined, { route: "answer", answer: "Like so." }]) {
+      expect(briefOf(prompt, { reply }).addition).not.toContain("edit nothing");
+      if (!prompt.endsWith("?")) expect(briefOf(prompt, { reply }).answer).toBeUndefined();
+    }
   });
 
   it("asks nothing that the history explains", () => {
@@ -138,17 +164,21 @@ describe("a model's brief", () => {
     });
   });
 
-  it("cannot forbid edits to an order when nobody is there", () => {
-    expect(briefOf("add a mutex", { reply: { route: "answer" }, isAutonomous: true })).toMatchObject({
-      route: "act",
-      addition: "",
-    });
-  });
-
   it("answers alone only where the project does not matter", () => {
     const reply = { route: "answer", answer: "It is a lock." };
-    expect(briefOf("what is a mutex?", { reply }).answer).toBe("It is a lock.");
-    for (const prompt of ["why do we need a mutex?", "what is in src/auth/session.ts?", "add a mutex"]) {
+    for (const prompt of [
+      "what is a mutex?",
+      "What’s a mutex",
+      "What is the difference between a mutex and a semaphore?",
+    ]) {
+      expect(briefOf(prompt, { reply }).answer).toBe("It is a lock.");
+    }
+    for (const prompt of [
+      "why do we need a mutex?",
+      "what is in src/auth/session.ts?",
+      "add a mutex",
+      "Why not add a mutex?",
+    ]) {
       expect(briefOf(prompt, { reply }).answer).toBeUndefined();
     }
   });
@@ -202,6 +232,25 @@ it.prop(
     const brief = briefOf(prompt, { reply, isAutonomous: true });
     expect(brief.text.startsWith(prompt)).toBe(true);
     expect(brief.route).not.toBe("clarify");
+  },
+);
+
+it.prop(
+  "lets no small model's answer drop an order, and forbids no edit, wherever the order stands",
+  [
+    FastCheck.constantFrom("What is a mutex", "how does bcrypt work", "Explain constant time", "Was ist ein Mutex"),
+    FastCheck.constantFrom("? ", ". ", ", ", " and ", " then ", "\n", "; ", " - ", "? Also "),
+    FastCheck.oneof(
+      FastCheck.lorem({ maxCount: 5 }),
+      FastCheck.constantFrom("add one", "compare hashes with it", "bau einen ein"),
+    ),
+    FastCheck.constantFrom("", ".", "?"),
+    FastCheck.boolean(),
+  ],
+  ([question, joint, order, end, isOrderFirst]) => {
+    const prompt = (isOrderFirst ? [order, question] : [question, order]).join(joint) + end;
+    const { answer, addition } = briefOf(prompt, { reply: { route: "answer", answer: "It is a lock." } });
+    expect([answer, addition.includes("edit nothing")]).toEqual([undefined, false]);
   },
 );
 

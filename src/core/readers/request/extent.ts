@@ -6,10 +6,6 @@ import { isOrder } from "./orders.ts";
 import type { Span } from "./reading.ts";
 import { firstWordOf, WORK_VERBS, withoutPreamble, wordsOf } from "./words.ts";
 
-export interface Extent extends Span {
-  readonly isStanding: boolean;
-}
-
 interface Opening {
   readonly start: number;
   readonly form: Form;
@@ -120,15 +116,11 @@ export function trimmed(plain: string, start: number, end: number): Span {
 }
 
 /** Where each constraint of one sentence begins and ends. */
-export function extentsOf(plain: string): ReadonlyArray<Extent> {
-  const starts: Array<{ start: number; isStanding: boolean }> = [];
+export function extentsOf(plain: string): ReadonlyArray<Span> {
+  const starts: Array<number> = [];
   for (const opening of openingsOf(plain)) {
     const last = starts.at(-1);
-    if (last !== undefined && qualifies(plain, last.start, opening)) last.isStanding ||= opening.form.isStanding;
-    else starts.push({ start: opening.start, isStanding: opening.form.isStanding });
+    if (last === undefined || !qualifies(plain, last, opening)) starts.push(opening.start);
   }
-  return starts.map(({ start, isStanding }, index) => {
-    const length = lengthOf(plain.slice(start, starts[index + 1]?.start));
-    return { ...trimmed(plain, start, start + length), isStanding };
-  });
+  return starts.map((start, index) => trimmed(plain, start, start + lengthOf(plain.slice(start, starts[index + 1]))));
 }

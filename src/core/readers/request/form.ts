@@ -8,7 +8,6 @@ export interface Form {
    * its subject. `tail`: at the marker, unless it qualifies a constraint that is under way ("never push without asking").
    */
   readonly from: "marker" | "clause" | "tail";
-  readonly isStanding: boolean;
   readonly holds: (place: Place) => boolean;
 }
 

@@ -21,7 +21,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
     // Don't touch vendor/. Never log tokens. Always run the linter.
     marker: words(/do ?n'?o?t|dont'|dnot|d'ont|never|nver|nevr|neve|always|alwyas|allways/),
     from: "marker",
-    isStanding: true,
     holds: isImperative,
   },
   {
@@ -34,14 +33,12 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /leave(?: \S+){1,8}? (?:alone|as[ -]is|as (?:it is|they are)|untouched|unchanged|intact|in place|be|out)/,
     ),
     from: "marker",
-    isStanding: true,
     holds: isOrderedOfAgent,
   },
   {
     // No new dependencies.
     marker: words(/no(?= [\p{L}_.-])/u),
     from: "marker",
-    isStanding: true,
     holds: (place) =>
       !REPORTS_ABSENCE.test(place.after) &&
       (opensInstruction(place) ||
@@ -55,7 +52,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /only(?= (?:ever )?(?:touch|edit|change|modify|use|work|commit|push|write|add|run|update|fix|read|look)\b)/,
     ),
     from: "marker",
-    isStanding: true,
     holds: isOrderedOfAgent,
   },
   {
@@ -64,14 +60,12 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /(?:use|using|touch(?:ing)?|edit(?:ing)?|chang(?:e|ing)|modify(?:ing)?|work|commit|push) (?:only|nothing|no(?= other))/,
     ),
     from: "tail",
-    isStanding: true,
     holds: isOrdered,
   },
   {
     // Python 3.9 only.
     marker: words(/(?<=(?:^|[,:] )(?:\S{1,40} ){1,3})only(?=[.!,]|$| please)|read[- ]only(?=[.!,]|$| please)/),
     from: "clause",
-    isStanding: true,
     holds: (place) =>
       isStated(place) && !/\b(?:fails?|happens?|breaks?|crashes|occurs?|works|is|make)\b/.test(place.clause),
   },
@@ -93,7 +87,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /(?:important|crucial|critical|essential|vital) (?:that|to|not to)/,
     ),
     from: "clause",
-    isStanding: true,
     holds: (place) => isStated(place) && !/\bi $/.test(place.clause),
   },
   {
@@ -107,7 +100,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /i (?:don'?t|do not|never) want|i(?:'?d| would) (?:rather|prefer)|i prefer|(?:told|asked|asking) you (?:not|never) to/,
     ),
     from: "clause",
-    isStanding: true,
     holds: (place) => isStated(place) && !/\b(?:if|when|because|since|so) $/.test(place.clause),
   },
   {
@@ -118,7 +110,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /before (?:committing|pushing|merging|finishing)/,
     ),
     from: "clause",
-    isStanding: true,
     holds: isStated,
   },
   {
@@ -126,7 +117,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
     marker:
       /(?<=^\W{0,4}(?:\w{1,12} ){0,2}(?<!lint |\ban? )(?:rule|constraint|important|convention|remember)(?: #?\d)?\**:\** )\S/g,
     from: "marker",
-    isStanding: true,
     holds: () => true,
   },
   {
@@ -135,7 +125,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /use(?=(?: \S+){1,6}? (?:not|never|instead|rather than|over|everywhere|throughout|(?:for|in) (?:all|every\w*))\b)/,
     ),
     from: "marker",
-    isStanding: true,
     holds: isOrderedOfAgent,
   },
   {
@@ -144,7 +133,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /(?:without|w\/o(?:ut)?|wihtout|withou?t) (?:ever |\w+ly )?\w+ing|while (?:keeping|preserving|leaving|maintaining)/,
     ),
     from: "tail",
-    isStanding: true,
     holds: (place) => followsOrder(place) || opensClause(place),
   },
   {
@@ -153,7 +141,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /(?:without|w\/o(?:ut)?) (?:touching|editing|modifying|breaking|introducing|changing (?:the|its|their|any|how))/,
     ),
     from: "tail",
-    isStanding: true,
     holds: (place) => isStated(place) && !/\b(?:fail|crash|broke|break|stop)\w*\b/.test(place.clause),
   },
   {
@@ -162,7 +149,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /without|w\/o|except|excluding|other than|apart from|but not|only|unless|(?:as|so) long as|keeping|leaving/,
     ),
     from: "tail",
-    isStanding: false,
     holds: (place) => isOrdered(place) || isOrder(place.before),
   },
   {
@@ -171,7 +157,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /use|reuse|follow|skip|ignore|exclude|leave|match|target|no need|not(?= (?!sure|working|really|yet))|nothing(?! (?:\w+s|is|was|\w+ed)\b)|zero|minimal|same|identical|(?:stop|abort|bail|ask) (?:and \w+ )?(?:if|when|at|after)/,
     ),
     from: "tail",
-    isStanding: false,
     holds: opensInstruction,
   },
   {
@@ -181,7 +166,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /\d\w*(?: \w+)? (?:max|tops|or (?:less|fewer|more))|only(?=[.!,]|$)|should(?:n'?t)?(?! (?:i|we|you|it)\b)|(?:has|needs|(?<=[a-z]s )(?:have|need)) to|instead of|rather than|backwards?[- ]compat\w*/,
     ),
     from: "clause",
-    isStanding: false,
     holds: isStated,
   },
   {
@@ -190,7 +174,6 @@ export const ENGLISH_FORMS: ReadonlyArray<Form> = [
       /(?<!\b(?:is|are|was|were|do|does|did|am|it'?s|that'?s|if|or|why|will|should|must|can|could|has|have|but|and)\b,? |, )not(?= (?:the|an?|in|on|\d)\b)|nothing (?:else|more)/,
     ),
     from: "clause",
-    isStanding: false,
     holds: (place) => isOrder(place.clause) && followsOrder(place),
   },
 ];

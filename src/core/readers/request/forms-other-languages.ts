@@ -11,7 +11,6 @@ export const OTHER_LANGUAGE_FORMS: ReadonlyArray<Form> = [
       /non \p{L}+(?:are|ere|ire)|senza \p{L}+re|zonder|nigdy nie|nie \p{L}+(?:aj|uj)|(?:никогда )?не \p{L}+(?:ай|яй|уй|йте|ать|ять|ить)|без изменени[яй]/u,
     ),
     from: "marker",
-    isStanding: true,
     holds: () => true,
   },
   {
@@ -25,7 +24,6 @@ export const OTHER_LANGUAGE_FORMS: ReadonlyArray<Form> = [
       "gu",
     ),
     from: "clause",
-    isStanding: true,
     holds: () => true,
   },
 ];
