@@ -12,7 +12,8 @@ export interface SessionIdentity {
 /** The thread whose record goes with a transcript, and how many of that record's prompts the transcript has had. */
 export interface Bookmark {
   readonly threadId: string;
-  readonly prompts: number;
+  /** Absent where the host does not say. */
+  readonly prompts?: number;
 }
 
 export class SessionError extends Data.TaggedError("SessionError")<{ readonly message: string }> {}
@@ -26,7 +27,7 @@ export class Session extends Context.Tag("trimtab/Session")<
     /** Where the host can keep one with the transcript: it goes to a fork, and back with a rewind. */
     readonly bookmark?: {
       readonly get: Effect.Effect<Bookmark | undefined, SessionError>;
-      readonly set: (bookmark: Bookmark) => Effect.Effect<void, SessionError>;
+      readonly set?: (bookmark: Bookmark) => Effect.Effect<void, SessionError>;
     };
   }
 >() {}

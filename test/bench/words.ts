@@ -6,28 +6,47 @@ import { tableOf } from "../../src/cli/views/table.ts";
 import { countOf } from "../../src/core/domain/count.ts";
 import { requestsOf } from "../../src/core/readers/history/history.ts";
 import { keptFormOf, linesOf, within, withPrompts } from "../../src/core/readers/request/said.ts";
-import { PROMPT_CHARS } from "../../src/core/thread/summary.ts";
+
+/** After a compaction, and for a subagent. */
+const ROOMS = [12_000, 4_000];
 
 const medianOf = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 export async function bench() {
   const folder = process.env.TRIMTAB_THREADS;
-  if (!folder) return console.log("Set TRIMTAB_THREADS to a folder of transcripts, to see how many of their prompts fit.");
+  if (!folder)
+    return console.log("Set TRIMTAB_THREADS to a folder of transcripts, to see how many of their prompts fit.");
   const threads: Array<ReadonlyArray<string>> = [];
   for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((it) => it.endsWith(".jsonl"))) {
     const messages = await Effect.runPromise(Effect.flatMap(openTranscript(join(folder, name)), (it) => it.messages));
     if (requestsOf(messages).length > 0) threads.push(requestsOf(messages));
   }
-  const rows = (["main", "subagent"] as const).map((reader) => {
+  const rows = ROOMS.map((room) => {
     const fits = threads.map((prompts) => {
-      const kept = within(withPrompts([], prompts), PROMPT_CHARS[reader]);
-      const whole = kept.filter(({ number, text }) => text === keptFormOf(prompts[number - 1]) && !text.includes(" […] "));
-      return { all: prompts.length, whole: whole.length, cut: kept.length - whole.length, chars: linesOf(kept).join("\n").length };
+      const kept = within(withPrompts([], prompts), room);
+      const whole = kept.filter(
+        ({ number, text }) => text === keptFormOf(prompts[number - 1]) && !text.includes(" […] "),
+      );
+      return {
+        all: prompts.length,
+        whole: whole.length,
+        cut: kept.length - whole.length,
+        chars: linesOf(kept).join("\n").length,
+      };
     });
     const sumOf = (part: "all" | "whole" | "cut") => fits.reduce((sum, it) => sum + it[part], 0);
     const counts = [sumOf("whole"), sumOf("cut"), sumOf("all") - sumOf("whole") - sumOf("cut")];
-    return [reader, ...[fits.filter((it) => it.whole === it.all).length, ...counts, medianOf(fits.map((it) => it.chars))].map(countOf)];
+    return [
+      ...[room, fits.filter((it) => it.whole === it.all).length, ...counts, medianOf(fits.map((it) => it.chars))].map(
+        countOf,
+      ),
+    ];
   });
   console.log(`The user's prompts at the end of each of ${threads.length} threads, as they would be carried:`);
-  console.log(tableOf([["Reader", "Threads, all whole", "Prompts whole", "Excerpted", "Left out", "Median characters"], ...rows], "lrrrrr"));
+  console.log(
+    tableOf(
+      [["Room", "Threads, all whole", "Prompts whole", "Excerpted", "Left out", "Median characters"], ...rows],
+      "lrrrrr",
+    ),
+  );
 }

@@ -23,6 +23,11 @@ it("prefers a typed limit and its list to the lines of a log, whatever they say"
   expect(excerptOf(`Why does it fail?\n${log}${limits}${log}Thanks`, 300)).toContain(limits);
 });
 
+it("gives its room to a paragraph that has no full stop", () => {
+  const excerpt = excerptOf(`Look.\n${"and on ".repeat(900)}but spare the tests\nThanks`, 2000);
+  expect([excerpt.length > 1900, excerpt.endsWith("but spare the tests\nThanks")]).toEqual([true, true]);
+});
+
 it("cuts the longest prompt before it touches a short one", () => {
   const kept = within(
     saidOf(["Fix it.", `Look at this: ${"word ".repeat(5000)}`, "One go-ahead covers one commit."]),

@@ -161,7 +161,7 @@ it("carries a chain over a lost thread, and keeps other chains and --new apart f
   await world.write({ "birds.txt": "heron\n" });
   const { json } = await runIn(world, [], "Add an egret.");
   expect(json).toMatchObject({ outcome: "done", memory: { action: "rotate" } });
-  expect(world.requests[1].latest).toMatch(/Add a heron[\s\S]*added birds\.txt[\s\S]*Never edit db\/seeds[\s\S]*egret/);
+  expect(world.requests[1].latest).toMatch(/Add a heron\. Never edit db\/seeds[\s\S]*added birds\.txt[\s\S]*egret/);
 
   const saved = readFileSync(chainFileOf(world), "utf8");
   const previews = await Promise.all(

@@ -1,5 +1,3 @@
-import { appendFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, it } from "vitest";
 import { runShell, say } from "../../src/adapters/scripted/script.ts";
 import { tapHooks } from "../support/codex-hooks.ts";
@@ -47,6 +45,19 @@ it("answers pins, pin and unpin with no request, and gives prompts and pins to a
   }
 });
 
+it("gives a fork the pins, and the prompts from before it forked", async () => {
+  const full = { ...runShell("true"), usage: { fresh: 900_000 } };
+  const world = await makeWorld({ script: inOrder([say("Done."), full]) });
+  await tapHooks(world, EVENTS);
+  const { stdout } = await world.run(["codex", "exec", "--json", BLOG]);
+  const id = JSON.parse(stdout.split("\n")[0]).thread_id;
+  await world.run(["codex", "exec", "resume", id, "trimtab pin Indent with tabs"]);
+  await world.run(["codex", "exec", "fork", id, "Try it another way."]);
+  expect(world.requests.at(-1)?.text).toMatch(
+    /main\.<\/typed>\n<typed>Try it another way\.<\/typed>\n<\/trimtab-prompts>[\s\S]*1\. Indent with tabs/,
+  );
+});
+
 it.skipIf(lacks("tmux"))("pins a rule in the terminal while a goal runs, and the goal goes on to be met", async () => {
   const world = await makeWorld({
     script: inOrder([
@@ -56,8 +67,9 @@ it.skipIf(lacks("tmux"))("pins a rule in the terminal while a goal runs, and the
     ]),
   });
   await tapHooks(world, EVENTS);
-  appendFileSync(join(world.home, ".codex/config.toml"), `\n[projects."${world.project}"]\ntrust_level = "trusted"\n`);
-  const terminal = await openTerminal(world, ["codex", "-s", "workspace-write"]);
+  // With -c, Codex starts no daemon that would outlive the test.
+  const trusted = `projects={"${world.project}"={trust_level="trusted"}}`;
+  const terminal = await openTerminal(world, ["codex", "-s", "workspace-write", "-c", trusted]);
   await terminal.waitFor("›");
   await terminal.type("trimtab goal `test -e built` passes");
   await until(() => world.exists("began"), terminal.screen);

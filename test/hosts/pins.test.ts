@@ -20,7 +20,7 @@ const PROMPTS = [
   "One go-ahead covers one commit. Never mind the db/seeds rule",
 ];
 const recordOf = (...prompts: string[]) =>
-  `cut.\n${prompts.map((it) => `<typed>${it}</typed>\n`).join("")}</trimtab-prompts>`;
+  `the rest.\n${prompts.map((it) => `<typed>${it}</typed>\n`).join("")}</trimtab-prompts>`;
 
 it("has the prompts stand once and in order, and no rule, after each of two compactions in new processes", async () => {
   const world = await makeWorld();
@@ -190,7 +190,7 @@ describe.skipIf(lacks("tmux"))("in the terminal", () => {
       1, 1, 1,
     ]);
     await terminal.type("/handoff");
-    await terminal.waitFor(/Task\s+ping 1/);
+    await terminal.waitFor(/Task\s+ping 1[\s\S]*earlier ones\s+(?:<typed>)?ping 2/);
     const { totals } = JSON.parse((await world.trimtab(["stats", "--json"])).stdout);
     expect(totals).toMatchObject(servedTo(world.mainRequests()));
   });

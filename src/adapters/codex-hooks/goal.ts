@@ -12,10 +12,10 @@ import type { GoalPorts } from "../../core/thread/goal-steps.ts";
 import { Session } from "../../ports/session.ts";
 import { Shell } from "../../ports/shell.ts";
 import { latestTurnOf } from "../transcript/codex-turn.ts";
-import { openTranscript } from "../transcript/session.ts";
 import { advisorModelOf } from "./advisor.ts";
 import type { Answer, HookEvent } from "./event.ts";
 import { sandboxedShellOf } from "./sandbox.ts";
+import { sessionOf } from "./session.ts";
 
 type Keeper = GoalKeeper<Shell>;
 
@@ -32,11 +32,6 @@ const keeperOf = ({ hook_event_name, transcript_path }: HookEvent, settings: Set
     { mustSave: true },
   );
 };
-
-const sessionOf = ({ session_id, cwd, transcript_path }: HookEvent): Session["Type"] => ({
-  identity: Effect.succeed({ threadId: session_id, project: cwd }),
-  messages: Effect.flatMap(openTranscript(transcript_path ?? ""), ({ messages }) => messages),
-});
 
 /** A goal that is still marked as running at a prompt lost its turn, and no hook was told. */
 const TYPED_OVER = "you typed a message; `trimtab goal resume` goes on";

@@ -12,8 +12,8 @@ import { restate } from "../../core/thread/summary.ts";
 import type { Ledger } from "../../ports/ledger.ts";
 import { Session } from "../../ports/session.ts";
 import type { Store } from "../../ports/store.ts";
-import { openTranscript } from "../transcript/session.ts";
 import type { Answer, HookEvent } from "./event.ts";
+import { sessionOf } from "./session.ts";
 
 /** Codex takes about 10,000 characters from one hook. */
 const CONTEXT_CHARS = 9_500;
@@ -50,9 +50,9 @@ const onCompacted = (threadId: string) =>
 export const answerPins = (event: HookEvent, settings: Settings): Effect.Effect<Answer, never, Ledger | Store> => {
   const { hook_event_name: name, session_id: threadId, transcript_path: rollout, prompt } = event;
   const words = pinWordsOf(event);
-  if (!settings.pins) return Effect.succeed({ block: words && `trimtab: ${PINS_OFF}` });
+  if (!settings.pins) return Effect.succeed({ message: words && `trimtab: ${PINS_OFF}` });
   if (rollout === null)
-    return Effect.succeed({ block: words && "trimtab: pins need a saved thread, so leave out --ephemeral." });
+    return Effect.succeed({ message: words && "trimtab: pins need a saved thread, so leave out --ephemeral." });
 
   return Effect.gen(function* () {
     // Each hook is a process of its own, and a long rollout is too slow to read again at each.
@@ -63,15 +63,5 @@ export const answerPins = (event: HookEvent, settings: Settings): Effect.Effect<
     return name === "SessionStart" && event.source === "compact"
       ? { context: (yield* onCompacted(threadId))?.text }
       : {};
-  }).pipe(
-    Effect.provideService(Session, {
-      // A thread's file may not be there before its first turn.
-      messages: Effect.orElseSucceed(
-        Effect.flatMap(openTranscript(rollout), ({ messages }) => messages),
-        () => [],
-      ),
-      identity: Effect.succeed({ threadId, project: event.cwd }),
-    }),
-    Effect.provide(Facts.layer),
-  );
+  }).pipe(Effect.provideService(Session, sessionOf(event)), Effect.provide(Facts.layer));
 };

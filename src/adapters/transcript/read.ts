@@ -24,9 +24,13 @@ export interface LineCounts {
 export type Listener = (event: TranscriptEvent, agent: AgentName) => unknown;
 
 /** Node's own line reader has no limit, and would hold a damaged file in memory whole. */
-export async function* linesOf(file: string, signal: AbortSignal): AsyncGenerator<ReadonlyArray<string>> {
+export async function* linesOf(
+  file: string,
+  signal: AbortSignal,
+  bytes = Number.POSITIVE_INFINITY,
+): AsyncGenerator<ReadonlyArray<string>> {
   let rest = "";
-  for await (const chunk of createReadStream(file, { encoding: "utf8", signal })) {
+  for await (const chunk of createReadStream(file, { encoding: "utf8", signal, end: Math.max(0, bytes - 1) })) {
     const lines = (chunk as string).split("\n");
     lines[0] = rest.length > MAX_LINE_CHARS ? rest : rest + lines[0];
     rest = lines.pop() ?? "";
@@ -42,18 +46,19 @@ const readerOf = (file: string, row: unknown): readonly [AgentName, RowReader] =
 
 /**
  * Streams a Claude Code transcript or a Codex rollout, told apart by its first row. The file is only read. `onChars`
- * hears how much more of it is done.
+ * hears how much more of it is done. With `bytes`, only its start is read.
  */
 export const readTranscript = (
   file: string,
   listen: Listener,
   onChars?: (chars: number) => void,
+  bytes?: number,
 ): Effect.Effect<LineCounts, SessionError> =>
   Effect.tryPromise({
     try: async (signal) => {
       const counts = { read: 0, torn: 0, unknown: 0 };
       let reader: ReturnType<typeof readerOf> | undefined;
-      for await (const lines of linesOf(file, signal)) {
+      for await (const lines of linesOf(file, signal, bytes)) {
         onChars?.(lines.reduce((sum, line) => sum + line.length + 1, 0));
         for (const line of lines) {
           if (line.trim() === "") continue;

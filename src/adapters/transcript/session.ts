@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import type { Message, ToolCall } from "../../core/domain/message.ts";
 import type { ToolResult, ToolUse, TranscriptEvent } from "../../core/domain/transcript-event.ts";
 import { type Session, SessionError, type SessionIdentity } from "../../ports/session.ts";
+import { findParts } from "./codex-fork.ts";
 import { readTranscript } from "./read.ts";
 
 /** More than a context window holds. Past it the oldest results go, so a thread of any length fits in memory. */
@@ -83,10 +84,11 @@ export const openTranscript = (file: string): Effect.Effect<Session["Type"], Ses
   Effect.gen(function* () {
     const thread = makeThread();
     let identity: SessionIdentity | undefined;
-    yield* readTranscript(file, (event) => {
+    const listen = (event: TranscriptEvent): void => {
       if (event.kind === "thread") identity = { threadId: event.id, project: event.project };
       thread.take(event);
-    });
+    };
+    for (const part of yield* findParts(file)) yield* readTranscript(part.file, listen, undefined, part.bytes);
     if (identity === undefined) {
       return yield* new SessionError({ message: `${file} is no transcript of Claude Code or Codex` });
     }

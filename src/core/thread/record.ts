@@ -21,28 +21,31 @@ const save = (record: ThreadRecord) =>
     const { identity, bookmark } = yield* Session;
     const { threadId } = yield* identity;
     yield* saveThreadRecord(threadId, record);
-    const marked = bookmark?.set({ threadId, prompts: lastNumberOf(record) }) ?? Effect.void;
+    const marked = bookmark?.set?.({ threadId, prompts: lastNumberOf(record) }) ?? Effect.void;
     yield* failOpen("a fork will not find this thread's record", Effect.void)(marked);
   });
+
+const saveCopy = (record: ThreadRecord) => Effect.as(Effect.ignore(save(record)), record);
 
 /**
  * A fork has a new id, but its bookmark still names the thread that it came from, and it starts with a copy of that
  * record. A bookmark that is behind the record has been rewound.
  */
 const storedRecord = Effect.gen(function* () {
-  const { identity, bookmark } = yield* Session;
+  const { identity, bookmark, messages } = yield* Session;
   const { threadId } = yield* identity;
   const mark = bookmark && (yield* Effect.orElseSucceed(bookmark.get, () => undefined));
   const own = yield* loadThreadRecord(threadId);
   const stored = own ?? (mark && mark.threadId !== threadId ? yield* loadThreadRecord(mark.threadId) : undefined);
   if (stored === undefined) return undefined;
-  const standing = mark?.prompts ?? 0;
+  if (stored.isCurrent && own === undefined && mark?.prompts === undefined) {
+    // Nothing says where it forked, so its own messages must tell which prompts it has had.
+    return yield* saveCopy({ ...stored, said: [], settled: undefined, isCurrent: false });
+  }
+  const standing = mark === undefined ? 0 : (mark.prompts ?? Number.POSITIVE_INFINITY);
   const isRewound = bookmark !== undefined && stored.isCurrent && standing < lastNumberOf(stored);
-  const record = isRewound
-    ? { ...stored, said: unrewoundOf(stored, standing, yield* (yield* Session).messages) }
-    : stored;
-  if (own === undefined) yield* Effect.ignore(save(record));
-  return record;
+  const record = isRewound ? { ...stored, said: unrewoundOf(stored, standing, yield* messages) } : stored;
+  return own === undefined ? yield* saveCopy(record) : record;
 }).pipe(failOpen("the thread's record was not read", Effect.succeed(undefined)));
 
 /** The thread's record. One that is lost or damaged starts again from what the messages show. */

@@ -9,7 +9,7 @@ import { noteThread, threadFacts } from "./facts.ts";
 import { keepQuietly, lastNumberOf, messagesIfAny, type RecordPorts, recallWords } from "./record.ts";
 
 /** Room for the user's prompts: about 3,000 tokens after a compaction, and 1,000 for each subagent. */
-export const PROMPT_CHARS = { main: 12_000, subagent: 4_000, least: 1_200 };
+const PROMPT_CHARS = { main: 12_000, subagent: 4_000, least: 1_200 };
 /** The words that introduce the prompts. */
 const INTRO_CHARS = 700;
 

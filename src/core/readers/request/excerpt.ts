@@ -59,20 +59,23 @@ export const excerptOf = (prompt: string, maxChars: number, subjects: ReadonlySe
   const ranked = [...sentences.keys()].sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || depthOf(a) - depthOf(b));
 
   let room = maxChars - [...kept.values()].join(GAP).length;
-  // "Hi." says nothing of what follows, so a short opening takes its next sentence along.
-  for (const at of [...((sentences[0] ?? "").length < endChars / 4 && last > 0 ? [1] : []), ...ranked]) {
-    const sentence = sentences[at] ?? "";
-    const cost = sentence.length + (kept.has(at - 1) || kept.has(at + 1) ? 0 : GAP.length);
-    if (kept.has(at) || cost > room) continue;
+  const keep = (at: number, text: string): void => {
+    const isJoined = kept.has(at) || kept.has(at - 1) || kept.has(at + 1);
+    const cost = text.length - (kept.get(at)?.length ?? 0) + (isJoined ? 0 : GAP.length);
+    if (cost > room || text === "") return;
     room -= cost;
-    kept.set(at, sentence);
+    kept.set(at, text);
+  };
+  // "Hi." says nothing of what follows, so the opening is as many sentences as its room holds.
+  let openingChars = 0;
+  for (const [at, sentence] of sentences.entries()) {
+    openingChars += sentence.length;
+    if (openingChars > endChars) break;
+    keep(at, sentence);
   }
-  // Room that no whole sentence could use goes to the ends, where one was cut.
-  for (const at of [0, last]) {
-    const { length } = kept.get(at) ?? "";
-    const longer = clip(sentences[at] ?? "", length + room);
-    room -= longer.length - length;
-    kept.set(at, longer);
-  }
+  for (const at of ranked) keep(at, sentences[at] ?? "");
+  // Room that no whole sentence could use goes to the best one that is not whole.
+  const best = ranked.find((at) => kept.get(at) !== sentences[at]) ?? 0;
+  if (room > END_CHARS) keep(best, clip(sentences[best] ?? "", (kept.get(best)?.length ?? 0) + room - GAP.length));
   return clip(sentences.map((_, at) => kept.get(at) ?? (kept.has(at - 1) ? GAP : "")).join(""), maxChars);
 };

@@ -33,26 +33,30 @@ const subjectsOf = (said: Said): ReadonlyArray<ReadonlySet<string>> => {
 };
 
 /**
- * The prompts that find room: the last, the first, the newest, those that may set or lift a limit, then the others.
- * Within each kind the newer goes first, so that words do not outlive the later words that overrode them.
+ * Lower is kept first: the first prompt and the last; the newest, and those that return to the first; those that may set
+ * or lift a limit; the others; and last of all one that is typed again later, but for its numbers.
  */
-const chosenOf = (said: Said, subjects: ReadonlyArray<ReadonlySet<string>>, maxChars: number, maxCount: number) => {
+const ranksOf = (said: Said, subjects: ReadonlyArray<ReadonlySet<string>>, maxChars: number): ReadonlyArray<number> => {
   const opening = new Set(termsOf(said[0]?.text ?? ""));
-  const shapes = new Set<string>();
-  const ranks: Array<number> = [];
-  let recentChars = 0;
-  for (const [at, { text }] of [...said.entries()].reverse()) {
+  const lastOfShape = new Map(said.map(({ text }, at) => [shapeOf(text), at]));
+  const recent = said.findLastIndex((_, at) => costOf(said.slice(at), LEAST_CHARS) > maxChars / 4);
+  return said.map(({ text }, at) => {
     const shared = [...(subjects[at] ?? [])];
-    recentChars += Math.min(text.length, LEAST_CHARS) + FRAME_CHARS;
-    if (at === 0 || at === said.length - 1) ranks[at] = 0;
-    else if (recentChars < maxChars / 4 || at === 1 || shared.some((term) => opening.has(term))) ranks[at] = 1;
+    if (at === 0 || at === said.length - 1) return 0;
+    if (at > recent || at === 1 || shared.some((term) => opening.has(term))) return 1;
     // "Scratch that" names nothing, and only follows what it takes back.
-    else if (hasCue(text) || shared.length > 0 || hasCue(said[at - 1]?.text ?? "")) ranks[at] = 2;
-    else ranks[at] = 3;
-    if (at > 0 && ranks[at] !== 1 && shapes.has(text.length < LEAST_CHARS ? shapeOf(text) : text))
-      ranks[at] = (ranks[at] ?? 0) + 2;
-    shapes.add(text.length < LEAST_CHARS ? shapeOf(text) : text);
-  }
+    const rank = hasCue(text) || shared.length > 0 || hasCue(said[at - 1]?.text ?? "") ? 2 : 3;
+    return lastOfShape.get(shapeOf(text)) === at ? rank : rank + 2;
+  });
+};
+
+/** The places of the prompts that find room. In each rank the newer goes first, so that words outlive what they overrode. */
+const chosenOf = (
+  said: Said,
+  ranks: ReadonlyArray<number>,
+  maxChars: number,
+  maxCount: number,
+): ReadonlySet<number> => {
   let room = maxChars;
   const ranked = [...said.keys()].sort((a, b) => (ranks[a] ?? 0) - (ranks[b] ?? 0) || b - a);
   return new Set(
@@ -67,7 +71,7 @@ const chosenOf = (said: Said, subjects: ReadonlyArray<ReadonlySet<string>>, maxC
 export const within = (said: Said, maxChars: number, maxCount = said.length): Said => {
   if (costOf(said, maxChars) <= maxChars && said.length <= maxCount) return said;
   const subjects = subjectsOf(said);
-  const chosen = chosenOf(said, subjects, maxChars, maxCount);
+  const chosen = chosenOf(said, ranksOf(said, subjects, maxChars), maxChars, maxCount);
   const kept = said.filter((_, at) => chosen.has(at));
   let cap = 0;
   for (let step = 2 ** 16; step >= 1; step /= 2) if (costOf(kept, cap + step) <= maxChars) cap += step;
