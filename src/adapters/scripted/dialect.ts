@@ -9,6 +9,10 @@ export interface Reading {
   readonly blocks: ReadonlyArray<string>;
   /** Requests share a cache only under the same key. Absent, nothing is cached. */
   readonly cacheKey: string | undefined;
+  /** The blocks at which the cache keeps a prefix, by index. Absent, it keeps one at every block. */
+  readonly breakpoints?: ReadonlySet<number>;
+  /** Why the API would answer 400, whatever the script says. */
+  readonly fault?: string | undefined;
   /** Whether the provider counts what it newly caches as a cache write. */
   readonly isWriteCounted: boolean;
 }
@@ -18,6 +22,8 @@ export interface Answer {
   readonly model: string;
   /** The tools that the request offered. */
   readonly tools: ReadonlyArray<string>;
+  /** The blocks of the request that is answered. */
+  readonly blocks: ReadonlyArray<string>;
   readonly reply: Reply;
   readonly usage: Usage;
 }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import * as Schema from "effect/Schema";
 import { Block, blocksOf, Content, textOf } from "./content.ts";
 import type { Answer, Dialect, Reading } from "./dialect.ts";
@@ -19,15 +20,46 @@ const partOf = (role: string, block: Block): Part => {
     : { kind: "text", role, text: textOf([block]) };
 };
 
+const isThinking = ({ type }: Block): boolean => type === "thinking";
+
+/** Thinking is bound to its own words and to every block before it: tools, system prompt and messages. */
+const signatureOf = (before: ReadonlyArray<string>, thinking: unknown): string =>
+  createHash("sha256").update(before.join("")).update(String(thinking)).digest("base64");
+
+const faultOf = (
+  blocks: ReadonlyArray<Block>,
+  texts: ReadonlyArray<string>,
+  contents: ReadonlyArray<ReadonlyArray<Block>>,
+  roles: ReadonlyArray<string>,
+) => {
+  const empty = contents.findIndex((content, at) => content.length === 0 && roles[at] !== "system");
+  if (empty >= 0) return `messages.${empty}: all messages must have non-empty content`;
+  const before = createHash("sha256");
+  for (const [at, block] of blocks.entries()) {
+    if (isThinking(block) && block.signature !== before.copy().update(String(block.thinking)).digest("base64")) {
+      const message = contents.findIndex((content) => content.includes(block));
+      return `messages.${message}.content.${contents[message]?.indexOf(block)}: Invalid \`signature\` in \`thinking\` block`;
+    }
+    before.update(texts[at] ?? "");
+  }
+  return undefined;
+};
+
 const read = (body: unknown): Reading => {
   const { model, system, tools, messages } = Schema.decodeUnknownSync(Request)(body);
   const loaded = tools.filter((tool) => tool.defer_loading !== true);
-  const blocks = [...loaded, ...blocksOf(system), ...messages.flatMap(({ content }) => blocksOf(content))];
+  const contents = messages.map(({ content }) => blocksOf(content));
+  const blocks = [...loaded, ...blocksOf(system), ...contents.flat()];
+  const texts = blocks.map((block) => JSON.stringify({ ...block, cache_control: undefined }));
   return {
     system: textOf(system),
     tools: loaded.map((tool) => String(tool.name)),
-    parts: messages.flatMap(({ role, content }) => blocksOf(content).map((block) => partOf(role, block))),
-    blocks: blocks.map((block) => JSON.stringify({ ...block, cache_control: undefined })),
+    parts: messages.flatMap(({ role, content }) =>
+      blocksOf(content).flatMap((block) => (isThinking(block) ? [] : partOf(role, block))),
+    ),
+    blocks: texts,
+    breakpoints: new Set(blocks.flatMap((block, at) => (block.cache_control ? [at] : []))),
+    fault: faultOf(blocks, texts, contents, messages.map(({ role }) => role)),
     cacheKey: blocks.some((block) => block.cache_control) ? model : undefined,
     isWriteCounted: true,
   };
@@ -35,12 +67,13 @@ const read = (body: unknown): Reading => {
 
 const STOP_REASONS = { "cut-off": "max_tokens", refused: "refusal" };
 
-const plain = ({ id, model, reply: { text, toolCalls = [], stop }, usage }: Answer) => ({
+const plain = ({ id, model, blocks, reply: { thinking, text, toolCalls = [], stop }, usage }: Answer) => ({
   id: `msg_${id}`,
   type: "message",
   role: "assistant",
   model,
   content: [
+    ...(thinking ? [{ type: "thinking" as const, thinking, signature: signatureOf(blocks, thinking) }] : []),
     ...(text ? [{ type: "text" as const, text }] : []),
     ...toolCalls.map((call, at) => ({ type: "tool_use" as const, id: `toolu_${id}${at}`, ...call })),
   ],
@@ -54,6 +87,19 @@ const plain = ({ id, model, reply: { text, toolCalls = [], stop }, usage }: Answ
   },
 });
 
+/** A block's fields as it opens, then its deltas. */
+const streamedOf = (block: ReturnType<typeof plain>["content"][number]): ReadonlyArray<object> => {
+  if (block.type === "text") return [{ text: "" }, { type: "text_delta", text: block.text }];
+  if (block.type === "tool_use")
+    return [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }];
+  const { thinking, signature } = block;
+  return [
+    { thinking: "", signature: "" },
+    { type: "thinking_delta", thinking },
+    { type: "signature_delta", signature },
+  ];
+};
+
 const events: Dialect["events"] = (answer) => {
   const { content, stop_reason, usage, ...head } = plain(answer);
   return [
@@ -62,13 +108,10 @@ const events: Dialect["events"] = (answer) => {
       message: { ...head, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
     },
     ...content.flatMap((block, index) => {
-      const [empty, delta] =
-        block.type === "text"
-          ? [{ text: "" }, { type: "text_delta", text: block.text }]
-          : [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }];
+      const [empty, ...deltas] = streamedOf(block);
       return [
         { type: "content_block_start", index, content_block: { ...block, ...empty } },
-        { type: "content_block_delta", index, delta },
+        ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
         { type: "content_block_stop", index },
       ];
     }),

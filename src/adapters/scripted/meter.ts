@@ -5,26 +5,27 @@ import type { Reading } from "./dialect.ts";
 import type { Reply } from "./script.ts";
 
 /**
- * Derives usage from sizes, with an ideal prompt cache: every run of leading blocks that was sent before under the
- * same key is a cache read. Real caches also expire and have a minimum size.
+ * Derives usage from sizes, with a prompt cache: the longest run of leading blocks that was kept under the same key is a
+ * cache read. `prefixes` is the cache, and emptying it is its expiry. Real caches also have a minimum size.
  */
-export const makeMeter = (): ((reading: Reading, reply: Reply) => Usage) => {
-  const prefixes = new Set<string>();
-  return ({ blocks, cacheKey, isWriteCounted }, reply) => {
+export const makeMeter = (prefixes: Set<string> = new Set()): ((reading: Reading, reply: Reply) => Usage) => {
+  return ({ blocks, breakpoints, cacheKey, isWriteCounted }, reply) => {
     let prefix = cacheKey;
     let chars = 0;
     let cachedChars = 0;
-    for (const block of blocks) {
+    for (const [at, block] of blocks.entries()) {
       chars += block.length;
       if (prefix === undefined) continue;
       prefix = createHash("sha1").update(prefix).update(block).digest("base64");
       if (prefixes.has(prefix)) cachedChars = chars;
-      prefixes.add(prefix);
+      if (breakpoints?.has(at) ?? true) prefixes.add(prefix);
     }
     const cacheRead = estimateTokensOfChars(cachedChars);
     const uncached = estimateTokensOfChars(chars) - cacheRead;
     const cacheWrite = cacheKey !== undefined && isWriteCounted ? uncached : 0;
-    const output = estimateTokensOfChars(JSON.stringify([reply.text, reply.toolCalls]).length);
+    const output = estimateTokensOfChars(
+      JSON.stringify([reply.text, reply.toolCalls]).length + (reply.thinking?.length ?? 0),
+    );
     return { fresh: uncached - cacheWrite, cacheWrite, cacheRead, output, ...reply.usage };
   };
 };

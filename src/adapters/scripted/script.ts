@@ -31,6 +31,8 @@ export interface ScriptedToolCall {
 }
 
 export interface Reply {
+  /** The Messages API signs it, and refuses a later request that has changed anything before it. */
+  readonly thinking?: string | undefined;
   readonly text?: string | undefined;
   readonly toolCalls?: ReadonlyArray<ScriptedToolCall> | undefined;
   /** Counts to report in place of the ones derived from the request's size. */

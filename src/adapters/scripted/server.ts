@@ -10,7 +10,7 @@ import type { Dialect, Reading } from "./dialect.ts";
 import { messagesDialect } from "./messages-dialect.ts";
 import { makeMeter } from "./meter.ts";
 import { responsesDialect } from "./responses-dialect.ts";
-import type { Exchange, Part, Script } from "./script.ts";
+import type { Exchange, Part, Reply, Script } from "./script.ts";
 
 const DIALECTS: ReadonlyArray<Dialect> = [messagesDialect, responsesDialect, chatDialect];
 
@@ -19,6 +19,8 @@ export interface ScriptedModel {
   readonly url: string;
   /** Every request so far, oldest first. */
   readonly requests: ReadonlyArray<Exchange>;
+  /** Empties the prompt cache, as a long pause would. */
+  readonly expireCache: () => void;
 }
 
 const textOf = (parts: ReadonlyArray<Part>): string =>
@@ -47,14 +49,16 @@ const sendJson = (response: ServerResponse, status: number, body: unknown, heade
 /** Starts a model that follows `script` on a free loopback port, for as long as the scope lasts. */
 export const startScriptedModel = (script: Script): Effect.Effect<ScriptedModel, never, Scope.Scope> => {
   const requests: Array<Exchange> = [];
-  const meter = makeMeter();
+  const cache = new Set<string>();
+  const meter = makeMeter(cache);
+  const expireCache = (): void => cache.clear();
 
   const answer = async (dialect: Dialect, request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const body = (await json(request)) as Exchange["body"];
     const reading = dialect.read(body);
     const exchange = exchangeOf(request, body, reading);
     requests.push(exchange);
-    const reply = await script(exchange);
+    const reply: Reply = reading.fault ? { error: { status: 400, message: reading.fault } } : await script(exchange);
     exchange.reply = reply;
     if (reply.delayMs === Number.POSITIVE_INFINITY) return;
     if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
@@ -65,7 +69,7 @@ export const startScriptedModel = (script: Script): Effect.Effect<ScriptedModel,
     }
     exchange.usage = meter(reading, reply);
     const { model, tools, usage } = exchange;
-    const answered = { id: randomUUID().replaceAll("-", ""), model, tools, reply, usage };
+    const answered = { id: randomUUID().replaceAll("-", ""), model, tools, blocks: reading.blocks, reply, usage };
     if (body.stream !== true) return sendJson(response, 200, dialect.plain(answered));
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of dialect.events(answered))
@@ -88,7 +92,9 @@ export const startScriptedModel = (script: Script): Effect.Effect<ScriptedModel,
     Effect.async<ScriptedModel>((resume) => {
       server.once("error", (error) => resume(Effect.die(error)));
       server.listen(0, "127.0.0.1", () =>
-        resume(Effect.succeed({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests })),
+        resume(
+          Effect.succeed({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, expireCache }),
+        ),
       );
     }),
     () => Effect.sync(() => server.close().closeAllConnections()),
