@@ -1,4 +1,4 @@
-import type { EngineInterface, FsReadOptions, SessionMessagesArgs } from "claude-code";
+import type { EngineInterface, FsBytes, FsReadOptions, SessionMessagesArgs } from "claude-code";
 import * as Context from "effect/Context";
 import * as Data from "effect/Data";
 import * as Effect from "effect/Effect";
@@ -91,7 +91,7 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
     fs: {
       read: ((path: string, options: FsReadOptions = { as: "text" }) =>
         $.fs.read(path, options)) as HostCalls["fs"]["read"],
-      write: ((path: string, text: string) => $.fs.write(path, text)) as HostCalls["fs"]["write"],
+      write: ((path: string, data: string | FsBytes) => $.fs.write(path, data)) as HostCalls["fs"]["write"],
       remove: ((path: string) => $.fs.remove(path)) as HostCalls["fs"]["remove"],
       rename: (from, to) => $.fs.rename(from, to),
       list: (path) => $.fs.list(path),

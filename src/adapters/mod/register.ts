@@ -9,6 +9,7 @@ import { leanFeature } from "./features/lean.ts";
 import { ledgerFeature } from "./features/ledger.ts";
 import { memoryFeature } from "./features/memory.ts";
 import { pinsFeature } from "./features/pins.ts";
+import { pruneFeature } from "./features/prune.ts";
 import { rulesFeature } from "./features/rules.ts";
 import { statusFeature } from "./features/status.ts";
 import { dispatchOf } from "./hooks/dispatch.ts";
@@ -22,6 +23,7 @@ const FEATURES = [
   handoffFeature,
   goalFeature,
   compressFeature,
+  pruneFeature,
   adviseFeature,
   briefFeature,
   rulesFeature,

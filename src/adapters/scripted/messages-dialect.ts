@@ -59,7 +59,12 @@ const read = (body: unknown): Reading => {
     ),
     blocks: texts,
     breakpoints: new Set(blocks.flatMap((block, at) => (block.cache_control ? [at] : []))),
-    fault: faultOf(blocks, texts, contents, messages.map(({ role }) => role)),
+    fault: faultOf(
+      blocks,
+      texts,
+      contents,
+      messages.map(({ role }) => role),
+    ),
     cacheKey: blocks.some((block) => block.cache_control) ? model : undefined,
     isWriteCounted: true,
   };

@@ -35,10 +35,7 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
     on("tool.describe", { tool: [...CUT_TOOLS] }, ($, e, next) =>
       run("tool.describe", hostOf($, next.signal), e, next),
     );
-  if (wants("tool.call"))
-    on("tool.call", { tool: ["Bash", "mcp__trimtab__advise"] }, ($, e, next) =>
-      run("tool.call", hostOf($, next.signal), e, next),
-    );
+  if (wants("tool.call")) on("tool.call", ($, e, next) => run("tool.call", hostOf($, next.signal), e, next));
   on(
     "tool.run",
     { tool: "Bash", command: /^true trimtab-screen / },
@@ -62,6 +59,19 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
     });
   if (wants("turn.complete"))
     on("turn.complete", ($, e, next) => run("turn.complete", hostOf($, next.signal), e, next));
+  if (wants("http.fetch"))
+    on("http.fetch", ($, e, next) => {
+      if (next.origin.plugin !== "engine") return next(e);
+      let sent: ReturnType<typeof next> | undefined;
+      const send = (changed: typeof e): ReturnType<typeof next> => {
+        sent = next(changed);
+        return sent;
+      };
+      // The host decides whether to try again by the very error that the network gave.
+      return run("http.fetch", hostOf($, next.signal), e, send).catch(() => sent ?? next(e));
+    });
+  if (wants("classic.SessionStart"))
+    on("classic.SessionStart", ($, e, next) => run("classic.SessionStart", hostOf($, next.signal), e, next));
   if (wants("classic.Stop")) on("classic.Stop", ($, e, next) => run("classic.Stop", hostOf($, next.signal), e, next));
   if (wants("classic.StopFailure"))
     on("classic.StopFailure", ($, e, next) => run("classic.StopFailure", hostOf($, next.signal), e, next));

@@ -1,0 +1,71 @@
+import * as Effect from "effect/Effect";
+import { failOpen } from "../../../../core/domain/fail-open.ts";
+import type { History } from "../../../../core/prune/history.ts";
+import { savedNameIn } from "../../../../core/prune/pointer.ts";
+import type { Originals } from "../../../../ports/originals.ts";
+import { StoreError } from "../../../../ports/store.ts";
+import { attempt, callHost, type Host, type HostCalls } from "../../host.ts";
+import type { Sent } from "./loops.ts";
+
+/**
+ * Beside the outputs that the host saves itself. The agent may read there without asking, and the host keeps the folder
+ * for as long as the transcript, so these files are under no budget of ours.
+ */
+const folderOf = async ({ session }: HostCalls): Promise<string> => {
+  const { transcriptPath } = await session.info();
+  if (!transcriptPath) throw new Error("this thread has no transcript");
+  return `${transcriptPath.replace(/\.jsonl$/, "")}/tool-results`;
+};
+
+const write = ({ fs }: HostCalls, path: string, text: string): Promise<void> =>
+  fs.write(path, path.endsWith(".txt") ? text : { base64: text });
+
+/** For one batch or one result. Nothing is saved where the user's rules would not let the agent read it. */
+export const originalsOf = (host: HostCalls): Originals["Type"] => {
+  let readable: Promise<string> | undefined;
+  const pathOf = async (name: string): Promise<string> => {
+    readable ??= folderOf(host).then(async (folder) => {
+      const { decision } = await host.tool.check({ tool: "Read", input: { file_path: `${folder}/${name}` } });
+      if (decision !== "allow") throw new Error(`the agent may not read ${folder}`);
+      return folder;
+    });
+    return `${await readable}/${name}`;
+  };
+  const stored = <A>(work: () => Promise<A>) =>
+    Effect.mapError(attempt(work), ({ message }) => new StoreError({ message }));
+  return {
+    pathOf: (name) => stored(() => pathOf(name)),
+    save: (name, text) => stored(async () => write(host, await pathOf(name), text)),
+  };
+};
+
+/** The text that a pointer in the latest request stands for, if `path` is that pointer's. */
+export const prunedTextOf = (sent: Sent | undefined, path: string): string | undefined =>
+  sent?.request?.history.find(({ id, wholeAt }) => !wholeAt && sent.edits?.pointers.get(id)?.endsWith(` ${path}]`))
+    ?.text;
+
+/**
+ * Where to read a pointer's file. A fork's pointers name its parent's folder, which the host may have removed, or which
+ * lies in another project. The transcript still has the text, so the thread gets a copy of its own.
+ */
+export const reachableOf = (path: string, text: string | undefined): Effect.Effect<string, never, Host> =>
+  callHost(async (host) => {
+    const own = `${await folderOf(host)}/${savedNameIn(path)}`;
+    if (await host.fs.exists(own)) return own;
+    if (text === undefined) return path;
+    await write(host, own, text);
+    return own;
+  }).pipe(failOpen("a pointer's file was not restored", Effect.succeed(path)));
+
+/** The transcript lacks the lines that a repeat left out, so a fork copies those files while its parent still has them. */
+export const inheritFiles = (history: History): Effect.Effect<void, never, Host> =>
+  callHost(async (host) => {
+    const folder = await folderOf(host);
+    for (const { wholeAt } of history) {
+      if (!wholeAt?.includes("/tool-results/trimtab-") || wholeAt.startsWith(folder)) continue;
+      const own = `${folder}/${savedNameIn(wholeAt)}`;
+      if ((await host.fs.exists(own)) || !(await host.fs.exists(wholeAt))) continue;
+      const { decision } = await host.tool.check({ tool: "Read", input: { file_path: wholeAt } });
+      if (decision === "allow") await write(host, own, await host.fs.read(wholeAt));
+    }
+  }).pipe(failOpen("a fork did not copy its parent's files", Effect.void));

@@ -1,0 +1,122 @@
+import type { HttpResponse } from "claude-code";
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import type { PruneMode } from "../../../../core/domain/settings/prune.ts";
+import { countsOf } from "../../../../core/domain/usage.ts";
+import { isEdited } from "../../../../core/prune/in-force.ts";
+import { KEPT_RESULTS } from "../../../../core/prune/second-reads.ts";
+import { type RequestMemory, type SentRequest, sendRequest } from "../../../../core/thread/request.ts";
+import { Originals } from "../../../../ports/originals.ts";
+import { usageOfAnthropic } from "../../../wire/anthropic-usage.ts";
+import { messagesRequestOf } from "../../../wire/messages-history.ts";
+import type { Hook, Hooks } from "../../feature.ts";
+import { Host } from "../../host.ts";
+import { inheritFiles, originalsOf } from "./files.ts";
+import type { Loops, Sent } from "./loops.ts";
+import { situationOf } from "./situation.ts";
+
+// /v1/messages?beta=true    /publishers/anthropic/models/claude-opus-5-6:streamRawPredict
+const MODEL_CALL = /(?:\/messages|\/models\/([^/]+):(?:streamR|r)awPredict)(?:\?|$)/;
+
+// x-amz-date    x-amz-content-sha256    signature-input    content-digest
+const SIGNING_HEADER = /^x-amz-|signature|digest/i;
+
+/** The statuses with which an API or a gateway objects to a body. */
+const REFUSALS = [400, 403, 413, 422];
+
+const verdictOf = ({ ok, status }: HttpResponse): "accepted" | "refused" | "failed" => {
+  if (REFUSALS.includes(status)) return "refused";
+  return ok ? "accepted" : "failed";
+};
+
+/** Whether a body has more results than a batch keeps, told without parsing it. */
+const isLong = (body: string): boolean => body.split('"tool_use_id":', KEPT_RESULTS + 2).length > KEPT_RESULTS + 1;
+
+export interface RequestOptions {
+  readonly loops: Loops;
+  readonly modeNow: () => PruneMode;
+  /** Hears of every request that was long enough to be looked at. */
+  readonly onSent: (sent: SentRequest<unknown>) => Effect.Effect<void, never, Host>;
+}
+
+/** Model requests: each leaves through the pruning workflow, and is remembered as what its agent can see. */
+export const requestHooksOf = ({ loops, modeNow, onSent }: RequestOptions): Hooks => {
+  const memory: RequestMemory = new Map();
+  let [compactions, wasResumedCold, isInheriting] = [0, false, false];
+
+  const onFetch: Hook<"http.fetch"> = (event, next) =>
+    Effect.gen(function* () {
+      const { body, headers = {} } = event.init ?? {};
+      const route = MODEL_CALL.exec(event.url);
+      // A side call offers no tools, and has no thread.
+      if (!route || typeof body !== "string" || !body.includes('"tools":[{')) return yield* next(event);
+      const agentId = headers["x-claude-code-agent-id"];
+      const loop = loops.of(agentId);
+      const sent: Sent = { body };
+      loop.sent = loop.lastCall === undefined || body.includes(loop.lastCall) ? sent : undefined;
+      if (isInheriting && agentId === undefined) {
+        isInheriting = false;
+        sent.request = messagesRequestOf(body);
+        yield* inheritFiles(sent.request?.history ?? []);
+      }
+      if (!isLong(body) || Object.keys(headers).some((name) => SIGNING_HEADER.test(name))) return yield* next(event);
+      sent.request ??= messagesRequestOf(body);
+      if (sent.request === undefined) return yield* next(event);
+
+      const { history, startChars, canRead, bodyWith, model = route[1] ?? "" } = sent.request;
+      const latest = history.slice(history.findLastIndex(({ kind }) => kind === "reply"));
+      const result = yield* sendRequest(memory, {
+        thread: `${headers["x-claude-code-session-id"]} ${agentId ?? ""}`,
+        history,
+        situation: (shownChars) =>
+          situationOf({
+            // A summary is the last request of its history: a batch would never pay, and would hide facts from it.
+            mode: canRead && compactions === 0 ? modeNow() : "off",
+            model,
+            body,
+            chars: startChars + shownChars,
+            loop,
+            isSubagent: agentId !== undefined,
+            isPrompt: latest.every(({ call }) => call === undefined),
+            wasResumedCold,
+          }),
+        send: (edits) => {
+          sent.edits = edits;
+          return next(isEdited(edits) ? { ...event, init: { ...event.init, body: bodyWith(edits) } } : event);
+        },
+        verdictOf: (answer) => (answer.value ? verdictOf(answer.value) : "failed"),
+      }).pipe(Effect.provideService(Originals, originalsOf(yield* Host)));
+      loop.models = [...new Set(loop.models).add(model)];
+      yield* onSent(result);
+      return result.answer;
+    });
+
+  return {
+    "http.fetch": onFetch,
+    "classic.SessionStart": (event, next) => {
+      wasResumedCold = event.prompt_cache_likely_expired === true;
+      isInheriting = event.source === "fork";
+      return next(event);
+    },
+    "turn.step": (event, next) =>
+      Effect.tap(next(event), ({ usage }) =>
+        Effect.map(Clock.currentTimeMillis, (atMs) => {
+          if (usage === null) return;
+          const tokens = countsOf(usageOfAnthropic(usage)).totalInput;
+          loops.of(event.agentId).step = { tokens, atMs };
+        }),
+      ),
+    "session.compact": (event, next) => {
+      compactions++;
+      return Effect.ensuring(
+        next(event),
+        Effect.sync(() => compactions--),
+      );
+    },
+    "session.end": (event, next) => {
+      loops.clear();
+      memory.clear();
+      return next(event);
+    },
+  };
+};

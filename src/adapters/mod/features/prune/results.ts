@@ -1,0 +1,90 @@
+import type { ApiContentBlock } from "claude-code";
+import * as Effect from "effect/Effect";
+import type { PruneMode } from "../../../../core/domain/settings/prune.ts";
+import { linesOf } from "../../../../core/prune/numbered.ts";
+import { type Call, resultPieceOf } from "../../../../core/prune/pieces.ts";
+import { pointerRefusalOf } from "../../../../core/prune/pointer.ts";
+import { MIN_REPEAT_CHARS } from "../../../../core/prune/repeats.ts";
+import { intentOf } from "../../../../core/readers/output/intent.ts";
+import { thinResult } from "../../../../core/thread/thinned-result.ts";
+import { Originals } from "../../../../ports/originals.ts";
+import { ownTextOf } from "../../../wire/messages-history.ts";
+import type { Hooks } from "../../feature.ts";
+import { Host } from "../../host.ts";
+import { originalsOf, prunedTextOf, reachableOf } from "./files.ts";
+import { type Loops, seenBy } from "./loops.ts";
+
+/** More calls than the host runs at once. */
+const MAX_WAITING_CALLS = 64;
+
+// /home/user/.claude/projects/app/0a1b/tool-results/trimtab-0123456789.txt
+const SAVED_FILE = /\/tool-results\/trimtab-[\da-f]{10}\.[a-z]{3,4}$/;
+
+interface Waiting extends Call {
+  /** The text that the call reads back in full, having followed a pointer. */
+  readonly original?: string | undefined;
+}
+
+/** Calls and their results: no call may hold a pointer, a pointer can be followed, and repeats are left out. */
+export const resultHooksOf = (loops: Loops, modeNow: () => PruneMode): Hooks => {
+  const waiting = new Map<string, Waiting>();
+
+  const shownOf = (call: Waiting, agentId: string | undefined, text: string, isFailure: boolean) =>
+    Effect.gen(function* () {
+      const { tool, input, original } = call;
+      // A result of Read has its numbers already, and a second column of them would spoil an edit.
+      const isNumberedTwice = original !== undefined && linesOf(original, true).numbers !== undefined;
+      if (isNumberedTwice && linesOf(text, true).bare.join("\n") === original) return original;
+      if (text.length < MIN_REPEAT_CHARS) return text;
+      const mode = modeNow();
+      const { command } = input as { command?: unknown };
+      const isFileText = mode === "max" && typeof command === "string" && intentOf(command).reads;
+      const view = () => seenBy(loops.of(agentId));
+      const piece = resultPieceOf(call, ownTextOf(text), isFailure);
+      const shown = yield* thinResult({ tool, piece, isFileText, view }, mode).pipe(
+        Effect.provideService(Originals, originalsOf(yield* Host)),
+      );
+      return shown + text.slice(piece.chars);
+    });
+
+  const rewrite = (agentId: string | undefined, block: ApiContentBlock) =>
+    Effect.gen(function* () {
+      const { content, tool_use_id: id, is_error: isError } = block;
+      const call = waiting.get(String(id));
+      if (call === undefined) return block;
+      waiting.delete(call.id);
+      loops.of(agentId).lastCall = call.id;
+      if (typeof content === "string") return { ...block, content: yield* shownOf(call, agentId, content, !!isError) };
+      if (!Array.isArray(content)) return block;
+      const parts = yield* Effect.forEach(content as ReadonlyArray<ApiContentBlock>, (part) =>
+        typeof part.text === "string"
+          ? Effect.map(shownOf(call, agentId, part.text, !!isError), (text) => ({ ...part, text }))
+          : Effect.succeed(part),
+      );
+      return { ...block, content: parts };
+    });
+
+  return {
+    "tool.call": (event, next) =>
+      Effect.gen(function* () {
+        const { tool, tool_use_id: id, agentId, ...input } = event;
+        const deny = pointerRefusalOf(input);
+        if (deny !== undefined) return { deny };
+        for (const old of [...waiting.keys()].slice(0, -MAX_WAITING_CALLS)) waiting.delete(old);
+        waiting.set(id, { id, tool, input });
+        if (event.tool !== "Read" || !SAVED_FILE.test(event.file_path)) return yield* next(event);
+        const original = prunedTextOf(loops.of(agentId).sent, event.file_path);
+        waiting.set(id, { id, tool, input, original });
+        const file_path = yield* reachableOf(event.file_path, original);
+        // The text was in the conversation once, so it fits there again.
+        return yield* next({ ...event, file_path, ...(original !== undefined && { allow_large: true }) });
+      }),
+    "session.append": (event, next) =>
+      event.door === "tool-result"
+        ? Effect.flatMap(
+            Effect.forEach(event.message.content, (block) => rewrite(event.agentId, block)),
+            (content) => next({ ...event, message: { ...event.message, content } }),
+          )
+        : next(event),
+  };
+};

@@ -1,0 +1,218 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, it } from "vitest";
+import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
+import { hookLogOf } from "../../src/core/install/hook-log.ts";
+import {
+  breaksOf,
+  pause,
+  pointersIn,
+  read,
+  readSources,
+  refusedOf,
+  sourceOf,
+  sourcesOf,
+  thinking,
+  weightOf,
+} from "../support/pruning.ts";
+import { openClaude } from "../support/terminal.ts";
+import { makeWorld } from "../support/world.ts";
+
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+
+const entriesOf = (world, wanted) => world.ledger().filter(({ kind }) => kind === wanted);
+const resultsOf = ({ parts }) => parts.filter(({ kind }) => kind === "tool-result").map(({ text }) => text);
+const lastOf = (world) => world.mainRequests().at(-1);
+
+/** A thread of about 80,000 tokens whose cache has expired. `first` are its first replies. */
+const makeColdThread = async (first = [], wrap = (script) => script) => {
+  const replies = [...first, readSources(0, 12), readSources(12, 24)];
+  const world = await makeWorld({ files: sourcesOf(40), script: wrap(thinking(replies)) });
+  writeFileSync(join(world.project, "shot.png"), Buffer.from(PIXEL, "base64"));
+  await world.claude("Read the sources. Keep the API stable.", { allow: ["Bash", "Write"] });
+  pause(world);
+  return { world, replies };
+};
+
+it("costs at most 0.8 of stock over a warm thread of 110 reads, in few batches and with no refused request", async () => {
+  const replies = Array.from({ length: 110 }, (_, n) => readSources(n, n + 1));
+  const world = await makeWorld({ files: sourcesOf(110), script: thinking([...replies, say("Done."), ...replies]) });
+  await world.claude("Read them all.");
+  const ours = world.mainRequests();
+  world.model.expireCache();
+  await world.claude("Read them all.", { plugin: false });
+
+  expect(ours).toHaveLength(111);
+  expect(refusedOf(world)).toEqual([]);
+  expect(weightOf(ours) / weightOf(world.mainRequests().slice(111))).toBeLessThanOrEqual(0.8);
+  const batches = breaksOf(ours);
+  expect(batches.length).toBeLessThanOrEqual(3);
+  expect(entriesOf(world, "prune")).toMatchObject(batches.map(() => ({ isCold: false })));
+  expect(resultsOf(ours[batches[0]]).filter((text) => !text.startsWith("[trimtab pruned"))).toHaveLength(10);
+  // What was thought since the batch is still sent.
+  expect(JSON.stringify(ours[batches[0] + 3].body).match(/"signature"/g)).toHaveLength(3);
+  expect(hookLogOf(world.debugLog()).skipped).toEqual([]);
+});
+
+it("prunes a cold thread once, and holds its prefix and its pointers through resumes, options, a fork and a model switch", async () => {
+  const written = sourceOf(99);
+  const { world, replies } = await makeColdThread([
+    callTool("Write", { file_path: "new.ts", content: written }),
+    read("shot.png"),
+    runShell("cat src/f39.ts | rev | head -c 900; exit 3"),
+  ]);
+  const before = lastOf(world);
+  const start = world.mainRequests().length;
+  await world.claude("Go on.", { args: ["-c"] });
+  const pruned = lastOf(world);
+  const [input, image, ...results] = pointersIn(pruned);
+  expect(readFileSync(input, "utf8")).toBe(written);
+  expect(readFileSync(image, "base64")).toBe(PIXEL);
+  expect(results.map((path) => readFileSync(path, "utf8"))).toEqual(resultsOf(before).slice(3, -10));
+  expect(resultsOf(pruned)[2]).toMatch(/^Exit code 3\n.{900}$/s);
+  expect(pruned.text).toContain("Keep the API stable.");
+
+  await world.claude("With other options.", { args: ["-c"], plugin: { prune: "max" } });
+  await world.claude("With pruning off.", { args: ["-c"], plugin: { prune: "off" } });
+  const pointer = /\[trimtab pruned this input[^\]]+\]/.exec(pruned.text)[0];
+  replies.push(callTool("Write", { file_path: "copy.ts", content: `// moved\n${pointer}` }), read(results[0]));
+  await world.claude("In a fork.", { args: ["-c", "--fork-session"], allow: ["Write"] });
+  expect(world.exists("copy.ts")).toBe(false);
+  expect(resultsOf(lastOf(world)).slice(-2)).toEqual([
+    expect.stringContaining("holds a trimtab pointer"),
+    resultsOf(before)[3],
+  ]);
+
+  // The host removes the parent in time, and the fork lives on.
+  rmSync(dirname(input), { recursive: true });
+  replies.push(read(results[1]), read(image));
+  await world.claude("Later.", { args: ["-c"] });
+  expect(resultsOf(lastOf(world)).slice(-2)).toEqual([resultsOf(before)[4], expect.stringContaining(PIXEL)]);
+  expect(breaksOf(world.mainRequests().slice(start))).toEqual([]);
+
+  await world.claude("On another model.", { args: ["-c", "--model", "sonnet"] });
+  expect(pointersIn(lastOf(world))).toEqual(pointersIn(pruned));
+  expect(refusedOf(world)).toEqual([]);
+  expect(entriesOf(world, "prune")).toMatchObject([{ isCold: true }]);
+  expect(entriesOf(world, "second-read").length).toBeGreaterThanOrEqual(2);
+});
+
+it("prunes once on a return in the terminal, and follows /rewind to either side of the batch", async () => {
+  const { world, replies } = await makeColdThread();
+  const terminal = await openClaude(world, { args: ["-c"] });
+  const start = world.mainRequests().length;
+  const ask = async (prompt) => {
+    replies.push(say(`Answered ${prompt}`));
+    await terminal.type(prompt);
+    await terminal.waitFor(`Answered ${prompt}`);
+    return world.mainRequests().findLast(({ reply }) => reply?.text === `Answered ${prompt}`);
+  };
+  const pruned = await ask("I am back");
+  expect(pointersIn(pruned)).toHaveLength(14);
+  replies.push(read(pointersIn(pruned)[0]));
+  expect(resultsOf(await ask("second")).at(-1)).toContain("value_0_199");
+  expect(breaksOf(world.mainRequests().slice(start))).toEqual([]);
+
+  await terminal.type("/rewind");
+  await terminal.waitFor("Rewind");
+  console.log(await terminal.screen());
+  expect(refusedOf(world)).toEqual([]);
+});
+
+it("goes on unpruned when the API refuses a pruned request, with only the thinking that still fits", async () => {
+  let isPicky = false;
+  const { world } = await makeColdThread(
+    [],
+    (script) => (request) =>
+      isPicky && pointersIn(request).length > 0
+        ? { error: { status: 400, message: "history was edited" } }
+        : script(request),
+  );
+  await world.claude("Go on.", { args: ["-c"] });
+  expect(pointersIn(lastOf(world))).toHaveLength(14);
+  isPicky = true;
+  const { stdout, code } = await world.claude("Again.", { args: ["-c"] });
+  expect([code, stdout.trim()]).toEqual([0, "Done."]);
+  const start = world.mainRequests().length - 1;
+  pause(world);
+  await world.claude("And again.", { args: ["-c"] });
+
+  expect(refusedOf(world)).toEqual(["history was edited"]);
+  expect(lastOf(world).text).toContain("value_0_199");
+  expect(breaksOf(world.mainRequests().slice(start))).toEqual([]);
+  expect(entriesOf(world, "prune-refused")).toHaveLength(1);
+  expect(world.debugLog().match(/goes on unpruned/g)).toHaveLength(1);
+});
+
+it("leaves alone a signed request, and a thread whose agent may not read the saved files", async () => {
+  const { world } = await makeColdThread();
+  const fork = ["-c", "--fork-session"];
+  await world.claude("Signed.", { args: fork, env: { ANTHROPIC_CUSTOM_HEADERS: "X-Amz-Date: 20260101T000000Z" } });
+  pause(world);
+  await world.claude("Denied.", { args: fork, settings: { permissions: { deny: ["Read(~/.claude/**)"] } } });
+  expect(world.mainRequests().flatMap(pointersIn)).toEqual([]);
+  pause(world);
+  await world.claude("Plain.", { args: fork });
+  expect(pointersIn(lastOf(world))).toHaveLength(14);
+});
+
+it("prunes a subagent on its own, and keeps its report", async () => {
+  const report = sourceOf(98, 40);
+  const inner = thinking([...Array.from({ length: 14 }, (_, n) => readSources(n * 3, n * 3 + 3)), say(report)]);
+  const outer = thinking([
+    callTool("Agent", { description: "Survey", prompt: "Survey.", subagent_type: "general-purpose" }),
+  ]);
+  const isInner = ({ headers }) => "x-claude-code-agent-id" in headers;
+  const world = await makeWorld({
+    files: sourcesOf(42),
+    script: (request) => (isInner(request) ? inner : outer)(request),
+  });
+  await world.claude("Delegate.", { plugin: { prune: "max" } });
+
+  const requests = world.mainRequests().filter(isInner);
+  expect(pointersIn(requests.at(-1)).length).toBeGreaterThan(10);
+  expect(breaksOf(requests)).toHaveLength(entriesOf(world, "prune").length);
+  expect(pointersIn(lastOf(world))).toEqual([]);
+  expect(lastOf(world).text).toContain("value_98_39");
+  expect(refusedOf(world)).toEqual([]);
+});
+
+it("shows lines that are in view as gaps, and in full after a compaction or through the pointer", async () => {
+  const line = sourceOf(0).split("\n")[100];
+  const wholeIn = (text) => /Whole result: (.+)\]$/.exec(text)[1];
+  const replies = [
+    read("src/f0.ts"),
+    callTool("Edit", {
+      file_path: "src/f0.ts",
+      old_string: line,
+      new_string: "\tconst edited = 1;\n\tconst added = 2;",
+    }),
+    read("src/f0.ts"),
+    (request) => read(wholeIn(resultsOf(request).at(-1))),
+    runShell("cat src/f0.ts"),
+    readSources(1, 12),
+  ];
+  const world = await makeWorld({ files: sourcesOf(12), script: (request) => ({ ...say("Done."), ...next(request) }) });
+  const next = (request) => {
+    const reply = request.tools.length > 0 ? replies.shift() : undefined;
+    return typeof reply === "function" ? reply(request) : reply;
+  };
+  await world.claude("Edit it.", { allow: ["Edit", "Bash"] });
+  const [first, , again, followed, printed] = resultsOf(lastOf(world));
+  expect(again.length).toBeLessThan(first.length / 10);
+  expect(again).toContain("101\t\tconst edited = 1;\n102\t\tconst added = 2;\n");
+  expect(again).toMatch(/\[trimtab: 97 lines as above in lines 103-199 of Read .*f0\.ts\]/);
+  expect(followed.match(/value_0_\d+/g)).toHaveLength(199);
+  expect(printed.length).toBeLessThan(first.length / 10);
+  expect(entriesOf(world, "compression")).toMatchObject([{ format: "repeat" }, { format: "repeat" }]);
+
+  replies.push(say("<summary>It was edited.</summary>"));
+  await world.claude("/compact", { args: ["-c"] });
+  replies.push(read("src/f0.ts"));
+  await world.claude("Read it again.", { args: ["-c"] });
+  expect(
+    resultsOf(lastOf(world))
+      .at(-1)
+      .match(/value_0_\d+/g),
+  ).toHaveLength(199);
+});
