@@ -1,3 +1,3 @@
 description: Claude Code with trimtab's lean start and none of its other features.
 agent: claude
-plugin: { lean: true, goal: false, compress: false, pins: false, advisor: "off" }
+plugin: { lean: true, goal: false, compress: false, pins: false, advisor: "off", prune: "off" }

@@ -20,6 +20,8 @@ import { makeWorld } from "../support/world.ts";
 
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
+const THREAD = "11111111-1111-4111-8111-111111111111";
+
 const entriesOf = (world, wanted) => world.ledger().filter(({ kind }) => kind === wanted);
 const resultsOf = ({ parts }) => parts.filter(({ kind }) => kind === "tool-result").map(({ text }) => text);
 const lastOf = (world) => world.mainRequests().at(-1);
@@ -29,22 +31,25 @@ const makeColdThread = async (first = [], wrap = (script) => script) => {
   const replies = [...first, readSources(0, 12), readSources(12, 24)];
   const world = await makeWorld({ files: sourcesOf(40), script: wrap(thinking(replies)) });
   writeFileSync(join(world.project, "shot.png"), Buffer.from(PIXEL, "base64"));
-  await world.claude("Read the sources. Keep the API stable.", { allow: ["Bash", "Write"] });
+  await world.claude("Read the sources. Keep the API stable.", { allow: ["Bash", "Write"], args: ["--session-id", THREAD] });
   pause(world);
   return { world, replies };
 };
 
-it("costs at most 0.8 of stock over a warm thread of 110 reads, in few batches and with no refused request", async () => {
+it("costs at most 0.8 of the unpruned thread over 110 warm reads, in few batches and with no refused request", async () => {
   const replies = Array.from({ length: 110 }, (_, n) => readSources(n, n + 1));
-  const world = await makeWorld({ files: sourcesOf(110), script: thinking([...replies, say("Done."), ...replies]) });
+  const world = await makeWorld({ files: sourcesOf(110), script: thinking(replies) });
   await world.claude("Read them all.");
   const ours = world.mainRequests();
-  world.model.expireCache();
-  await world.claude("Read them all.", { plugin: false });
+  // Unpruned, each step would add what an early one did. The bench runs stock itself, which costs more than this.
+  const { cacheRead, cacheWrite } = ours[1].usage;
+  const unpruned = ours.map((request, at) =>
+    at === 0 ? request : { usage: { ...request.usage, cacheWrite, cacheRead: cacheRead + (at - 1) * cacheWrite } },
+  );
 
   expect(ours).toHaveLength(111);
   expect(refusedOf(world)).toEqual([]);
-  expect(weightOf(ours) / weightOf(world.mainRequests().slice(111))).toBeLessThanOrEqual(0.8);
+  expect(weightOf(ours) / weightOf(unpruned)).toBeLessThanOrEqual(0.8);
   const batches = breaksOf(ours);
   expect(batches.length).toBeLessThanOrEqual(3);
   expect(entriesOf(world, "prune")).toMatchObject(batches.map(() => ({ isCold: false })));
@@ -91,7 +96,7 @@ it("prunes a cold thread once, and holds its prefix and its pointers through res
   expect(breaksOf(world.mainRequests().slice(start))).toEqual([]);
 
   await world.claude("On another model.", { args: ["-c", "--model", "sonnet"] });
-  expect(pointersIn(lastOf(world))).toEqual(pointersIn(pruned));
+  expect(pointersIn(lastOf(world))).toEqual([...pointersIn(pruned), input]);
   expect(refusedOf(world)).toEqual([]);
   expect(entriesOf(world, "prune")).toMatchObject([{ isCold: true }]);
   expect(entriesOf(world, "second-read").length).toBeGreaterThanOrEqual(2);
@@ -99,7 +104,7 @@ it("prunes a cold thread once, and holds its prefix and its pointers through res
 
 it("prunes once on a return in the terminal, and follows /rewind to either side of the batch", async () => {
   const { world, replies } = await makeColdThread();
-  const terminal = await openClaude(world, { args: ["-c"] });
+  const terminal = await openClaude(world, { args: ["--resume", THREAD] });
   const start = world.mainRequests().length;
   const ask = async (prompt) => {
     replies.push(say(`Answered ${prompt}`));
@@ -110,12 +115,27 @@ it("prunes once on a return in the terminal, and follows /rewind to either side 
   const pruned = await ask("I am back");
   expect(pointersIn(pruned)).toHaveLength(14);
   replies.push(read(pointersIn(pruned)[0]));
-  expect(resultsOf(await ask("second")).at(-1)).toContain("value_0_199");
+  expect(resultsOf(await ask("second")).at(-1)).toBe(readFileSync(pointersIn(pruned)[0], "utf8"));
   expect(breaksOf(world.mainRequests().slice(start))).toEqual([]);
 
-  await terminal.type("/rewind");
-  await terminal.waitFor("Rewind");
-  console.log(await terminal.screen());
+  const rewind = async (prompts, prompt) => {
+    await terminal.type("/rewind");
+    await terminal.waitFor("(current)");
+    for (let up = 0; up < prompts; up++) await terminal.press("Up");
+    await terminal.answer("(current)", "Enter");
+    await terminal.answer("Restore conversation", "Enter");
+    await terminal.waitFor(new RegExp(`─\\n❯\\s${prompt}`));
+    await terminal.press("C-u");
+  };
+  await rewind(2, "I am back");
+  const edited = await ask("I am back, in other words");
+  expect(pointersIn(edited)).toEqual(pointersIn(pruned));
+  expect(edited.usage.cacheWrite).toBeLessThan(pruned.usage.cacheWrite);
+  expect(entriesOf(world, "prune")).toMatchObject([{ isCold: true }]);
+
+  await rewind(2, "Read the sources");
+  replies.push(readSources(0, 1));
+  expect(resultsOf(await ask("from the top"))).toEqual([expect.stringContaining("value_0_100")]);
   expect(refusedOf(world)).toEqual([]);
 });
 
@@ -158,13 +178,14 @@ it("leaves alone a signed request, and a thread whose agent may not read the sav
 
 it("prunes a subagent on its own, and keeps its report", async () => {
   const report = sourceOf(98, 40);
-  const inner = thinking([...Array.from({ length: 14 }, (_, n) => readSources(n * 3, n * 3 + 3)), say(report)]);
+  const small = Array.from({ length: 6 }, () => read("none1", "none2", "none3"));
+  const inner = thinking([readSources(0, 24), ...small, ...small, say(report)]);
   const outer = thinking([
     callTool("Agent", { description: "Survey", prompt: "Survey.", subagent_type: "general-purpose" }),
   ]);
   const isInner = ({ headers }) => "x-claude-code-agent-id" in headers;
   const world = await makeWorld({
-    files: sourcesOf(42),
+    files: sourcesOf(24),
     script: (request) => (isInner(request) ? inner : outer)(request),
   });
   await world.claude("Delegate.", { plugin: { prune: "max" } });

@@ -97,7 +97,7 @@ export const messagesRequestOf = (body: string): MessagesRequest | undefined => 
     if (message.role === "assistant") {
       // Thinking is no part of a reply's name, since the host drops it when the model changes.
       const firstCall = blocks.map((block) => callsOf.get(block)).find(Boolean);
-      reply = firstCall?.id ?? hashOf(reply + blocks.map(({ text }) => text ?? "").join(""));
+      reply = firstCall ? `>${firstCall.id}` : hashOf(reply + blocks.map(({ text }) => text ?? "").join(""));
       history.push({ kind: "reply", id: reply, chars: 0 });
     }
     for (const [at, block] of blocks.entries()) {

@@ -63,7 +63,7 @@ export const staleOf = (history: History, batches: ReadonlyArray<Batch>): Stale 
     const isOld = call === undefined ? later >= keptResults : !keptCalls.has(call);
     let saved = 0;
     if (kind === "thinking") saved = at > lastAt ? chars : 0;
-    else if (cuts.has(id)) leftChars += POINTER_CHARS;
+    else if (chars > 0 && cuts.has(id)) leftChars += POINTER_CHARS;
     else if (isOld && isReplaceable(piece) && !leanedOn.has(id)) {
       pieces.push(piece);
       saved = chars - POINTER_CHARS;

@@ -9,13 +9,16 @@ import type { Cut, History, Piece } from "../prune/history.ts";
 import { StoredBatch } from "../prune/in-force.ts";
 import { cutOf, fileNameOf } from "../prune/pointer.ts";
 
+/** Some gateways give every thread the same call ids, so the opening of the result counts too. */
+const OPENING_CHARS = 1000;
+
 /**
- * Where a history's batches lie. It is named by the first call, not by the thread: a resume and a fork find it with no
- * help from the host, and a subagent or a compacted thread has its own.
+ * Where a history's batches lie. It is named by the first result, not by the thread: a resume and a fork find it with no
+ * help from the host, and a subagent or a compacted thread has its own. The name is part of the stored format.
  */
 export const batchFolderOf = (history: History): string => {
-  const first = history.find(({ call }) => call !== undefined);
-  return `${STATE.batches}/${hashOf(`${first?.call} ${first?.label}`)}`;
+  const first = history.find(({ kind }) => kind === "result");
+  return `${STATE.batches}/${hashOf(`${first?.call} ${first?.text?.slice(0, OPENING_CHARS)}`)}`;
 };
 
 /** A file for each batch, so that two processes never write different texts to one. */

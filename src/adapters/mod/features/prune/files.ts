@@ -5,6 +5,7 @@ import { savedNameIn } from "../../../../core/prune/pointer.ts";
 import type { Originals } from "../../../../ports/originals.ts";
 import { StoreError } from "../../../../ports/store.ts";
 import { attempt, callHost, type Host, type HostCalls } from "../../host.ts";
+import { findNeighbours } from "../../neighbours.ts";
 import type { Sent } from "./loops.ts";
 
 /**
@@ -37,6 +38,16 @@ export const originalsOf = (host: HostCalls): Originals["Type"] => {
     pathOf: (name) => stored(() => pathOf(name)),
     save: (name, text) => stored(async () => write(host, await pathOf(name), text)),
   };
+};
+
+/** A plugin beneath ours may be about to mask secrets in a result, and it would never see the saved copy. */
+export const resultOriginalsOf = (host: HostCalls, tool: string): Originals["Type"] => {
+  const originals = originalsOf(host);
+  const save: Originals["Type"]["save"] = (name, text) =>
+    Effect.flatMap(findNeighbours(host, tool), ({ isBeneath }) =>
+      isBeneath ? new StoreError({ message: "another plugin has yet to see it" }) : originals.save(name, text),
+    );
+  return { ...originals, save };
 };
 
 /** The text that a pointer in the latest request stands for, if `path` is that pointer's. */

@@ -11,7 +11,7 @@ import { Originals } from "../../../../ports/originals.ts";
 import { ownTextOf } from "../../../wire/messages-history.ts";
 import type { Hooks } from "../../feature.ts";
 import { Host } from "../../host.ts";
-import { originalsOf, prunedTextOf, reachableOf } from "./files.ts";
+import { prunedTextOf, reachableOf, resultOriginalsOf } from "./files.ts";
 import { type Loops, seenBy } from "./loops.ts";
 
 /** More calls than the host runs at once. */
@@ -42,7 +42,7 @@ export const resultHooksOf = (loops: Loops, modeNow: () => PruneMode): Hooks => 
       const view = () => seenBy(loops.of(agentId));
       const piece = resultPieceOf(call, ownTextOf(text), isFailure);
       const shown = yield* thinResult({ tool, piece, isFileText, view }, mode).pipe(
-        Effect.provideService(Originals, originalsOf(yield* Host)),
+        Effect.provideService(Originals, resultOriginalsOf(yield* Host, tool)),
       );
       return shown + text.slice(piece.chars);
     });

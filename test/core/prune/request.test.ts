@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import * as Effect from "effect/Effect";
+import { expect, it } from "vitest";
+import { batchFolderOf } from "../../../src/core/thread/batches.ts";
+import { sendRequest } from "../../../src/core/thread/request.ts";
+import { Originals } from "../../../src/ports/originals.ts";
+import { Store, StoreError } from "../../../src/ports/store.ts";
+import { fakeLedger, memoryStore } from "../../support/fakes.ts";
+import { promptOf, stepsOf } from "../../support/histories.ts";
+
+const FULL = new StoreError({ message: "the disk is full" });
+const THREAD = stepsOf(0, 14, { thinking: 100 });
+
+/** Each request comes from a new process, so only the store carries a batch from one to the next. */
+const makeSender = () => {
+  const [files, saved, ledger] = [new Map(), new Map(), []];
+  const send = (history, given = {}) => {
+    const { thread = "main", isCold = false, mode = "safe", verdicts = [], canSave = () => true, store = {} } = given as any;
+    const tries = [];
+    const result = sendRequest(new Map(), {
+      thread,
+      history,
+      situation: () => Effect.succeed({ agent: "claude", mode, model: "m", tokens: 60_000, isCold }),
+      send: (edits) => Effect.sync(() => tries.push(edits)),
+      verdictOf: (count) => verdicts[count - 1] ?? "accepted",
+    }).pipe(
+      Effect.provideService(Originals, {
+        pathOf: (name) => Effect.succeed(`/saved/${name}`),
+        save: (name, text) => (canSave(text) ? Effect.sync(() => saved.set(`/saved/${name}`, text)) : FULL),
+      }),
+      Effect.provideService(Store, { ...memoryStore(files), ...store }),
+      Effect.provide(fakeLedger(ledger)),
+    );
+    return Effect.runPromise(result).then((sent) => ({ ...sent, tries, ids: [...sent.edits.pointers.keys()] }));
+  };
+  return { files, saved, ledger, send };
+};
+
+it("saves each text before it prunes it, and sends the same pointers from then on, whatever the mode", async () => {
+  const { send, saved, ledger } = makeSender();
+  const first = await send(THREAD, { isCold: true });
+  expect(first.ids).toEqual(["c0", "c1", "c2", "c3"]);
+  expect(saved.get(/: (.*)\]/.exec(first.edits.pointers.get("c2"))[1])).toBe(THREAD.find(({ id }) => id === "c2").text);
+  const later = await send([...THREAD, ...stepsOf(14, 30, { thinking: 100 })], { mode: "off", isCold: true });
+  expect(later.edits).toEqual(first.edits);
+  expect(first.edits.droppedThinking.size).toBe(14);
+  expect(ledger).toMatchObject([{ kind: "prune", hostChars: 40_000, isCold: true }]);
+});
+
+it("prunes nothing that cannot be saved, and nothing when the batch cannot be stored or the store read", async () => {
+  const send = (given) => makeSender().send(THREAD, { isCold: true, ...given });
+  expect((await send({ canSave: (text) => !text.startsWith("1 ") })).ids).toEqual(["c0", "c2", "c3"]);
+  for (const given of [{ canSave: () => false }, { store: { put: () => FULL } }, { store: { list: () => FULL } }])
+    expect((await send(given)).tries).toEqual([{ pointers: new Map(), droppedThinking: new Set() }]);
+});
+
+it("asks the store nothing for a short thread", async () => {
+  let calls = 0;
+  await makeSender().send(stepsOf(0, 10), { isCold: true, store: { list: () => Effect.sync(() => (calls++, [])) } });
+  expect(calls).toBe(0);
+});
+
+it("gives a batch to the forks that come after it, and not to one that had gone its own way", async () => {
+  const { send } = makeSender();
+  const [back, other] = [promptOf("end", "I am back."), promptOf("end", "Try another way.")];
+  await send([...THREAD, ...back], { thread: "fork", isCold: true });
+  expect((await send([...THREAD, ...back, ...stepsOf(20, 21)], { thread: "its fork" })).ids).toHaveLength(4);
+  expect((await send([...THREAD, ...other, ...stepsOf(30, 31)])).ids).toEqual([]);
+  expect((await send(THREAD, { thread: "fork" })).ids).toEqual([]);
+});
+
+it("sends a refused request again whole, less what was thought while it was pruned, and prunes that thread no more", async () => {
+  const { send, ledger } = makeSender();
+  await send(THREAD, { isCold: true });
+  const longer = [...THREAD, ...stepsOf(14, 16, { thinking: 7 })];
+  const refused = await send(longer, { verdicts: ["refused"] });
+  expect(refused).toMatchObject({ isRefused: true, answer: 2, ids: [] });
+  expect([...refused.edits.droppedThinking].map(({ chars }) => chars)).toEqual([7, 7]);
+  const later = await send([...longer, ...stepsOf(16, 40, { thinking: 9 })], { isCold: true });
+  expect(later.tries).toEqual([refused.edits]);
+  expect(ledger.map(({ kind }) => kind)).toEqual(["prune", "prune-refused"]);
+});
+
+it.each([
+  ["refused too", "refused", 1],
+  ["not answered", "failed", 2],
+])("does not blame pruning when the whole request is %s", async (_, verdict, answer) => {
+  const { send, ledger } = makeSender();
+  const sent = await send(THREAD, { isCold: true, verdicts: ["refused", verdict] });
+  expect([sent.answer, sent.isRefused, ledger]).toEqual([answer, undefined, []]);
+  expect((await send(THREAD, { isCold: true })).ids).toHaveLength(4);
+});
+
+it("sends a stored batch of version 1 in its own words, past a torn file, unless the text has changed", async () => {
+  const { send, files } = makeSender();
+  files.set(`${batchFolderOf(THREAD)}/a.json`, '{"version":1,"aft');
+  files.set("batches/23acde3e801ed332/b.json", readFileSync("test/fixtures/stored/batch-v1.json", "utf8"));
+  const { edits } = await send([...THREAD, ...stepsOf(14, 15)]);
+  expect([...edits.pointers]).toEqual([["c0", "[an earlier wording: /saved/trimtab-0123456789.txt]"]]);
+});
