@@ -31,7 +31,10 @@ const makeColdThread = async (first = [], wrap = (script) => script) => {
   const replies = [...first, readSources(0, 12), readSources(12, 24)];
   const world = await makeWorld({ files: sourcesOf(40), script: wrap(thinking(replies)) });
   writeFileSync(join(world.project, "shot.png"), Buffer.from(PIXEL, "base64"));
-  await world.claude("Read the sources. Keep the API stable.", { allow: ["Bash", "Write"], args: ["--session-id", THREAD] });
+  await world.claude("Read the sources. Keep the API stable.", {
+    allow: ["Bash", "Write"],
+    args: ["--session-id", THREAD],
+  });
   pause(world);
   return { world, replies };
 };

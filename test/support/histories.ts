@@ -3,7 +3,13 @@ import { inputPiecesOf, resultPieceOf, wordsOf } from "../../src/core/prune/piec
 
 /** One reply with one call, and its result. */
 export const stepOf = (n: number | string, given = {}): Piece[] => {
-  const { tool = "Read", input = { file_path: `f${n}.ts` }, chars = 10_000, isFailure = false, thinking = 0 } = given as any;
+  const {
+    tool = "Read",
+    input = { file_path: `f${n}.ts` },
+    chars = 10_000,
+    isFailure = false,
+    thinking = 0,
+  } = given as any;
   const { text = `${n} `.padEnd(chars, "x") } = given as any;
   const call = { id: `c${n}`, tool, input };
   return [

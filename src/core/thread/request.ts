@@ -69,7 +69,10 @@ const recall = (memory: RequestMemory, history: History, replies: ReadonlyArray<
   });
 
 const shownCharsOf = (history: History, { pointers, droppedThinking }: Edits): number =>
-  history.reduce((sum, it) => sum + (it.kind === "reply" || droppedThinking.has(it) ? 0 : (pointers.get(it.id)?.length ?? it.chars)), 0);
+  history.reduce(
+    (sum, it) => sum + (it.kind === "reply" || droppedThinking.has(it) ? 0 : (pointers.get(it.id)?.length ?? it.chars)),
+    0,
+  );
 
 type Here = Omit<StoredBatch, "keptResults" | "cuts">;
 

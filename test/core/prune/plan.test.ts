@@ -7,7 +7,8 @@ import { promptOf, stepOf, stepsOf } from "../../support/histories.ts";
 const COLD = { agent: "claude", mode: "safe", model: "claude-opus-5-6", tokens: 50_000, isCold: true } as const;
 const WARM = { ...COLD, tokens: 200_000, isCold: false };
 
-const idsOf = (history, batches = [], situation = COLD) => planOf(history, batches, situation)?.pieces.map(({ id }) => id);
+const idsOf = (history, batches = [], situation = COLD) =>
+  planOf(history, batches, situation)?.pieces.map(({ id }) => id);
 const batchAt = (history, batches = []) => batchOf(planOf(history, batches, COLD), "/saved");
 
 describe("when a batch is made", () => {
@@ -32,7 +33,8 @@ describe("when a batch is made", () => {
   });
 
   it("on a warm cache, once stale text has cost as much as the rewrite at the model's own prices", () => {
-    const dueAt = (situation) => Array.from({ length: 90 }, (_, n) => n).find((n) => idsOf(stepsOf(0, n), [], situation));
+    const dueAt = (situation) =>
+      Array.from({ length: 90 }, (_, n) => n).find((n) => idsOf(stepsOf(0, n), [], situation));
     const priced = (cacheRead) => ({
       ...WARM,
       pricing: { overrides: new Map([[WARM.model, { input: 1, output: 5, cacheRead, cacheWrite: 1.25 }]]) },
@@ -59,7 +61,11 @@ describe("what a batch replaces", () => {
       { kind: "image", id: "pasted", chars: IMAGE_CHARS, extension: "png" },
       ...stepOf("old"),
       ...stepOf("short", { chars: 300 }),
-      ...stepOf("edit", { tool: "MultiEdit", input: { file_path: "a", edits: [{ old_string: "a", new_string: long }] }, chars: 9 }),
+      ...stepOf("edit", {
+        tool: "MultiEdit",
+        input: { file_path: "a", edits: [{ old_string: "a", new_string: long }] },
+        chars: 9,
+      }),
       ...stepOf("failed", { tool: "Bash", isFailure: true }),
       ...stepOf("latestFailure", { tool: "Bash", input: { command: long }, isFailure: true }),
       ...["Agent", "Skill", "ToolSearch", "AskUserQuestion"].flatMap((tool) => stepOf(tool, { tool })),
@@ -76,7 +82,9 @@ describe("what a batch replaces", () => {
   });
 
   it("nothing that a kept repeat leans on, and an old repeat with its source, leading to the whole of it", () => {
-    const repeat = stepOf("again", { text: `first\n${gapOf(50, "Read f0.ts")}\n${gapsNoteOf(["c0"], "/saved/whole.txt")}` });
+    const repeat = stepOf("again", {
+      text: `first\n${gapOf(50, "Read f0.ts")}\n${gapsNoteOf(["c0"], "/saved/whole.txt")}`,
+    });
     expect(idsOf([...stepsOf(0, 11), ...repeat])).toEqual(["c1"]);
     const { cuts } = batchAt([...stepOf(0), ...repeat, ...stepsOf(1, 11)]);
     expect(cuts).toMatchObject([{ id: "c0" }, { id: "cagain", path: "/saved/whole.txt" }]);
@@ -110,12 +118,16 @@ describe("self-correction", () => {
 it("refuses a call that holds a pointer, copied or imitated, and no call that follows one", () => {
   const image = { kind: "image", id: "i", chars: IMAGE_CHARS, extension: "png" };
   const { cuts } = batchAt([image, ...stepOf("w", { input: { content: "y".repeat(900) } }), ...stepsOf(0, 10)]);
-  const held = [...cuts.map(({ pointer }) => pointer), gapOf(12, "Read a.ts"), "[trimtab pruned this input, 12 characters]"];
+  const held = [
+    ...cuts.map(({ pointer }) => pointer),
+    gapOf(12, "Read a.ts"),
+    "[trimtab pruned this input, 12 characters]",
+  ];
   expect(cuts).toHaveLength(3);
   for (const text of held) expect(pointerRefusalOf({ edits: [{ new_string: `a\n${text}\nb` }] })).toMatch(/not run/);
   expect(pointerRefusalOf({ file_path: cuts[0].path })).toBeUndefined();
   expect(pointerRefusalOf({ command: "grep -r '\\[trimtab pruned' ." })).toBeUndefined();
-  expect(resultPieceOf({ id: "c", tool: "Bash", input: { command: `cat ${cuts[2].path}` } }, "x".repeat(900), false).follows).toBe(
-    cuts[2].path.slice("/saved/".length),
-  );
+  expect(
+    resultPieceOf({ id: "c", tool: "Bash", input: { command: `cat ${cuts[2].path}` } }, "x".repeat(900), false).follows,
+  ).toBe(cuts[2].path.slice("/saved/".length));
 });

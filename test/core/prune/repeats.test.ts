@@ -22,7 +22,8 @@ const thin = (piece, { mode = "safe", tool = "Read", view = seeing(FIRST), isFul
   const saved = new Map();
   const originals = {
     pathOf: (name) => Effect.succeed(`/saved/${name}`),
-    save: (name, text) => (isFull ? new StoreError({ message: "full" }) : Effect.sync(() => saved.set(`/saved/${name}`, text))),
+    save: (name, text) =>
+      isFull ? new StoreError({ message: "full" }) : Effect.sync(() => saved.set(`/saved/${name}`, text)),
   };
   const text = thinResult({ tool, piece, isFileText: false, view: () => view }, mode).pipe(
     Effect.provideService(Originals, originals),
@@ -68,16 +69,20 @@ const file = FastCheck.array(FastCheck.tuple(FastCheck.nat(50), FastCheck.nat(30
   runs.flatMap(([start, length]) => (length < 3 ? ["", "}"] : LINES.slice(start, start + length))),
 );
 
-it.prop("gives back every line from the gaps and the earlier result", [file, file, FastCheck.boolean()], ([a, b, isThin]) => {
-  const earlier = isThin ? denseOf("Read", numbered(a, 7), true) : numbered(a, 7);
-  const whole = numbered(b);
-  const { text = whole } = repeatsOf(seeing(pieceOf(earlier)), "Read", whole) ?? {};
-  const filled = text.split("\n").flatMap((line) => {
-    const [, from, to] = /^\[trimtab: \d+ lines as above in lines (\d+)-(\d+)/.exec(line) ?? [];
-    return from ? a.slice(Number(from) - 7, Number(to) - 6) : linesOf(line, true).bare;
-  });
-  expect(filled.join("\n")).toBe(b.join("\n"));
-});
+it.prop(
+  "gives back every line from the gaps and the earlier result",
+  [file, file, FastCheck.boolean()],
+  ([a, b, isThin]) => {
+    const earlier = isThin ? denseOf("Read", numbered(a, 7), true) : numbered(a, 7);
+    const whole = numbered(b);
+    const { text = whole } = repeatsOf(seeing(pieceOf(earlier)), "Read", whole) ?? {};
+    const filled = text.split("\n").flatMap((line) => {
+      const [, from, to] = /^\[trimtab: \d+ lines as above in lines (\d+)-(\d+)/.exec(line) ?? [];
+      return from ? a.slice(Number(from) - 7, Number(to) - 6) : linesOf(line, true).bare;
+    });
+    expect(filled.join("\n")).toBe(b.join("\n"));
+  },
+);
 
 it("under max, numbers every tenth line and the edges, unless the file's own lines look numbered", () => {
   const { text } = thin(pieceOf(numbered(LINES.slice(0, 22), 5)), { mode: "max", view: seeing() });

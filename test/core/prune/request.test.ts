@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import * as Effect from "effect/Effect";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { batchFolderOf } from "../../../src/core/thread/batches.ts";
 import { sendRequest } from "../../../src/core/thread/request.ts";
 import { Originals } from "../../../src/ports/originals.ts";
@@ -15,7 +15,14 @@ const THREAD = stepsOf(0, 14, { thinking: 100 });
 const makeSender = () => {
   const [files, saved, ledger] = [new Map(), new Map(), []];
   const send = (history, given = {}) => {
-    const { thread = "main", isCold = false, mode = "safe", verdicts = [], canSave = () => true, store = {} } = given as any;
+    const {
+      thread = "main",
+      isCold = false,
+      mode = "safe",
+      verdicts = [],
+      canSave = () => true,
+      store = {},
+    } = given as any;
     const tries = [];
     const result = sendRequest(new Map(), {
       thread,
@@ -55,9 +62,9 @@ it("prunes nothing that cannot be saved, and nothing when the batch cannot be st
 });
 
 it("asks the store nothing for a short thread", async () => {
-  let calls = 0;
-  await makeSender().send(stepsOf(0, 10), { isCold: true, store: { list: () => Effect.sync(() => (calls++, [])) } });
-  expect(calls).toBe(0);
+  const list = vi.fn(() => Effect.succeed([]));
+  await makeSender().send(stepsOf(0, 10), { isCold: true, store: { list } });
+  expect(list).not.toHaveBeenCalled();
 });
 
 it("gives a batch to the forks that come after it, and not to one that had gone its own way", async () => {
