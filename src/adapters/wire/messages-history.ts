@@ -1,7 +1,14 @@
 import { hashOf } from "../../core/domain/hash.ts";
 import type { History, Piece } from "../../core/prune/history.ts";
 import type { Edits } from "../../core/prune/in-force.ts";
-import { type Call, IMAGE_CHARS, inputPiecesOf, mapTexts, resultPieceOf, wordsOf } from "../../core/prune/pieces.ts";
+import {
+  type Call,
+  claudeResultPieceOf,
+  IMAGE_CHARS,
+  inputPiecesOf,
+  mapTexts,
+  wordsOf,
+} from "../../core/prune/pieces.ts";
 
 interface Block {
   type?: string;
@@ -43,15 +50,6 @@ export interface MessagesRequest {
 /** Encrypted thinking comes as base64. */
 const CHARS_PER_SIGNATURE_CHAR = 0.75;
 
-/** The host may put its reminders, and what the user typed meanwhile, at the end of a result. They are never pruned. */
-export const ownTextOf = (text: string): string => {
-  const at = text.startsWith("<system-reminder>") ? 0 : text.indexOf("\n<system-reminder>");
-  return at < 0 ? text : text.slice(0, at).trimEnd();
-};
-
-/** Any error but a command's own may be a refusal, in the user's words or in those of their hooks. */
-const isCommandFailure = (text: string): boolean => text.startsWith("Exit code ");
-
 const blocksOf = (content: Content = []): Array<Block> =>
   typeof content === "string" ? [{ type: "text", text: content }] : content;
 
@@ -66,8 +64,7 @@ const pieceOf = (block: Block, id: string, call?: Call, isError = false): Piece 
   }
   if (text === undefined) return wordsOf(source ? IMAGE_CHARS : JSON.stringify(block).length);
   if (call === undefined) return wordsOf(text.length, text);
-  const piece = resultPieceOf(call, ownTextOf(text), isError && isCommandFailure(text), id);
-  return isError && !piece.isFailure ? { ...piece, isKept: true } : piece;
+  return claudeResultPieceOf(call, text, isError, id);
 };
 
 /** The request in `body`, or `undefined` if it carries only a part of its thread. It throws on any other JSON. */

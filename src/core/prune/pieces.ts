@@ -81,3 +81,14 @@ export const resultPieceOf = (call: Call, text: string, isFailure: boolean, id: 
   follows: text.length < MIN_PIECE_CHARS / 2 ? undefined : followedNameOf(call),
   ...leaningOf(text),
 });
+
+/**
+ * Claude Code may end a result with its reminders, and with what the user typed meanwhile: those are no part of the piece.
+ * Any error but a command's own may be a refusal, in the user's words or in those of their hooks, and is kept.
+ */
+export const claudeResultPieceOf = (call: Call, text: string, isError: boolean, id?: string): Piece => {
+  const end = text.startsWith("<system-reminder>") ? 0 : text.indexOf("\n<system-reminder>");
+  const isFailure = isError && text.startsWith("Exit code ");
+  const piece = resultPieceOf(call, end < 0 ? text : text.slice(0, end).trimEnd(), isFailure, id);
+  return isError && !isFailure ? { ...piece, isKept: true } : piece;
+};

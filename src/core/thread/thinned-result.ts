@@ -7,6 +7,8 @@ import { denseOf } from "../prune/dense.ts";
 import type { Piece } from "../prune/history.ts";
 import { fileNameOf } from "../prune/pointer.ts";
 import { MIN_REPEAT_CHARS, repeatsOf, type View, withNoteOf } from "../prune/repeats.ts";
+import { intentOf } from "../readers/output/intent.ts";
+import { MIN_CHARS, verbatimOf } from "../readers/output/verbatim.ts";
 
 /** A result as the compressor left it. */
 export interface ThinnedResult {
@@ -18,6 +20,10 @@ export interface ThinnedResult {
   /** What the model can see now. It is asked for only when the result is long enough to have repeats. */
   readonly view: () => View;
 }
+
+/** The user has asked for this command's output whole, so it is not to be thinned. */
+export const isWholeCommand = (command: string, wholeCommands: ReadonlyArray<string>): boolean =>
+  wholeCommands.length > 0 && verbatimOf(" ".repeat(MIN_CHARS), intentOf(command), wholeCommands) === "named";
 
 const recorded = (format: string, before: string, after: string) =>
   Effect.flatMap(Ledger, (ledger) => {

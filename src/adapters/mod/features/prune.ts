@@ -38,7 +38,7 @@ export const pruneFeature: FeatureOf = (settings) => {
     status: Effect.sync(() => [status()]),
     hooks: {
       ...requestHooksOf({ loops, modeNow: () => (isRefused ? "off" : modeNow()), onSent }),
-      ...resultHooksOf(loops, modeNow),
+      ...resultHooksOf(loops, modeNow, settings.compressWholeCommands),
     },
   };
 };

@@ -10,7 +10,7 @@ import { Originals } from "../../../../ports/originals.ts";
 import { usageOfAnthropic } from "../../../wire/anthropic-usage.ts";
 import { messagesRequestOf } from "../../../wire/messages-history.ts";
 import type { Hook, Hooks } from "../../feature.ts";
-import { Host } from "../../host.ts";
+import { callHost, Host } from "../../host.ts";
 import { inheritFiles, originalsOf } from "./files.ts";
 import type { Loops, Sent } from "./loops.ts";
 import { situationOf } from "./situation.ts";
@@ -66,7 +66,7 @@ export const requestHooksOf = ({ loops, modeNow, onSent }: RequestOptions): Hook
       const { history, startChars, canRead, bodyWith, model = route[1] ?? "" } = sent.request;
       const latest = history.slice(history.findLastIndex(({ kind }) => kind === "reply"));
       const result = yield* sendRequest(memory, {
-        thread: `${headers["x-claude-code-session-id"]} ${agentId ?? ""}`,
+        thread: `${yield* callHost(({ session }) => session.id())} ${agentId ?? ""}`,
         history,
         situation: (shownChars) =>
           situationOf({

@@ -2,13 +2,12 @@ import type { ApiContentBlock } from "claude-code";
 import * as Effect from "effect/Effect";
 import type { PruneMode } from "../../../../core/domain/settings/prune.ts";
 import { linesOf } from "../../../../core/prune/numbered.ts";
-import { type Call, resultPieceOf } from "../../../../core/prune/pieces.ts";
+import { type Call, claudeResultPieceOf } from "../../../../core/prune/pieces.ts";
 import { pointerRefusalOf } from "../../../../core/prune/pointer.ts";
 import { MIN_REPEAT_CHARS } from "../../../../core/prune/repeats.ts";
 import { intentOf } from "../../../../core/readers/output/intent.ts";
-import { thinResult } from "../../../../core/thread/thinned-result.ts";
+import { isWholeCommand, thinResult } from "../../../../core/thread/thinned-result.ts";
 import { Originals } from "../../../../ports/originals.ts";
-import { ownTextOf } from "../../../wire/messages-history.ts";
 import type { Hooks } from "../../feature.ts";
 import { Host } from "../../host.ts";
 import { prunedTextOf, reachableOf, resultOriginalsOf } from "./files.ts";
@@ -26,7 +25,7 @@ interface Waiting extends Call {
 }
 
 /** Calls and their results: no call may hold a pointer, a pointer can be followed, and repeats are left out. */
-export const resultHooksOf = (loops: Loops, modeNow: () => PruneMode): Hooks => {
+export const resultHooksOf = (loops: Loops, modeNow: () => PruneMode, wholeCommands: ReadonlyArray<string>): Hooks => {
   const waiting = new Map<string, Waiting>();
 
   const shownOf = (call: Waiting, agentId: string | undefined, text: string, isFailure: boolean) =>
@@ -38,9 +37,10 @@ export const resultHooksOf = (loops: Loops, modeNow: () => PruneMode): Hooks => 
       if (text.length < MIN_REPEAT_CHARS) return text;
       const mode = modeNow();
       const { command } = input as { command?: unknown };
+      if (typeof command === "string" && isWholeCommand(command, wholeCommands)) return text;
       const isFileText = mode === "max" && typeof command === "string" && intentOf(command).reads;
       const view = () => seenBy(loops.of(agentId));
-      const piece = resultPieceOf(call, ownTextOf(text), isFailure);
+      const piece = claudeResultPieceOf(call, text, isFailure);
       const shown = yield* thinResult({ tool, piece, isFileText, view }, mode).pipe(
         Effect.provideService(Originals, resultOriginalsOf(yield* Host, tool)),
       );
