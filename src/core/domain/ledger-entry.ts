@@ -46,4 +46,8 @@ export const LedgerEntry = v.variant("kind", [
   v.object({ kind: v.literal("addition"), feature: v.string(), chars: Count }),
   v.object({ kind: v.literal("goal"), outcome: v.string(), turns: Count, durationMs: Count }),
 ]);
-export type LedgerEntry = v.InferOutput<typeof LedgerEntry>;
+
+/** Whose context an entry belongs to, where that is known. A subagent has a context of its own within its thread. */
+export const Place = v.object({ thread: v.optional(v.string()), subagent: v.optional(v.string()) });
+
+export type LedgerEntry = v.InferOutput<typeof LedgerEntry> & v.InferOutput<typeof Place>;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type Bill, billOf } from "../domain/bill.ts";
 import { jsonOfLine } from "../domain/json-line.ts";
-import { LedgerEntry } from "../domain/ledger-entry.ts";
+import { LedgerEntry, Place } from "../domain/ledger-entry.ts";
 import type { Pricing } from "../domain/prices.ts";
 
 /** Optional fields may be added under one version. Any other change needs the next. */
@@ -14,6 +14,7 @@ const Stamp = v.object({
   version: v.literal(VERSION),
   at: v.pipe(v.number(), v.minValue(0), v.maxValue(LAST_MS)),
   project: v.string(),
+  ...Place.entries,
 });
 
 export type LedgerRecord = v.InferOutput<typeof Stamp> & LedgerEntry;

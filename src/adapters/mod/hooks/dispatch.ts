@@ -29,10 +29,11 @@ export const dispatchOf = (features: ReadonlyArray<Feature>, settings: Settings)
   return <E extends EventName>(name: E, host: HostCalls, event: Event<E>, next: (event: never) => Promise<unknown>) => {
     if (unheard.delete(name)) host.ui.log(firstCallLineOf(name, [...unheard]), { to: "debug" });
     const last = (changed: Event<E>) => attempt(() => next(changed as never) as Promise<NextResult<E>>);
+    const { agentId } = event as { readonly agentId?: string };
     // A first request takes some fifty hooks, so no layer is built for one.
     return runtime.runPromise(
       Effect.flatMap(Thread.Thread, (thread) =>
-        Effect.provide(chainOf(features, name, last)(event), portsOf(host, settings, thread)),
+        Effect.provide(chainOf(features, name, last)(event), portsOf(host, settings, thread, agentId)),
       ).pipe(Effect.locally(FiberRef.currentLoggers, debugLoggersOf(host))),
     );
   };

@@ -23,11 +23,16 @@ import { stateRootOf, storeOf } from "./store.ts";
 export type HookPorts = Host | Env | Ledger | Model | Permission | Screen | Session | Shell | Store;
 
 /** Every port, bound to one hook's host calls. */
-export const portsOf = (host: HostCalls, settings: Settings, thread: Thread["Type"]): Context.Context<HookPorts> => {
+export const portsOf = (
+  host: HostCalls,
+  settings: Settings,
+  thread: Thread["Type"],
+  subagent?: string,
+): Context.Context<HookPorts> => {
   const env = envOf(host);
   const session = sessionOf(host);
   const store = storeOf(host, stateRootOf(env));
-  const ledger = ledgerOf({ session, store, settings, thread });
+  const ledger = ledgerOf({ session, store, settings, thread, subagent });
   return Context.make(Host, host).pipe(
     Context.add(Env, env),
     Context.add(Session, session),

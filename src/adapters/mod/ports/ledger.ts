@@ -20,9 +20,10 @@ interface LedgerNeeds {
   readonly store: Store["Type"];
   readonly settings: Settings;
   readonly thread: Thread["Type"];
+  readonly subagent: string | undefined;
 }
 
-export const ledgerOf = ({ session, store, settings, thread }: LedgerNeeds): Ledger["Type"] => {
+export const ledgerOf = ({ session, store, settings, thread, subagent }: LedgerNeeds): Ledger["Type"] => {
   const spend = (entry: LedgerEntry): Effect.Effect<void> =>
     userPrices.pipe(
       Effect.provideService(Store, store),
@@ -37,8 +38,10 @@ export const ledgerOf = ({ session, store, settings, thread }: LedgerNeeds): Led
 
   const write = (entry: LedgerEntry): Effect.Effect<void> =>
     session.identity.pipe(
-      failOpen("recording with no project", Effect.succeed({ project: "" })),
-      Effect.flatMap(({ project }) => RECORDER.record(store, project, entry)),
+      failOpen("recording with no project", Effect.succeed({ project: "", threadId: undefined })),
+      Effect.flatMap(({ project, threadId }) =>
+        RECORDER.record(store, project, { thread: threadId, subagent, ...entry }),
+      ),
     );
 
   return {
