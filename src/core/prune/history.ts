@@ -58,5 +58,11 @@ export const endOf = (history: History, reply: string): number => {
   return (next < 0 ? history.length : next) - 1;
 };
 
-export const cutsOf = (batches: ReadonlyArray<Batch>): ReadonlyMap<string, Cut> =>
-  new Map(batches.flatMap(({ cuts }) => cuts.map((cut) => [cut.id, cut] as const)));
+/** Planning asks at every request, and the batches seldom change. */
+const knownCuts = new WeakMap<ReadonlyArray<Batch>, ReadonlyMap<string, Cut>>();
+
+export const cutsOf = (batches: ReadonlyArray<Batch>): ReadonlyMap<string, Cut> => {
+  const cuts = knownCuts.get(batches) ?? new Map(batches.flatMap((batch) => batch.cuts.map((cut) => [cut.id, cut])));
+  knownCuts.set(batches, cuts);
+  return cuts;
+};

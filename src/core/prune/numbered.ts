@@ -1,16 +1,23 @@
 // Claude Code's Read puts a number before each line: "12\tconst a = 1;". Older versions wrote "    12→const a = 1;".
 const NUMBER = /^ *(\d+)[\t→]/;
 
-/** A result's lines without Read's numbers, and the number of each. Any other result is numbered from 1. */
+/** A result's lines without the numbers that a reader put before them, and the number of each, if it has any. */
 export interface Lines {
   readonly shown: ReadonlyArray<string>;
   readonly bare: ReadonlyArray<string>;
   readonly numbers: ReadonlyArray<number> | undefined;
 }
 
+/** As `nl -ba` and `cat -n` print a file. Numbers that only count up can be told from a run's first and last lines. */
+const isCounted = (lines: ReadonlyArray<string>): boolean => {
+  const first = Number(NUMBER.exec(lines[0] ?? "")?.[1]);
+  const isLast = (line: string, at: number): boolean => line === "" && at === lines.length - 1;
+  return lines.every((line, at) => Number(NUMBER.exec(line)?.[1]) === first + at || isLast(line, at));
+};
+
 export const linesOf = (text: string, isRead: boolean): Lines => {
   const shown = text.split("\n");
-  if (!isRead || !NUMBER.test(text)) return { shown, bare: shown, numbers: undefined };
+  if (!NUMBER.test(text) || !(isRead || isCounted(shown))) return { shown, bare: shown, numbers: undefined };
   const numbers: Array<number> = [];
   const bare = shown.map((line) => {
     const match = NUMBER.exec(line);

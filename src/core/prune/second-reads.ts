@@ -6,8 +6,6 @@ const MAX_KEPT_RESULTS = 80;
 /** On real threads, 1 to 3 requests in 100 need pruned text. More than that, and at least three, is a habit. */
 const HABIT = { reads: 3, resultsPerRead: 30 };
 
-const signOf = ({ label, chars }: Piece): string => `${chars} ${label}`;
-
 /**
  * The results since the last batch that brought pruned text back: by following a pointer, or by making the same call
  * again and getting as much text.
@@ -16,11 +14,15 @@ export const secondReadsOf = (history: History, batches: ReadonlyArray<Batch>): 
   const last = batches.at(-1);
   if (last === undefined) return [];
   const cuts = cutsOf(batches);
-  const names = new Set([...cuts.values()].map(({ path }) => path.slice(path.lastIndexOf("/") + 1)));
-  const signs = new Set(history.filter(({ kind, id }) => kind === "result" && cuts.has(id)).map(signOf));
-  return history
-    .slice(endOf(history, last.after) + 1)
-    .filter((piece) => piece.kind === "result" && (names.has(piece.follows ?? "") || signs.has(signOf(piece))));
+  const end = endOf(history, last.after);
+  const recent = history.slice(end + 1).filter(({ kind }) => kind === "result");
+  const sizes = new Set(recent.map(({ chars }) => chars));
+  const alike = history.filter(({ kind, id, chars }) => kind === "result" && sizes.has(chars) && cuts.has(id));
+  return recent.filter(
+    ({ follows, chars, label }) =>
+      alike.some((pruned) => pruned.chars === chars && pruned.label === label) ||
+      (follows !== undefined && [...cuts.values()].some(({ path }) => path.endsWith(`/${follows}`))),
+  );
 };
 
 /** How many results the next batch spares: twice as many after a habit of second reads, half as many after none. */

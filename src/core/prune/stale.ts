@@ -5,6 +5,9 @@ import { keptResultsOf, secondReadsOf } from "./second-reads.ts";
 /** What a pointer is taken to cost before its path is known. */
 const POINTER_CHARS = 170;
 
+/** A call's ids and framing, and its result's, stay for good, and are rewritten too: about 70 tokens. */
+const FRAME_CHARS = 200;
+
 /** What a batch would do if it were made now. */
 export interface Stale {
   readonly pieces: ReadonlyArray<Piece>;
@@ -24,47 +27,47 @@ const isReplaceable = ({ kind, chars, isKept, leansOn }: Piece): boolean =>
   // A result with gaps goes with the pieces that it leans on, however short it is.
   (chars >= MIN_PIECE_CHARS || leansOn !== undefined);
 
-/** The replies that have come since each of the calls was answered, latest call first. */
-const agesOf = (history: History): ReadonlyMap<string, number> => {
-  const ages = new Map<string, number>();
+/** The answered calls, latest first, each with the replies that have come since it was answered. */
+const answeredOf = (history: History): ReadonlyArray<readonly [call: string, age: number]> => {
+  const calls: Array<readonly [string, number]> = [];
   let replies = 0;
-  for (const { kind, call } of history.toReversed()) {
+  for (let at = history.length - 1; at >= 0; at--) {
+    const { kind, call } = history[at] as Piece;
     if (kind === "reply") replies++;
-    else if (kind !== "input" && call !== undefined && !ages.has(call)) ages.set(call, replies);
+    else if (kind !== "input" && call !== undefined && call !== calls.at(-1)?.[0]) calls.push([call, replies]);
   }
-  return ages;
+  return calls;
 };
 
 export const staleOf = (history: History, batches: ReadonlyArray<Batch>): Stale => {
   const last = batches.at(-1);
   const cuts = cutsOf(batches);
   const lastAt = last === undefined ? -1 : endOf(history, last.after);
-  const repliesSince = history.filter(({ kind }, at) => kind === "reply" && at > lastAt).length;
-  const calls = [...agesOf(history)];
+  const repliesSince = history.slice(lastAt + 1).filter(({ kind }) => kind === "reply").length;
+  const calls = answeredOf(history);
   const secondReads = secondReadsOf(history, batches);
   const keptResults = keptResultsOf(last, secondReads.length, calls.filter(([, age]) => age < repliesSince).length);
   const keptCalls = new Set([
     // A result of age 0 has not been read yet.
     ...calls.filter(([, age], rank) => rank < keptResults || age === 0).map(([call]) => call),
-    ...[...secondReads, ...history.filter(({ isFailure }) => isFailure).slice(-1)].map(({ call }) => call ?? ""),
+    ...[...secondReads, history.findLast(({ isFailure }) => isFailure)].map((piece) => piece?.call),
   ]);
 
   const pieces: Array<Piece> = [];
   const leanedOn = new Set<string>();
-  const seen = new Set<string>();
-  let [savedChars, leftChars, carriedChars] = [0, 0, 0];
+  let [savedChars, leftChars, carriedChars] = [0, calls.length * FRAME_CHARS, 0];
+  /** The calls that were answered at this piece or later. */
+  let answered = 0;
   // Latest first, so that what a result leans on is known by the time it is reached.
   for (let at = history.length - 1; at >= 0; at--) {
     const piece = history[at] as Piece;
     const { kind, id, call, chars } = piece;
-    const later = seen.size - (call !== undefined && seen.has(call) ? 1 : 0);
-    if (kind !== "input" && call !== undefined) seen.add(call);
-    const requests = later < keptResults ? 0 : Math.min(repliesSince, calls[later - keptResults]?.[1] ?? 0);
-    const isOld = call === undefined ? later >= keptResults : !keptCalls.has(call);
+    if (call !== undefined && call === calls[answered]?.[0]) answered++;
     let saved = 0;
     if (kind === "thinking") saved = at > lastAt ? chars : 0;
-    else if (chars > 0 && cuts.has(id)) leftChars += POINTER_CHARS;
-    else if (isOld && isReplaceable(piece) && !leanedOn.has(id)) {
+    else if (!isReplaceable(piece)) leftChars += chars;
+    else if (cuts.has(id)) leftChars += POINTER_CHARS;
+    else if (!keptCalls.has(call) && !leanedOn.has(id)) {
       pieces.push(piece);
       saved = chars - POINTER_CHARS;
       leftChars += POINTER_CHARS;
@@ -72,8 +75,10 @@ export const staleOf = (history: History, batches: ReadonlyArray<Batch>): Stale 
       leftChars += chars;
       for (const source of piece.leansOn ?? []) leanedOn.add(source);
     }
+    if (saved === 0) continue;
+    const later = answered - (call === undefined ? 0 : 1);
     savedChars += saved;
-    carriedChars += saved * requests;
+    carriedChars += saved * Math.min(repliesSince, calls[later - keptResults]?.[1] ?? 0);
   }
   return {
     pieces: pieces.reverse(),
