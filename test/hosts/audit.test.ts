@@ -59,6 +59,11 @@ it("adds up to what Claude Code was served, and says what filled the context", a
   expect(audit.context.parts[0].name).toBe("start");
   expect(named(audit.context.parts, "unexplained")?.share ?? 0).toBeLessThan(0.03);
 
+  const [safe, max] = audit.whatIf;
+  expect([safe.agent, safe.prune, max.prune]).toEqual(["claude", "safe", "max"]);
+  expect(safe.recordedUsd).toBeCloseTo(audit.totals.costUsd, 5);
+  expect(Math.min(safe.levers.lean, safe.levers.compress, safe.levers.repeats)).toBeGreaterThan(0);
+
   const alone = await reportIn(world, "audit", first);
   expect(alone).toMatchObject({ threads: 1, subagents: 1 });
   expect((await reportIn(world, "audit", "--project", world.home)).totals.calls).toBe(0);
@@ -69,7 +74,9 @@ it("adds up to what Claude Code was served, and says what filled the context", a
 
   appendFileSync(first, '{"type":"from-the-future"}\n{"type":"assistant","message":{"id":"ms');
   const before = readFileSync(first, "utf8");
-  const { stdout } = await world.trimtab(["audit"]);
+  const { stdout } = await world.trimtab(["audit", "--html", "audit.html"]);
+  expect(stdout).toMatch(/^trimtab would have saved.*\nClaude Code, safe +\d/);
+  expect(world.read("audit.html")).toContain("<svg");
   expect(stdout).toContain(audit.totals.totalInput.toLocaleString("en-US"));
   expect(stdout).toContain("Skipped: 1 torn line, 1 unknown line.");
   expect(readFileSync(first, "utf8")).toBe(before);
@@ -95,6 +102,8 @@ it.each([
     recaps: { count: 1 },
     compressor: { saved: { count: 1 } },
   });
+  expect(audit.whatIf[0]).toMatchObject({ agent: "codex", prune: "safe" });
+  expect(Math.min(audit.whatIf[0].levers.compress, audit.whatIf[0].levers.repeats)).toBeGreaterThan(0);
   expect(named(audit.kinds, "compactions").calls).toBeGreaterThan(0);
   const firstInput = servedTo(world.requests.slice(0, 1)).totalInput;
   expect(audit.context.startTokens / firstInput).toBeCloseTo(1, 1);
@@ -139,10 +148,19 @@ it("gives the same totals from the running totals that older Codex rollouts hold
   expect([then.context, then.compressor]).toEqual([now.context, now.compressor]);
 });
 
+it("claims nothing for a thread that ran with trimtab", async () => {
+  const world = await makeWorld({ files, script: inOrder([runShell("./pytest -v"), say("Done.")]) });
+  await world.claude("the-task", { allow: ["Bash"] });
+  expect((await reportIn(world, "audit")).whatIf[0]).toMatchObject({ savedUsd: 0, tokensSaved: 0 });
+});
+
 it("says where it looked when there is nothing, and refuses a path that is not there", async () => {
   const world = await makeWorld();
   const empty = await world.trimtab(["audit"], { env: { CODEX_HOME: "/nowhere/codex" } });
   expect([empty.code, empty.stdout]).toEqual([0, expect.stringContaining("/nowhere/codex/sessions")]);
   const missing = await world.trimtab(["audit", "missing.jsonl"]);
   expect([missing.code, missing.stderr]).toEqual([2, expect.stringContaining("missing.jsonl")]);
+  const unwritten = await world.trimtab(["audit", "--html", "nowhere/audit.html"]);
+  expect([unwritten.code, unwritten.stderr]).toEqual([2, expect.stringContaining("cannot write nowhere/audit.html")]);
+  expect((await world.trimtab(["audit", "--html", "thread.jsonl"])).code).toBe(2);
 });

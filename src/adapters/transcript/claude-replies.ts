@@ -41,8 +41,8 @@ export const makeReplyNames = (): ReplyNames => {
   };
 };
 
-const LAST_WITH_PLACEHOLDERS = "2.1.52";
+// 1.0.128    2.0.76    2.1.9    2.1.52
+const WITH_PLACEHOLDERS = /^(?:[01]\.|2\.0\.|2\.1\.(?:[1-4]?\d|5[0-2])\b)/;
 
-/** Until then Claude Code logged the output count of a reply's first event, such as 1, and never the final one. */
-export const logsPlaceholders = (version: string | null | undefined): boolean =>
-  !!version && /^\d/.test(version) && version.localeCompare(LAST_WITH_PLACEHOLDERS, "en", { numeric: true }) <= 0;
+/** Until 2.1.52 Claude Code logged the output count of a reply's first event, such as 1, and never the final one. */
+export const logsPlaceholders = (version: string | null | undefined): boolean => WITH_PLACEHOLDERS.test(version ?? "");

@@ -82,7 +82,8 @@ export const makeItemReaders = (): { readonly item: RowReader; readonly complete
     const isError = runs.some(({ exitCode }) => exitCode !== 0);
     const [only, ...more] = own.flatMap((it) => it.parsed_cmd ?? []);
     const readPath = only?.type === "read" && more.length === 0 && !isError ? (only.path ?? undefined) : undefined;
-    return [{ kind: "tool-result", call, text, images, isError, runs, readPath }];
+    const texts = typeof output === "string" ? undefined : output.flatMap((piece) => piece.text ?? []);
+    return [{ kind: "tool-result", call, text, texts, images, isError, runs, readPath }];
   });
 
   return {

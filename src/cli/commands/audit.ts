@@ -1,4 +1,4 @@
-import { stat } from "node:fs/promises";
+import { stat, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import * as Effect from "effect/Effect";
@@ -9,12 +9,14 @@ import { PRICES_DATE } from "../../core/domain/prices/table.ts";
 import { settingsOf } from "../../core/domain/settings.ts";
 import { makeAudit } from "../../core/measure/audit/audit.ts";
 import { replayedResultOf } from "../../core/thread/replayed-result.ts";
+import { makeWhatIf } from "../../core/thread/what-if/what-if.ts";
 import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
-import { json } from "../parsing/flag.ts";
+import { json, parsed } from "../parsing/flag.ts";
 import { selectionFieldsOf, selectionFlags, selectionOf } from "../parsing/selection.ts";
-import { auditTextOf } from "../views/audit.ts";
+import { auditPageOf } from "../views/audit/page.ts";
+import { auditTextOf } from "../views/audit/terminal.ts";
 import { loadPrices } from "../wiring/prices.ts";
 
 /** A file that is named is read whatever it is called. A thread's file brings its subagents, which lie beside it. */
@@ -28,6 +30,12 @@ const filesAt = (path: string): Effect.Effect<Walk, Failure> =>
     const beside = yield* filesBelow(path.endsWith(".jsonl") ? [path.slice(0, -".jsonl".length)] : [], TRANSCRIPT_NAME);
     return { ...beside, files: [{ path, bytes: found.size, modifiedMs: found.mtimeMs }, ...beside.files] };
   });
+
+const writePage = (path: string, page: string): Effect.Effect<void, Failure> =>
+  Effect.tryPromise({
+    try: () => writeFile(path, page),
+    catch: (error) => badInput(`cannot write ${path}: ${(error as Error).message}`),
+  }).pipe(Effect.zipRight(note(`trimtab: wrote ${path}`)));
 
 const DEFAULTS = settingsOf({}).settings;
 
@@ -46,20 +54,38 @@ const makeProgress = (): ((text: string) => void) => {
 
 export const command: CliCommand = defineCommand({
   name: "audit",
-  summary: "Show what filled the context in your Claude Code and Codex transcripts.",
+  summary: "Show what trimtab would have saved on your transcripts, and what filled the context.",
   operands: "[PATH]",
   details:
-    "PATH is a transcript or a folder of them. Without one, both hosts' own folders are read.\nNothing is written, and nothing leaves the machine.",
-  examples: ["trimtab audit", "trimtab audit --since 7d --project .", "trimtab audit ~/.codex/sessions --json"],
-  flags: { ...selectionFlags, json },
+    "PATH is a transcript or a folder of them. Without one, both hosts' own folders are read.\nNothing is written but the page of --html, and nothing leaves the machine.",
+  examples: [
+    "trimtab audit",
+    "trimtab audit --since 7d --project . --html audit.html",
+    "trimtab audit ~/.codex/sessions --json",
+  ],
+  flags: {
+    ...selectionFlags,
+    html: parsed(
+      "FILE",
+      "Also write the report as one page, with charts.",
+      "a file's path",
+      (path) => path || undefined,
+    ),
+    json,
+  },
   run: (flags, [given, ...more]) =>
     Effect.gen(function* () {
       if (more.length > 0) return yield* badInput("audit takes one PATH. See trimtab audit --help.");
       const places = given === undefined ? Object.values(transcriptFoldersOf(process.env)).flat() : [resolve(given)];
+      // A transcript is the one file that a slip of the hand is likely to name here.
+      if (TRANSCRIPT_NAME.test(flags.html ?? ""))
+        return yield* badInput("--html takes the page to write, not a transcript.");
       // Nearly all that is parsed is garbage at once, and V8 would let it pile up to four times what is in use.
       setFlagsFromString("--heap-growing-percent=20");
       const selection = selectionOf(flags);
-      const audit = makeAudit({ sinceMs: selection.sinceMs, overrides: yield* loadPrices, compress });
+      const overrides = yield* loadPrices;
+      const replay = makeWhatIf({ settings: DEFAULTS, overrides });
+      const audit = makeAudit({ sinceMs: selection.sinceMs, overrides, compress, follow: replay.follow });
       const walk = yield* given === undefined ? filesBelow(places, TRANSCRIPT_NAME) : filesAt(resolve(given));
       for (const folder of walk.closed) yield* note(`trimtab: skipped ${folder}: it cannot be listed`);
 
@@ -67,7 +93,8 @@ export const command: CliCommand = defineCommand({
       const read = yield* surveyTranscripts(walk.files, selection, audit, (done) =>
         showProgress(`Reading transcripts: ${Math.floor(done * 100)}%`),
       ).pipe(Effect.ensuring(Effect.sync(() => showProgress(""))));
-      const report = audit.report();
+      const report = { whatIf: replay.report(), ...audit.report() };
+      if (flags.html !== undefined) yield* writePage(flags.html, auditPageOf(report, report.whatIf, replay.courses()));
 
       if (flags.json) {
         yield* printJson("done", { ...selectionFieldsOf(flags), pricesDate: PRICES_DATE, read, ...report });

@@ -19,6 +19,11 @@ export const nameOf = (text: string, maxChars = 48): string => {
 
 export const pluralOf = (count: number, noun: string): string => `${countOf(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** What rounds to nothing has no sign. */
+export const percentOf = (share: number): string => `${(Number((share * 100).toFixed(1)) + 0).toFixed(1)}%`;
+
+export const dollarsOf = (usd: number): string => `${usd < 0 ? "-" : ""}${costTextOf(Math.abs(usd), [])}`;
+
 /** The tilde marks an estimate. */
 export const estimateOf = (tokens: number): string => (tokens === 0 ? "0" : `~${countOf(tokens)}`);
 

@@ -34,6 +34,8 @@ export interface ToolResult extends Placed {
   readonly call: ToolUse;
   /** What the model read, after the host's own cut. */
   readonly text: string;
+  /** The same, where Codex sent it as several texts. */
+  readonly texts?: ReadonlyArray<string> | undefined;
   readonly images: number;
   readonly isError: boolean;
   /** Codex can run several commands in one call. */

@@ -3,8 +3,8 @@ import type { Message, ToolCall } from "../../../core/domain/message.ts";
 import { countsOf } from "../../../core/domain/usage.ts";
 import type { Grade } from "../../../core/eval/record.ts";
 import type { CaseSummary } from "../../../core/eval/summary.ts";
+import { html, type Markup } from "../markup.ts";
 import { dollarsOf, secondsOf } from "./figures.ts";
-import { html, type Markup } from "./markup.ts";
 
 /** One text never takes more of the page than this. The whole of it is in the run's folder. */
 const MAX_TEXT_CHARS = 6000;

@@ -1,7 +1,7 @@
 import type { CaseSummary, Summary } from "../../../core/eval/summary.ts";
+import { html, type Markup } from "../markup.ts";
+import { STYLE } from "../page-style.ts";
 import { CONDUCT_COLUMNS, dollarsOf, intervalOf, MAIN_COLUMNS, MEANS_NOTE, signedOf } from "./figures.ts";
-import { html, type Markup } from "./markup.ts";
-import { STYLE } from "./page-style.ts";
 import { colourOf, growthPlotOf, intervalPlotOf } from "./plots.ts";
 
 const notesOf = (notes: ReadonlyArray<string>): ReadonlyArray<Markup> =>

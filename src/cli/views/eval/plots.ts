@@ -3,7 +3,7 @@ import { countsOf, type TokenCounts } from "../../../core/domain/usage.ts";
 import type { Estimate } from "../../../core/eval/interval.ts";
 import { isScored } from "../../../core/eval/record.ts";
 import type { CaseSummary } from "../../../core/eval/summary.ts";
-import { html, type Markup } from "./markup.ts";
+import { html, type Markup } from "../markup.ts";
 
 const WIDTH = 520;
 /** Okabe and Ito's colours, which stay apart under the common kinds of colour blindness. */

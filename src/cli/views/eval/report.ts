@@ -5,7 +5,7 @@ import { PAGE_FILE } from "../../../adapters/lab/eval/results.ts";
 import type { Stop } from "../../../core/eval/workflow.ts";
 import { EXIT_CODES } from "../../failure.ts";
 import { coloursOf, jsonOf, note, print, printJson } from "../../output.ts";
-import type { Markup } from "./markup.ts";
+import type { Markup } from "../markup.ts";
 import { pageOf } from "./page.ts";
 import { runSectionOf } from "./page-run.ts";
 import { summaryTextOf } from "./terminal.ts";

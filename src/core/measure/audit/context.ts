@@ -17,6 +17,8 @@ export interface Split {
   readonly parts: Parts;
   /** The pieces that no earlier request held, in order. */
   readonly added: ReadonlyArray<Piece>;
+  /** An earlier piece has shrunk or gone since the request before. */
+  readonly hasLost: boolean;
 }
 
 /** What one thread's context is made of, followed from request to request. */
@@ -46,10 +48,12 @@ export const makeContext = (mostStart = Number.POSITIVE_INFINITY): Context => {
   const parts = new Map<string, number>();
   let held: Array<Piece> = [];
   let coming: Array<Piece> = [];
+  let hasLost = false;
   /** Tokens counted for tokens estimated, so far in this thread. It opens with a little weight on the rule of thumb. */
   const density = { tokens: 1_000, estimate: 1_000 };
 
   const takeFrom = (piece: Piece, tokens: number): void => {
+    hasLost = true;
     piece.tokens -= tokens;
     addTo(parts, piece.part, -tokens);
   };
@@ -135,8 +139,9 @@ export const makeContext = (mostStart = Number.POSITIVE_INFINITY): Context => {
         held.push(piece);
         addTo(parts, piece.part, piece.tokens);
       }
-      coming = [];
-      return { parts, added };
+      const split = { parts, added, hasLost };
+      [coming, hasLost] = [[], false];
+      return split;
     },
   };
 };

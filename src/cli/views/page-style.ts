@@ -25,6 +25,13 @@ figcaption { margin-bottom: 4px; font-size: 14px; font-weight: 600; }
 svg text { fill: var(--ink); font-size: 13px; }
 svg .tick { fill: var(--soft); font-size: 12px; }
 .grid { stroke: var(--line); }
+.panel { fill: var(--panel); }
+.scroll > svg { min-width: 640px; }
+.headline { font-size: 18px; }
+.headline b { font-size: 30px; }
+.bars { display: grid; grid-template-columns: max-content max-content 1fr; gap: 4px 12px; align-items: center; margin: 16px 0; }
+.bars > :nth-child(3n + 2) { text-align: right; font-variant-numeric: tabular-nums; }
+.bar { height: 14px; min-width: 2px; border-radius: 3px; background: #0072b2; }
 .zero { stroke: var(--soft); }
 .growth { fill: none; stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; opacity: 0.7; }
 .run { border-bottom: 1px solid var(--line); }

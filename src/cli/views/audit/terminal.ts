@@ -1,9 +1,10 @@
-import type { Survey } from "../../adapters/transcript/survey.ts";
-import type { BillReport } from "../../core/domain/bill.ts";
-import { countOf } from "../../core/domain/count.ts";
-import type { AuditReport } from "../../core/measure/audit/audit.ts";
-import type { Finding } from "../../core/measure/audit/findings.ts";
-import type { Colours } from "../output.ts";
+import type { Survey } from "../../../adapters/transcript/survey.ts";
+import type { BillReport } from "../../../core/domain/bill.ts";
+import { countOf } from "../../../core/domain/count.ts";
+import type { AuditReport } from "../../../core/measure/audit/audit.ts";
+import type { Finding } from "../../../core/measure/audit/findings.ts";
+import type { WhatIfRow } from "../../../core/thread/what-if/what-if.ts";
+import type { Colours } from "../../output.ts";
 import {
   BILL_HEADS,
   billCellsOf,
@@ -12,19 +13,21 @@ import {
   headedTableOf,
   joined,
   nameOf,
+  percentOf,
   pluralOf,
   priceNotesOf,
   type Row,
   SHOWN_DAYS,
   skippedNoteOf,
-} from "./bill.ts";
-import { barOf, tableOf } from "./table.ts";
+} from "../bill.ts";
+import { barOf, tableOf } from "../table.ts";
+import { leversTableOf, savingsTableOf, whatIfNotesOf } from "./what-if.ts";
+
+type Report = AuditReport & { readonly whatIf: ReadonlyArray<WhatIfRow> };
 
 /** The text is for reading in a minute. `--json` has more of each list. */
 const SHOWN = { projects: 10, parts: 12, examples: 5 };
 const BAR_CELLS = 20;
-
-const percentOf = (share: number): string => `${(share * 100).toFixed(1)}%`;
 
 const billsOf = (head: string, bills: ReadonlyArray<BillReport & { name: string }>, colours: Colours): string => {
   const most = Math.max(...bills.map(({ totalInput }) => totalInput));
@@ -36,11 +39,18 @@ const billsOf = (head: string, bills: ReadonlyArray<BillReport & { name: string 
   return headedTableOf([head, ...BILL_HEADS], rows, "lrrrrl", colours);
 };
 
-const contextOf = ({ context: { parts, startTokens } }: AuditReport, colours: Colours): string => {
+type Parts = AuditReport["context"]["parts"];
+
+/** The largest parts, and the others as one. */
+export const shownPartsOf = (parts: Parts): Parts => {
   const rest = parts.slice(SHOWN.parts);
   const sumOf = (field: "tokens" | "share"): number => rest.reduce((sum, part) => sum + part[field], 0);
   const others = { name: pluralOf(rest.length, "other"), tokens: sumOf("tokens"), share: sumOf("share") };
-  const rows = [...parts.slice(0, SHOWN.parts), ...(rest.length > 0 ? [others] : [])].map(({ name, tokens, share }) => [
+  return [...parts.slice(0, SHOWN.parts), ...(rest.length > 0 ? [others] : [])];
+};
+
+const contextOf = ({ context: { parts, startTokens } }: AuditReport, colours: Colours): string => {
+  const rows = shownPartsOf(parts).map(({ name, tokens, share }) => [
     nameOf(name, 36),
     estimateOf(tokens),
     percentOf(share),
@@ -107,7 +117,16 @@ export const lowOutputNoteOf = ({ lowOutputCalls }: AuditReport): string =>
     ? `Output and cost are too low: Claude Code 2.1.52 and earlier logged a placeholder for the output of ${pluralOf(lowOutputCalls, "request")}.`
     : "";
 
-export const auditTextOf = (report: AuditReport, read: Survey, places: Row, colours: Colours): string => {
+const whatIfOf = ({ whatIf, totals }: Report, colours: Colours): string =>
+  joined(
+    "\n\n",
+    ...[savingsTableOf(whatIf), leversTableOf(whatIf)].map(({ heads, rows }) =>
+      headedTableOf(heads, rows, "l".padEnd(heads.length, "r"), colours),
+    ),
+    whatIf.length > 0 ? whatIfNotesOf(whatIf, totals.unpricedModels.length > 0).join("\n") : "",
+  );
+
+export const auditTextOf = (report: Report, read: Survey, places: Row, colours: Colours): string => {
   const { totals, threads, subagents, agents, kinds, projects, days } = report;
   const skips = skippedNoteOf({
     "torn line": read.tornLines,
@@ -132,6 +151,7 @@ export const auditTextOf = (report: AuditReport, read: Survey, places: Row, colo
   const shownDays = days.slice(-SHOWN_DAYS).map((day) => ({ ...day, name: day.day }));
   return joined(
     "\n\n",
+    whatIfOf(report, colours),
     `${pluralOf(totals.calls, "request")} in ${pluralOf(threads, "thread")} and ${pluralOf(subagents, "subagent")}.`,
     billsOf("Host", [...agents, ...(agents.length > 1 ? [{ ...totals, name: "Total" }] : [])], colours),
     lowOutputNoteOf(report),

@@ -1,0 +1,133 @@
+import type { AgentName, ToolUse } from "../../domain/transcript-event.ts";
+import { charsOf, IMAGE_TOKENS, textsOf } from "../../measure/audit/pieces.ts";
+import { type Batch, endOf, type Piece } from "../../prune/history.ts";
+import { IMAGE_CHARS, inputPiecesOf, resultPieceOf, wordsOf } from "../../prune/pieces.ts";
+import { batchOf, planOf, type Situation } from "../../prune/plan.ts";
+import { fileNameOf } from "../../prune/pointer.ts";
+import { makeView, viewOf } from "../../prune/repeats.ts";
+import { REPLAY_FOLDER } from "../replayed-result.ts";
+import type { Arrival } from "./arrival.ts";
+import { type Held, resize, textShareOf } from "./held.ts";
+import { makeHidden } from "./quotes.ts";
+import { type Mode, SIDES } from "./sides.ts";
+
+/** A pointer is mostly a path of ids and hashes. */
+const POINTER_CHARS_PER_TOKEN = 2.5;
+/** The planner weighs characters. Of thinking and of what the host added, a transcript gives only the tokens. */
+const CHARS_PER_TOKEN = 3;
+
+/** Where a piece of the planner's history lies in the recording, and how much of that recorded piece it makes up. */
+interface Place {
+  readonly held: Held;
+  readonly share: number;
+  /** What later results can repeat, and later calls quote. */
+  readonly printed: Piece;
+}
+
+/** One thread's history as the planner gets it in one mode. It sets each piece's shares on that mode's sides. */
+export interface Pruning {
+  /** Gives the tokens that the agent must read again before it can make this call. */
+  readonly readFor: (call: ToolUse, held: Held) => number;
+  readonly markReply: () => void;
+  readonly add: (held: Held, arrivals: ReadonlyArray<Arrival>) => void;
+  /** Lets go of the pieces that have left the context. */
+  readonly forget: (isGone: (held: Held) => boolean) => void;
+  /** Makes a batch if one is due, and says whether it did. */
+  readonly prune: (situation: Omit<Situation, "agent" | "mode">) => boolean;
+}
+
+export const makePruning = (agent: AgentName, mode: Mode): Pruning => {
+  const sides = SIDES[mode];
+  const places = new Map<Piece, Place>();
+  const shown = new Map<Piece, Piece>();
+  const hidden = makeHidden<{ readonly held: Held; readonly share: number; readonly text: string }>();
+  let history: Array<Piece> = [];
+  let batches: ReadonlyArray<Batch> = [];
+  let view = makeView();
+  let serial = 0;
+
+  const push = (piece: Piece, held: Held, share = 0, printed = piece): void => {
+    history.push(piece);
+    places.set(piece, { held, share, printed });
+    shown.set(piece, printed);
+    view.add(printed);
+  };
+
+  const addText = (held: Held, { recorded, compressed, shownOf }: Arrival): void => {
+    const { whole, printed } = shownOf(mode, view);
+    const share = textShareOf(held, recorded, whole.text);
+    resize(held, share - textShareOf(held, recorded, compressed), [sides.repeats, sides.prune]);
+    if (compressed !== recorded) hidden.add(recorded, { held, share: textShareOf(held, recorded), text: recorded });
+    push(whole, held, share, printed);
+  };
+
+  /** Codex's calls are never touched. */
+  const addCall = (held: Held, call: ToolUse): void => {
+    const inputs = agent === "claude" ? inputPiecesOf(call).filter(({ kind }) => kind === "input") : [];
+    const words = textsOf(call.input).filter((text) => !inputs.some((piece) => piece.text === text));
+    push(wordsOf(charsOf(words), words.join("\n")), held);
+    for (const piece of inputs) push(piece, held, textShareOf(held, piece.text ?? ""));
+  };
+
+  const cut = (piece: Piece, pointer: string): void => {
+    const place = places.get(piece);
+    if (place === undefined || !shown.delete(piece)) return;
+    const { held, share, printed } = place;
+    resize(held, pointer.length / POINTER_CHARS_PER_TOKEN / held.piece.tokens - share, [sides.prune]);
+    if (printed.text !== undefined) hidden.add(printed.text, { held, share, text: printed.text });
+  };
+
+  const review = (): void => {
+    view = viewOf(view, [...shown.values()], new Map());
+  };
+
+  return {
+    readFor: (call, held) => {
+      const needed = hidden.neededBy(call, () => [...shown.values()].flatMap(({ text }) => text ?? []));
+      return needed.reduce((sum, { text, ...source }) => {
+        const [id, tokens] = [`again-${serial++}`, source.share * source.held.piece.tokens];
+        const read = { id, tool: "Read", input: { file_path: `${REPLAY_FOLDER}/${fileNameOf({ id, text })}` } };
+        push(resultPieceOf(read, text, false), held, tokens / held.piece.tokens);
+        resize(held, tokens / held.piece.tokens, [sides.prune]);
+        return sum + tokens;
+      }, 0);
+    },
+    markReply: () => void history.push({ kind: "reply", id: `reply-${serial++}`, chars: 0 }),
+    add: (held, arrivals) => {
+      const { event, tokens, estimate } = held.piece;
+      if (event?.kind === "tool-call") addCall(held, event);
+      else if (event?.kind === "tool-result") {
+        for (const arrival of arrivals) addText(held, arrival);
+        for (let at = 0, call = event.call.id; at < (agent === "claude" ? event.images : 0); at++) {
+          push({ kind: "image", id: `${call}/image/${at}`, call, chars: IMAGE_CHARS }, held, IMAGE_TOKENS / estimate);
+        }
+      } else if (event?.kind !== "thinking") {
+        const text = event && "text" in event ? event.text : undefined;
+        push(wordsOf(text?.length ?? tokens * CHARS_PER_TOKEN, text), held);
+      } else if (agent === "claude") push({ kind: "thinking", id: "", chars: tokens * CHARS_PER_TOKEN }, held, 1);
+    },
+    forget: (isGone) => {
+      const gone = [...places].flatMap(([piece, { held }]) => (isGone(held) ? piece : []));
+      if (gone.length === 0) return;
+      for (const piece of gone) for (const known of [places, shown]) known.delete(piece);
+      const afters = new Set(places.size > 0 ? batches.map(({ after }) => after) : []);
+      const left = history.filter((piece) => piece.kind === "reply" || places.has(piece));
+      history = left.filter(
+        (piece, at) => places.has(piece) || afters.has(piece.id) || places.has(left[at + 1] ?? piece),
+      );
+      batches = batches.filter(({ after }) => endOf(history, after) >= 0);
+      hidden.forget(({ held }) => isGone(held));
+      review();
+    },
+    prune: (situation) => {
+      const plan = planOf(history, batches, { ...situation, agent, mode });
+      if (plan === undefined) return false;
+      const batch = batchOf(plan, REPLAY_FOLDER);
+      batches = [...batches, batch];
+      for (const [at, piece] of plan.pieces.entries()) cut(piece, batch.cuts[at]?.pointer ?? "");
+      for (const piece of history) if (piece.kind === "thinking") cut(piece, "");
+      review();
+      return true;
+    },
+  };
+};

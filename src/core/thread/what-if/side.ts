@@ -1,0 +1,91 @@
+import {
+  addSpends,
+  type CacheModel,
+  CLAUDE_COMPACTION,
+  NO_SPEND,
+  type Resized,
+  type Spend,
+} from "../../domain/cache-model.ts";
+import { START } from "../../measure/audit/pieces.ts";
+import type { Held } from "./held.ts";
+
+/** One recorded request, as every side sees it. */
+export interface Recorded {
+  /** In the order of the request. */
+  readonly held: ReadonlyArray<Held>;
+  /** The first of them that is new, or 0 if an older one has shrunk or gone. */
+  readonly changedFrom: number;
+  readonly inputTokens: number;
+  readonly cachedTokens: number;
+  /** As much of that as stays cached when the history changes. */
+  readonly cachedStartTokens: number;
+}
+
+/** One version of a thread: the recorded requests, each at the size that its pieces have here. */
+export interface Side {
+  /** The size of the request that is being made, or that was made last. */
+  readonly tokens: () => number;
+  /** Sizes the next request, after a compaction if one is due. Says whether there was one. */
+  readonly open: (recorded: Recorded) => boolean;
+  /** Gives the cost of the open request, and of those that it took first. `isRewritten`: its history has changed. */
+  readonly send: (recorded: Recorded, isRewritten: boolean) => Spend;
+  /** Bills a request that only fetches `tokens` of text, on top of the last one. */
+  readonly fetch: (tokens: number) => void;
+}
+
+/** A call to read one file, with a little thought before it. */
+const FETCH_OUTPUT_TOKENS = 150;
+
+/**
+ * A cache holds a prefix. The recording says how far into the pieces it reached, and it reaches as far into the same
+ * pieces here. So a side has every miss that the recording had, and with all shares at 1 it has the recorded bill.
+ */
+export const makeSide = (index: number, cache: CacheModel, compactsAtTokens: number): Side => {
+  /** The pieces up to `order` were compacted, and stand for what that left. */
+  let summary = { order: -1, share: 0 };
+  let size = { input: 0, cached: 0 };
+  let unsettled = NO_SPEND;
+
+  const shareOf = ({ piece, order, shares }: Held): number =>
+    order > summary.order || piece.part === START ? (shares[index] ?? 1) : summary.share;
+
+  /** It looks only at the pieces that changed or were not cached, so most requests take no pass over the thread. */
+  const measure = ({ held, inputTokens }: Recorded, changedFrom: number, cachedTokens: number): void => {
+    let input = changedFrom === 0 ? 0 : size.input;
+    for (const entry of held.slice(changedFrom)) input += entry.piece.tokens * shareOf(entry);
+    let cached = input;
+    for (let at = held.length - 1, unread = inputTokens - cachedTokens; at >= 0 && unread > 0; at--) {
+      const entry = held[at] as Held;
+      cached -= Math.min(unread, entry.piece.tokens) * shareOf(entry);
+      unread -= entry.piece.tokens;
+    }
+    size = { input, cached };
+  };
+
+  const bill = (request: Resized): void => {
+    unsettled = addSpends(unsettled, cache.spendAt(request));
+  };
+
+  return {
+    tokens: () => size.input,
+    open: (recorded) => {
+      const { held, changedFrom, inputTokens, cachedTokens, cachedStartTokens } = recorded;
+      const { leftTokens, summaryTokens } = CLAUDE_COMPACTION;
+      measure(recorded, changedFrom, cachedTokens);
+      const startTokens = held[0]?.piece.part === START ? held[0].piece.tokens : 0;
+      // A transcript that opens in mid-thread has a history for a start, which cannot be told apart to compact it.
+      if (size.input < compactsAtTokens || size.input - startTokens < 2 * leftTokens) return false;
+      bill({ ...size, output: summaryTokens });
+      summary = { order: held.at(-1)?.order ?? -1, share: leftTokens / (inputTokens - startTokens) };
+      measure(recorded, 0, cachedStartTokens);
+      return true;
+    },
+    send: (recorded, isRewritten) => {
+      if (isRewritten) measure(recorded, 0, recorded.cachedStartTokens);
+      const spend = addSpends(unsettled, cache.spendAt(size));
+      unsettled = NO_SPEND;
+      return spend;
+    },
+    fetch: (tokens) => bill({ input: size.input + tokens, cached: size.input + tokens, output: FETCH_OUTPUT_TOKENS }),
+  };
+};
