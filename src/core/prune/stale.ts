@@ -63,11 +63,13 @@ export const staleOf = (history: History, batches: ReadonlyArray<Batch>): Stale 
     const piece = history[at] as Piece;
     const { kind, id, call, chars } = piece;
     if (call !== undefined && call === calls[answered]?.[0]) answered++;
+    // An image that the user gave has no call, and is as old as the results around it.
+    const later = answered - (call === undefined ? 0 : 1);
     let saved = 0;
     if (kind === "thinking") saved = at > lastAt ? chars : 0;
     else if (!isReplaceable(piece)) leftChars += chars;
     else if (cuts.has(id)) leftChars += POINTER_CHARS;
-    else if (!keptCalls.has(call) && !leanedOn.has(id)) {
+    else if ((call === undefined ? later >= keptResults : !keptCalls.has(call)) && !leanedOn.has(id)) {
       pieces.push(piece);
       saved = chars - POINTER_CHARS;
       leftChars += POINTER_CHARS;
@@ -76,7 +78,6 @@ export const staleOf = (history: History, batches: ReadonlyArray<Batch>): Stale 
       for (const source of piece.leansOn ?? []) leanedOn.add(source);
     }
     if (saved === 0) continue;
-    const later = answered - (call === undefined ? 0 : 1);
     savedChars += saved;
     carriedChars += saved * Math.min(repliesSince, calls[later - keptResults]?.[1] ?? 0);
   }
