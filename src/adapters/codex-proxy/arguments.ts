@@ -33,6 +33,8 @@ export interface CodexArguments {
   readonly elsewhere: string | undefined;
   readonly profile: string | undefined;
   readonly ignoresUserConfig: boolean;
+  /** Codex is to save nothing of the session. */
+  readonly isEphemeral: boolean;
   /** Each `-c KEY=VALUE`, in order. */
   readonly overrides: ReadonlyArray<string>;
   /** The command line with more overrides, which win over the user's. */
@@ -55,6 +57,7 @@ export const codexArgumentsOf = (args: ReadonlyArray<string>): CodexArguments =>
     elsewhere: flags.find(({ name }) => ["oss", "cloud", "remote"].includes(name))?.rawName,
     profile: valuesOf("profile").at(-1),
     ignoresUserConfig: named("ignore-user-config").length > 0,
+    isEphemeral: named("ephemeral").length > 0,
     overrides: valuesOf("config"),
     withOverrides: (added) => args.toSpliced(at, 0, ...added.flatMap((override) => ["-c", override])),
   };

@@ -13,6 +13,8 @@ import { makeThreads, note, type Thread } from "./thread.ts";
 
 export interface HandlerOptions extends RewriteOptions {
   readonly codexHome: string;
+  /** Told of each thread whose folder this proxy makes. */
+  readonly onNewThread?: ((id: string) => void) | undefined;
   /** Whether each reply's usage goes on the ledger. A run puts its own turns there. */
   readonly isMetered: boolean;
 }
@@ -36,7 +38,7 @@ const inNameOf = ({ thread, session }: Sender) =>
 
 /** Rewrites each request for the model, and accounts for its reply. No fault of ours keeps a request from leaving. */
 export const makeHandler = (options: HandlerOptions): Handler<Store | Ledger> => {
-  const [threads, rewrite] = [makeThreads(options.codexHome), makeRewriter(options)];
+  const [threads, rewrite] = [makeThreads(options.codexHome, options.onNewThread), makeRewriter(options)];
   const steps = new WeakMap<Thread, { readonly turn: string | undefined; readonly step: number }>();
 
   const account = (sender: Sender, thread: Thread | undefined, left: Left, { usage, failure, ...ending }: Ending) =>
@@ -46,14 +48,14 @@ export const makeHandler = (options: HandlerOptions): Handler<Store | Ledger> =>
         yield* (yield* Ledger).record({ kind: "prune-refused" });
       }
       if (failure !== undefined && usage === undefined) return;
-      const model = sender.model ?? ending.model ?? UNNAMED_MODEL;
+      const model = left.model ?? sender.model ?? ending.model ?? UNNAMED_MODEL;
       const reply = { kind: "reply", at: yield* Clock.currentTimeMillis, model, usage } as const;
       const before = thread && steps.get(thread);
       const step = before !== undefined && before.turn === sender.turn ? before.step + 1 : 0;
       if (thread !== undefined) {
         steps.set(thread, { turn: sender.turn, step });
-        thread.lastReply = { ...reply, chars: left.chars ?? 0 };
-        yield* note(thread, [thread.lastReply]);
+        if (left.chars !== undefined) thread.lastReply = { ...reply, chars: left.chars };
+        yield* note(thread, [{ ...reply, chars: left.chars }]);
       }
       if (sender.session !== undefined && sender.session !== thread?.id) {
         yield* Effect.ignore(Effect.flatMap(threadFolderOf(sender.session), (folder) => note({ folder }, [reply])));

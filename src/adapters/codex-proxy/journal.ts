@@ -22,7 +22,7 @@ const Line = v.variant("kind", [
   entry("shown", { id: v.string(), text: v.optional(v.string()) }),
   /** The upstream refused a rewrite, so the thread's requests go as they come. */
   entry("stopped", {}),
-  /** A reply that was billed. A session's journal has its subagents' too, without `chars`: the size of what was sent. */
+  /** A reply that was billed. A session's journal has its subagents' too. `chars` is the size of a turn's own request. */
   entry("reply", { at: Count, model: v.string(), usage: v.optional(Usage), chars: v.optional(Count) }),
 ]);
 export type Line = v.InferOutput<typeof Line>;

@@ -15,11 +15,12 @@ import { makeRoute } from "./route.ts";
 import { serveCodex } from "./server.ts";
 import { readNetworkVariables, readSetup } from "./setup.ts";
 import { METERED_VARIABLE } from "./spent.ts";
+import { removeThread, sweepThreads } from "./sweep.ts";
 import { providerOf, upstreamOf } from "./upstream.ts";
 
 export interface ProxyOptions {
   /** Absent, the proxy only watches. */
-  readonly rewriting?: Omit<HandlerOptions, "codexHome"> | undefined;
+  readonly rewriting?: Omit<HandlerOptions, "codexHome" | "onNewThread"> | undefined;
   readonly watch?: Watch | undefined;
 }
 
@@ -64,12 +65,17 @@ export const putBehindProxy = (
       return yield* Effect.fail("NO_PROXY in its .env file lacks 127.0.0.1");
     }
 
+    const made: Array<string> = [];
+    if (given.isEphemeral) yield* Effect.addFinalizer(() => Effect.forEach(made, removeThread));
+    if (rewriting) yield* Effect.forkScoped(sweepThreads(env));
+
     const readLogin = Effect.match(readSetup(given, env), { onSuccess: (it) => it.login, onFailure: () => undefined });
     const url = yield* serveCodex({
       route: makeRoute(provider, login, readLogin),
       outbound: makeOutbound(network),
-      suffix: `/${expected.hostname.replace(/[[\]]/g, "")}${expected.pathname.replace(/\/$/, "")}`,
-      handle: rewriting && makeHandler({ ...rewriting, codexHome: codexFolderOf(env) }),
+      suffix: `/${expected.hostname.replace(/[[\]]/g, "")}${login ? expected.pathname.replace(/\/$/, "") : ""}`,
+      handle:
+        rewriting && makeHandler({ ...rewriting, codexHome: codexFolderOf(env), onNewThread: (id) => made.push(id) }),
       watch,
     }).pipe(Effect.provideService(Ledger, yield* patientLedger));
     return {

@@ -3,12 +3,9 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import type { PriceOverrides } from "../../core/domain/prices.ts";
 import type { Settings } from "../../core/domain/settings.ts";
-import { estimateTokensOfChars } from "../../core/domain/token-estimate.ts";
-import { countsOf } from "../../core/domain/usage.ts";
 import type { Edits } from "../../core/prune/in-force.ts";
 import { readableOutputOf } from "../../core/readers/history/codex-output.ts";
 import { savedNameOf } from "../../core/readers/output/saved-name.ts";
-import { CODEX_CACHE_LIFE_MS } from "../../core/thread/codex-result.ts";
 import { type RequestMemory, sendRequest } from "../../core/thread/request.ts";
 import { Ledger } from "../../ports/ledger.ts";
 import { Originals } from "../../ports/originals.ts";
@@ -20,6 +17,7 @@ import { readHistory } from "./history.ts";
 import { originalsIn } from "./journal.ts";
 import { isReadable } from "./sandbox.ts";
 import type { Sender } from "./sender.ts";
+import { isColdAt, tokensOf } from "./situation.ts";
 import { changedItemsOf, slotsOf } from "./slots.ts";
 import { note, type Thread } from "./thread.ts";
 
@@ -40,6 +38,7 @@ export interface Rewriting {
 /** What left. `chars` is the size of its history, for telling the next one's tokens from this one's. */
 export interface Left {
   readonly isRewritten: boolean;
+  readonly model?: string;
   readonly chars?: number;
 }
 
@@ -57,14 +56,6 @@ export const stopRewriting = (thread: Thread, why: string): Effect.Effect<void> 
     );
     return Effect.zipRight(note(thread, [{ kind: "stopped" }]), told);
   });
-
-/** The provider's last count, and an estimate for what has changed since. */
-const tokensOf = ({ lastReply }: Thread, chars: number): number => {
-  if (!lastReply?.usage || !lastReply.chars) return estimateTokensOfChars(chars);
-  const counted = countsOf(lastReply.usage).totalInput;
-  const grown = chars - lastReply.chars;
-  return grown >= 0 ? counted + estimateTokensOfChars(grown) : Math.round((counted * chars) / lastReply.chars);
-};
 
 export type Rewriter = (request: Rewriting) => Effect.Effect<Left, ProxyError, Store | Ledger>;
 
@@ -105,8 +96,7 @@ export const makeRewriter = ({ settings, prices }: RewriteOptions): Rewriter => 
         });
       const situation = (shownChars: number) =>
         Effect.map(Clock.currentTimeMillis, (at) => {
-          const last = thread.lastReply;
-          const isCold = last !== undefined && (at - last.at > CODEX_CACHE_LIFE_MS || last.model !== model);
+          const isCold = isColdAt(at, thread, body);
           const mode = may.cut ? settings.prune : "off";
           const tokens = tokensOf(thread, startChars + shownChars);
           return { agent: "codex", mode, model, tokens, isCold, pricing: { overrides: prices, at } } as const;
@@ -124,12 +114,15 @@ export const makeRewriter = ({ settings, prices }: RewriteOptions): Rewriter => 
         yield* stopRewriting(thread, "as invalid");
         if (!isRefused) yield* (yield* Ledger).record({ kind: "prune-refused" });
         if (sent.length === 1) yield* send(original);
-        return { isRewritten: false };
+        return { isRewritten: false, model };
       }
+      const isRewritten = sent[0] !== original;
+      if (!isTurn) return { isRewritten, model };
+      if (verdictOf(answer) === "accepted") thread.lastAccepted = { at: yield* Clock.currentTimeMillis, model };
       const chars = history.reduce(
         (sum, piece) => sum + (edits.pointers.get(piece.id)?.length ?? piece.chars),
         startChars,
       );
-      return { isRewritten: sent[0] !== original, chars };
+      return { isRewritten, model, chars };
     });
 };

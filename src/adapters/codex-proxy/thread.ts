@@ -19,6 +19,8 @@ export interface Thread {
   readonly inherited: ReadonlyMap<string, string | undefined>;
   isStopped: boolean;
   lastReply: Reply | undefined;
+  /** When the provider last took a request, and so had its history in the cache. */
+  lastAccepted: Pick<Reply, "at" | "model"> | undefined;
   /** The pieces of the last request, by slot, so that each is made once. */
   pieces: ReadonlyMap<string, CodexPieces>;
   /** The pointers of the last request. Unknown until this process has sent one. */
@@ -33,7 +35,7 @@ const shownIn = (lines: ReadonlyArray<Line>): Map<string, string | undefined> =>
 export const note = ({ folder }: Pick<Thread, "folder">, entries: ReadonlyArray<Entry>): Effect.Effect<void> =>
   failOpen("a resumed thread may lose its cache", Effect.void)(appendJournal(folder, entries));
 
-const openThread = (id: string, given: string | undefined, codexHome: string) =>
+const openThread = (id: string, given: string | undefined, codexHome: string, onNew?: (id: string) => void) =>
   Effect.gen(function* () {
     const folder = yield* threadFolderOf(id);
     const own = yield* readJournal(folder);
@@ -42,16 +44,26 @@ const openThread = (id: string, given: string | undefined, codexHome: string) =>
     const parents = parent === undefined ? [] : yield* Effect.flatMap(threadFolderOf(parent), readJournal);
     const isStopped = (head ? own : [...parents, ...own]).some(({ kind }) => kind === "stopped");
     if (head === undefined) {
+      onNew?.(id);
       yield* note({ folder }, [
         { kind: "thread", codexHome, parent },
         ...(isStopped ? [{ kind: "stopped" as const }] : []),
       ]);
     }
     const isOwnReply = (line: Line): line is Line & Reply => line.kind === "reply" && line.chars !== undefined;
+    const lastReply = [...parents, ...own].findLast(isOwnReply);
     return {
-      ...{ id, folder, isStopped, lock: Effect.unsafeMakeSemaphore(1) },
-      ...{ shown: shownIn(own), inherited: shownIn(parents), lastReply: [...parents, ...own].findLast(isOwnReply) },
-      ...{ pieces: new Map(), pointers: undefined, view: undefined },
+      id,
+      folder,
+      lock: Effect.unsafeMakeSemaphore(1),
+      shown: shownIn(own),
+      inherited: shownIn(parents),
+      isStopped,
+      lastReply,
+      lastAccepted: lastReply,
+      pieces: new Map(),
+      pointers: undefined,
+      view: undefined,
     } satisfies Thread;
   });
 
@@ -60,12 +72,12 @@ const MAX_THREADS = 16;
 
 export type Threads = (id: string, parent: string | undefined) => Effect.Effect<Thread, StoreError, Store>;
 
-export const makeThreads = (codexHome: string): Threads => {
+export const makeThreads = (codexHome: string, onNew?: (id: string) => void): Threads => {
   const threads = new Map<string, Thread>();
   const opening = Effect.unsafeMakeSemaphore(1);
   return (id, parent) =>
     Effect.gen(function* () {
-      const thread: Thread = threads.get(id) ?? (yield* openThread(id, parent, codexHome));
+      const thread: Thread = threads.get(id) ?? (yield* openThread(id, parent, codexHome, onNew));
       threads.delete(id);
       threads.set(id, thread);
       for (const old of [...threads.keys()].slice(0, -MAX_THREADS)) threads.delete(old);

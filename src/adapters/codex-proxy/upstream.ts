@@ -116,15 +116,10 @@ const originOf = (url: string): string | undefined => (URL.canParse(url) ? new U
 export const upstreamOf = ({ baseUrl, chatgptBaseUrl = CHATGPT_URL }: Provider, login: Login): Upstream => {
   const url = new URL(baseUrl ?? (login.kind === "chatgpt" ? CHATGPT_URL : API_URL));
   const routing = login.kind === "chatgpt" ? login.routing : undefined;
-  if (routing === undefined) return { url, headers: {} };
+  if (routing === undefined || !/\/backend-api\/codex\/?$/.test(url.pathname)) return { url, headers: {} };
   const { backendOrigin, accountRoutingOverride: region } = routing;
-  const isBound = url.href === CHATGPT_URL || [chatgptBaseUrl, backendOrigin].map(originOf).includes(url.origin);
-  if (!isBound) return { url, headers: {} };
+  if (![CHATGPT_URL, chatgptBaseUrl, backendOrigin].map(originOf).includes(url.origin)) return { url, headers: {} };
   const headers: Upstream["headers"] =
     region === "NO_CONSTRAINT" ? {} : { "x-openai-account-routing-override": region };
   return { url: new URL(url.pathname, backendOrigin), headers };
 };
-
-/** Whether a workspace's routing could move this provider's requests to another origin. */
-export const isRoutable = ({ baseUrl = CHATGPT_URL, chatgptBaseUrl = CHATGPT_URL }: Provider): boolean =>
-  baseUrl === CHATGPT_URL || originOf(baseUrl) === originOf(chatgptBaseUrl);

@@ -28,6 +28,10 @@ const partOf = (item: Block): Part => {
   return { kind: "tool-call", id, name: String(item.name), input };
 };
 
+/** The cache holds what the model reads. An item's id and Codex's notes on it are for the server. */
+const cachedOf = (block: Block): string =>
+  JSON.stringify({ ...block, id: undefined, internal_chat_message_metadata_passthrough: undefined });
+
 const read = (body: unknown): Reading => {
   const { model, instructions, tools, input, prompt_cache_key } = Schema.decodeUnknownSync(Request)(body);
   const items = typeof input === "string" ? [{ role: "user", content: input }] : input;
@@ -38,7 +42,7 @@ const read = (body: unknown): Reading => {
     system: [instructions, ...opening.map((item: Block) => textOf(item.content))].filter(Boolean).join("\n"),
     tools: [...tools, ...items.filter(isTools)].flatMap(toolNamesOf),
     parts: messages.slice(opening.length).map(partOf),
-    blocks: [...tools, { instructions }, ...items].map((block) => JSON.stringify({ ...block, id: undefined })),
+    blocks: [...tools, { instructions }, ...items].map(cachedOf),
     cacheKey: prompt_cache_key && `${model} ${prompt_cache_key}`,
     isWriteCounted: false,
   };

@@ -1,0 +1,245 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as Effect from "effect/Effect";
+import * as fc from "effect/FastCheck";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { bodyOf } from "../../../src/adapters/codex-proxy/body.ts";
+import { isReadable } from "../../../src/adapters/codex-proxy/sandbox.ts";
+import { spentBehindProxy } from "../../../src/adapters/codex-proxy/spent.ts";
+import { sweepThreads } from "../../../src/adapters/codex-proxy/sweep.ts";
+import * as NodeStore from "../../../src/adapters/node/store.ts";
+import { Store } from "../../../src/ports/store.ts";
+import { answer, FAILURE, type Mode, prompt, ran, reads, sourceOf, TEST_RUN } from "../../support/codex-items.ts";
+import { complete, openProxy, temporaryFolder } from "../../support/codex-proxy.ts";
+
+const textOf = (item: unknown) => JSON.stringify(item);
+const savedBehind = (item: unknown) =>
+  readFileSync(/\/[^ ]+trimtab-[\da-f]{10}\.\w+/.exec(textOf(item))?.[0] ?? "no pointer", "latin1");
+const pointersIn = (items: unknown[]) => textOf(items).split("[trimtab pruned").length - 1;
+const metadata = (fields: object) => ({ "x-codex-turn-metadata": JSON.stringify(fields) });
+const isResult = ({ type }: any) => type.endsWith("_output");
+const START = [prompt("Go on.")];
+
+/** Sends a thread of reads request by request, and gives what the provider got of each. */
+const readOn = async (
+  { send }: Awaited<ReturnType<typeof openProxy>>,
+  mode: Mode,
+  count: number,
+  start: unknown[] = START,
+) => {
+  const [all, sent] = [reads(mode, 0, count), [] as any[][]];
+  for (let done = 0; done <= count; done++) sent.push(await send([...start, ...all.slice(0, done * 2)]));
+  return { sent, last: sent.at(-1) as any[], input: [...start, ...all] };
+};
+
+describe.each(["code", "direct"] as const)("in %s mode", (mode) => {
+  it("compresses a test run as it arrives, keeps Codex's words and saves the whole", async () => {
+    const { send, entries } = await openProxy();
+    const input = [...START, ...ran(mode, "c1", "pytest -v", TEST_RUN, 1)];
+    const sent = await send(input);
+    expect(sent.slice(0, 2)).toEqual(input.slice(0, 2));
+    expect(textOf(sent[2]).length).toBeLessThan(TEST_RUN.length / 10);
+    expect(textOf(sent[2])).toContain(FAILURE);
+    expect(textOf(sent[2])).toContain(mode === "code" ? 'exit_code\\":1' : "Process exited with code 1");
+    expect(savedBehind(sent[2])).toBe(TEST_RUN);
+    expect(entries("compression")).toMatchObject([{ thread: "one", originalChars: TEST_RUN.length }]);
+  });
+
+  it("shows a file exactly, and a second read of it as a pointer to the lines in view", async () => {
+    const { send } = await openProxy();
+    const first = [...START, ...ran(mode, "c1", "cat run.log", TEST_RUN)];
+    expect(await send(first)).toEqual(first);
+    const sent = await send([...first, ...ran(mode, "c2", "cat run.log", TEST_RUN)]);
+    expect(sent.slice(0, 3)).toEqual(first);
+    expect(textOf(sent[4])).toMatch(/lines as above in exec\w* cat run\.log/);
+    expect(savedBehind(sent[4])).toBe(TEST_RUN);
+  });
+
+  it("prunes results alone, in batches between which each request extends the last", async () => {
+    const proxy = await openProxy();
+    const reasoning = { type: "reasoning", summary: [], encrypted_content: "x".repeat(900) };
+    const { sent, last, input } = await readOn(proxy, mode, 35, [...START, reasoning, answer("y".repeat(900))]);
+    const breaks = sent.filter((items, at) => at > 0 && !textOf(items).startsWith(textOf(sent[at - 1]).slice(0, -1)));
+    expect([breaks.length, proxy.entries("prune").length]).toEqual([1, 1]);
+    expect(last.filter((it) => !isResult(it))).toEqual(input.filter((it) => !isResult(it)));
+    expect(last.slice(-20)).toEqual(input.slice(-20));
+    expect(savedBehind(last[4])).toContain(sourceOf(0));
+  });
+});
+
+it("sends the same bytes after a resume, whatever the settings are by then, and to a fork", async () => {
+  const proxy = await openProxy();
+  const start = [...START, ...ran("code", "t1", "pytest -v", TEST_RUN, 1)];
+  const { last, input } = await readOn(proxy, "code", 35, start);
+  expect([pointersIn(last) > 10, textOf(last[2]).includes("left out")]).toEqual([true, true]);
+  const more = [...input, answer("Done."), prompt("More.")];
+  const resumed = await openProxy({ state: proxy.state, settings: { prune: "off", compress: false } });
+  expect((await resumed.send(more)).slice(0, -2)).toEqual(last);
+  const fork = { "thread-id": "fork", ...metadata({ forked_from_thread_id: "one" }) };
+  expect((await resumed.send(more, fork)).slice(0, -2)).toEqual(last);
+  const forkOfFork = { "thread-id": "second", ...metadata({ parent_thread_id: "fork" }) };
+  expect((await resumed.send(more, forkOfFork)).slice(0, -2)).toEqual(last);
+});
+
+it("shows what a stored thread showed, in the words of the version that wrote it", async () => {
+  const state = temporaryFolder();
+  cpSync("test/fixtures/stored/codex-journal-1.jsonl", join(state, "codex-threads/one/journal.jsonl"));
+  const input = [
+    ...START,
+    ...ran("direct", "c1", "pytest -v", TEST_RUN, 1),
+    ...ran("direct", "c2", "pytest -v", TEST_RUN, 1),
+  ];
+  const sent = await (await openProxy({ state })).send(input);
+  expect(sent).toEqual(input.with(2, { ...input[2], output: "1 failed [an older wording]" } as any));
+});
+
+it("leaves what plain Codex has sent as it is, and starts with the next result", async () => {
+  const { send } = await openProxy({ settings: { prune: "off" } });
+  const old = [...START, ...ran("code", "c1", "pytest -v", TEST_RUN, 1), answer("It fails."), prompt("Again.")];
+  const sent = await send([...old, ...ran("code", "c2", "pytest -v", TEST_RUN, 1)]);
+  expect([sent.slice(0, 5), textOf(sent[6]).length < 1000]).toEqual([old, true]);
+});
+
+it("prunes from 50,000 tokens after a pause or a change of model, images too, and never for a compaction", async () => {
+  const image = { type: "input_image", image_url: `data:image/png;base64,${btoa("pixels")}`, detail: "high" };
+  const viewed = [
+    { type: "function_call", call_id: "v", name: "view_image", arguments: "{}" },
+    { type: "function_call_output", call_id: "v", output: [image] },
+  ];
+  const input = [...START, ...viewed, ...reads("direct", 0, 16)];
+  const more = [...input, answer("Done."), prompt("More.")];
+  const [paused, switched] = [await openProxy(), await openProxy()];
+  expect([await paused.send(input), await switched.send(input)]).toEqual([input, input]);
+  expect(pointersIn(await switched.send(more, {}, "gpt-6-sol"))).toBe(7);
+
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 3_600_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  const later = await openProxy({ state: paused.state });
+  const fork = { "thread-id": "fork", ...metadata({ request_kind: "compaction", forked_from_thread_id: "one" }) };
+  expect(await later.send(more, fork)).toEqual(more);
+  const sent = await later.send(more);
+  expect([pointersIn(sent), sent[2].output[0].type, savedBehind(sent[2])]).toEqual([7, "input_text", "pixels"]);
+  expect([later.entries("turn")[0].by, later.entries("prune")[0].isCold]).toEqual(["compaction", true]);
+});
+
+it("prunes a thread of plain Codex's at once if its last request is old, and not if it is new", async () => {
+  const stamped = (ageMs: number) => [
+    { ...prompt("Go on."), internal_chat_message_metadata_passthrough: { create_time: (Date.now() - ageMs) / 1000 } },
+    ...reads("direct", 0, 16),
+  ];
+  expect(pointersIn(await (await openProxy()).send(stamped(3_600_000)))).toBe(6);
+  expect(pointersIn(await (await openProxy()).send(stamped(1000)))).toBe(0);
+});
+
+it("sends a refused batch again as Codex sent it, compressed results and all", async () => {
+  const proxy = await openProxy({
+    answering: (response, it) =>
+      it.text.includes("[trimtab pruned") ? response.writeHead(400).end() : complete(response, it),
+  });
+  const { last, input } = await readOn(proxy, "direct", 35, [
+    ...START,
+    ...ran("direct", "t1", "pytest -v", TEST_RUN, 1),
+  ]);
+  expect(last).toEqual(input);
+  expect([proxy.received.length, proxy.entries("prune-refused").length, proxy.entries("prune")]).toEqual([37, 1, []]);
+});
+
+it("stores no credential, and keeps its files private", async () => {
+  const { send, state } = await openProxy();
+  const key = "an-unusual-login-0123456789";
+  const input = [...START, ...ran("code", "c1", "pytest -v", `${key}\n${TEST_RUN}`, 1), ...reads("code", 0, 16)];
+  expect(await send(input.slice(0, 3), { authorization: `Bearer ${key}` })).toEqual(input.slice(0, 3));
+  const sent = await send(
+    [...input, ...ran("code", "c2", "true", "")],
+    { authorization: `Bearer ${key}` },
+    "gpt-6-sol",
+  );
+  expect([pointersIn(sent) > 0, sent[2]]).toEqual([true, input[2]]);
+  for (const path of readdirSync(state, { recursive: true, encoding: "utf8" }).map((name) => join(state, name))) {
+    expect(statSync(path).mode & 0o77, path).toBe(0);
+    if (statSync(path).isFile()) expect(readFileSync(path, "utf8")).not.toContain(key);
+  }
+});
+
+it("cuts nothing that it cannot save, or that the agent's sandbox could not read", async () => {
+  const run = ran("code", "c1", "pytest -v", TEST_RUN, 1);
+  const file = join(temporaryFolder(), "file");
+  writeFileSync(file, "");
+  expect(await (await openProxy({ state: file })).send([...START, ...run])).toEqual([...START, ...run]);
+  const confined = [
+    prompt('<environment_context><file_system type="restricted"></file_system></environment_context>'),
+    ...run,
+  ];
+  expect(await (await openProxy()).send(confined)).toEqual(confined);
+});
+
+const rule = (access: string, kind: string, value: string) =>
+  `<entry access="${access}"><${kind}>${value}</${kind}></entry>`;
+const ROOT = rule("read", "special", ":root");
+it.each([
+  [ROOT + rule("write", "path", "/project"), true],
+  [rule("read", "special", ":minimal") + rule("read", "path", "/home/a"), false],
+  [rule("read", "path", "/home/a&amp;b"), true],
+  [ROOT + rule("deny", "path", "/home/a&amp;b"), false],
+  [rule("deny", "path", "/home") + rule("read", "path", "/home/a&amp;b/state"), true],
+  [ROOT + rule("deny", "glob", "/home/**/*.env"), true],
+  [ROOT + rule("deny", "glob", "/home/**/*.txt"), false],
+])("reads the sandbox rules %s", (entries, wanted) => {
+  const told = prompt(`<environment_context><file_system type="restricted">${entries}</file_system>`);
+  expect(isReadable([told], "/home/a&b/state/x.txt")).toBe(wanted);
+});
+
+it("changes no byte of a request but those of the items that it replaces", () => {
+  const item = fc.dictionary(fc.constantFrom("input", "a", '"]}', "\\"), fc.jsonValue({ maxDepth: 2 }));
+  fc.assert(
+    fc.property(fc.array(item, { minLength: 1, maxLength: 4 }), item, fc.nat(), (input, other, pick) => {
+      const at = pick % input.length;
+      const textWith = (items: unknown[]) =>
+        `{"n":18446744073709551615,"x":[${textOf(other)}],"model":"input" , "input" : [ ${items.map(textOf).join(" ,\n")}],"é":1.0}`;
+      const body = bodyOf({}, Buffer.from(textWith(input)));
+      expect(body?.with(new Map([[at, { new: "é" }]])).toString()).toBe(textWith(input.with(at, { new: "é" })));
+    }),
+  );
+});
+
+it("counts a subagent's replies as its session's, for the ledger and a goal's cap", async () => {
+  const { send, entries, state } = await openProxy();
+  const spent = (env: object, session = "one") =>
+    Effect.runPromise(Effect.provideService(spentBehindProxy(session, true, { ...env }), Store, NodeStore.make(state)));
+  await send(START, metadata({ model: "gpt-5.5", turn_id: "t" }));
+  await send(START, metadata({ model: "gpt-5.5", turn_id: "t" }));
+  await send(START, { "thread-id": "sub", "session-id": "one", ...metadata({ model: "gpt-5.5" }) });
+  expect(entries("turn")).toMatchObject([
+    { step: 0 },
+    { step: 1 },
+    { step: 0, by: "subagent", thread: "one", subagent: "sub" },
+  ]);
+  expect(await spent({ TRIMTAB_CODEX_PROXY: "1" })).toMatchObject({ calls: 3, unpricedModels: [] });
+  expect([await spent({}), await spent({ TRIMTAB_CODEX_PROXY: "1" }, "unseen")]).toEqual([undefined, undefined]);
+});
+
+it("removes a thread's files a month after Codex has lost it and all its forks", async () => {
+  const [state, CODEX_HOME] = [temporaryFolder(), temporaryFolder()];
+  const idOf = (number: number) => `0000000${number}-0000-0000-0000-000000000000`;
+  const heads = [{}, { parent: idOf(2) }, { parent: idOf(3) }, {}, { codexHome: "/another" }, {}];
+  heads.forEach((head, number) => {
+    const folder = join(state, "codex-threads", idOf(number));
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(
+      join(folder, "journal.jsonl"),
+      textOf({ version: 1, kind: "thread", codexHome: CODEX_HOME, ...head }),
+    );
+    for (const path of number < 5 ? [folder, join(folder, "journal.jsonl")] : []) utimesSync(path, 1, 1);
+  });
+  mkdirSync(join(CODEX_HOME, "archived_sessions"));
+  writeFileSync(join(CODEX_HOME, "archived_sessions", `rollout-2026-01-01T00-00-00-${idOf(1)}.jsonl`), "");
+  await Effect.runPromise(Effect.provideService(sweepThreads({ CODEX_HOME }), Store, NodeStore.make(state)));
+  expect(heads.map((_, number) => existsSync(join(state, "codex-threads", idOf(number))))).toEqual([
+    false,
+    true,
+    true,
+    true,
+    true,
+    true,
+  ]);
+});
