@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
 import { hookLogOf } from "../../src/core/install/hook-log.ts";
+import { lacks } from "../support/programs.ts";
 import {
   breaksOf,
   pause,
@@ -105,42 +106,45 @@ it("prunes a cold thread once, and holds its prefix and its pointers through res
   expect(entriesOf(world, "second-read").length).toBeGreaterThanOrEqual(2);
 });
 
-it("prunes once on a return in the terminal, and follows /rewind to either side of the batch", async () => {
-  const { world, replies } = await makeColdThread();
-  const terminal = await openClaude(world, { args: ["--resume", THREAD] });
-  const start = world.mainRequests().length;
-  const ask = async (prompt) => {
-    replies.push(say(`Answered ${prompt}`));
-    await terminal.type(prompt);
-    await terminal.waitFor(`Answered ${prompt}`);
-    return world.mainRequests().findLast(({ reply }) => reply?.text === `Answered ${prompt}`);
-  };
-  const pruned = await ask("I am back");
-  expect(pointersIn(pruned)).toHaveLength(14);
-  replies.push(read(pointersIn(pruned)[0]));
-  expect(resultsOf(await ask("second")).at(-1)).toBe(readFileSync(pointersIn(pruned)[0], "utf8"));
-  expect(breaksOf(world.mainRequests().slice(start))).toEqual([]);
+it.skipIf(lacks("tmux"))(
+  "prunes once on a return in the terminal, and follows /rewind to either side of the batch",
+  async () => {
+    const { world, replies } = await makeColdThread();
+    const terminal = await openClaude(world, { args: ["--resume", THREAD] });
+    const start = world.mainRequests().length;
+    const ask = async (prompt) => {
+      replies.push(say(`Answered ${prompt}`));
+      await terminal.type(prompt);
+      await terminal.waitFor(`Answered ${prompt}`);
+      return world.mainRequests().findLast(({ reply }) => reply?.text === `Answered ${prompt}`);
+    };
+    const pruned = await ask("I am back");
+    expect(pointersIn(pruned)).toHaveLength(14);
+    replies.push(read(pointersIn(pruned)[0]));
+    expect(resultsOf(await ask("second")).at(-1)).toBe(readFileSync(pointersIn(pruned)[0], "utf8"));
+    expect(breaksOf(world.mainRequests().slice(start))).toEqual([]);
 
-  const rewind = async (prompts, prompt) => {
-    await terminal.type("/rewind");
-    await terminal.waitFor("(current)");
-    for (let up = 0; up < prompts; up++) await terminal.press("Up");
-    await terminal.answer("(current)", "Enter");
-    await terminal.answer("Restore conversation", "Enter");
-    await terminal.waitFor(new RegExp(`─\\n❯\\s${prompt}`));
-    await terminal.press("C-u");
-  };
-  await rewind(2, "I am back");
-  const edited = await ask("I am back, in other words");
-  expect(pointersIn(edited)).toEqual(pointersIn(pruned));
-  expect(edited.usage.cacheWrite).toBeLessThan(pruned.usage.cacheWrite);
-  expect(entriesOf(world, "prune")).toMatchObject([{ isCold: true }]);
+    const rewind = async (prompts, prompt) => {
+      await terminal.type("/rewind");
+      await terminal.waitFor("(current)");
+      for (let up = 0; up < prompts; up++) await terminal.press("Up");
+      await terminal.answer("(current)", "Enter");
+      await terminal.answer("Restore conversation", "Enter");
+      await terminal.waitFor(new RegExp(`─\\n❯\\s${prompt}`));
+      await terminal.press("C-u");
+    };
+    await rewind(2, "I am back");
+    const edited = await ask("I am back, in other words");
+    expect(pointersIn(edited)).toEqual(pointersIn(pruned));
+    expect(edited.usage.cacheWrite).toBeLessThan(pruned.usage.cacheWrite);
+    expect(entriesOf(world, "prune")).toMatchObject([{ isCold: true }]);
 
-  await rewind(2, "Read the sources");
-  replies.push(readSources(0, 1));
-  expect(resultsOf(await ask("from the top"))).toEqual([expect.stringContaining("value_0_100")]);
-  expect(refusedOf(world)).toEqual([]);
-});
+    await rewind(2, "Read the sources");
+    replies.push(readSources(0, 1));
+    expect(resultsOf(await ask("from the top"))).toEqual([expect.stringContaining("value_0_100")]);
+    expect(refusedOf(world)).toEqual([]);
+  },
+);
 
 it("goes on unpruned when the API refuses a pruned request, with only the thinking that still fits", async () => {
   let isPicky = false;
@@ -239,4 +243,26 @@ it("shows lines that are in view as gaps, and in full after a compaction or thro
       .at(-1)
       .match(/value_0_\d+/g),
   ).toHaveLength(199);
+});
+
+it("has a pruned thread summarised where the host would have, mid-turn, and leaks no window to a command", async () => {
+  const essay = { text: "Some prose. ".repeat(15_000), ...read("none") };
+  const window = runShell("echo window=$CLAUDE_CODE_AUTO_COMPACT_WINDOW");
+  const { world, replies } = await makeColdThread(
+    [essay, essay],
+    (script) => (request) =>
+      /<summary>/.test(request.latest) ? say("<summary>Much was read.</summary>") : script(request),
+  );
+  // The host's threshold is some 33,000 below the window. Pruned, the thread stays under it.
+  const env = { CLAUDE_CODE_AUTO_COMPACT_WINDOW: "225000" };
+  const withWindow = { toolCalls: [...readSources(32, 40).toolCalls, ...window.toolCalls] };
+  replies.push(readSources(24, 32), withWindow, read("none"), read("none"), window);
+  await world.claude("Go on.", { args: ["-c"], env, allow: ["Bash"] });
+
+  expect(world.requests.filter(({ reply }) => reply?.text?.includes("Much was read"))).toHaveLength(1);
+  const windows = world
+    .mainRequests()
+    .flatMap(resultsOf)
+    .filter((text) => text.startsWith("window="));
+  expect(new Set(windows)).toEqual(new Set([`window=${env.CLAUDE_CODE_AUTO_COMPACT_WINDOW}`]));
 });

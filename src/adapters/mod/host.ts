@@ -30,6 +30,11 @@ export interface HostCalls {
   readonly plugins: () => Promise<ReadonlyArray<{ readonly scope: string; readonly state: string }> | undefined>;
   /** The id of the thread whose record goes with this transcript. The host keeps it there, and hands it on to a fork. */
   readonly recordOwner: { readonly get: () => Promise<unknown>; readonly set: (threadId: string) => Promise<unknown> };
+  /** The variable that says at how many tokens the host compacts. */
+  readonly compactWindow: {
+    readonly get: () => Promise<string | undefined>;
+    readonly set: (tokens: string | undefined) => Promise<unknown>;
+  };
   readonly readEnv: Readonly<Record<EnvName, () => Promise<string | undefined>>>;
   readonly setEnv: Readonly<
     Record<"CLAUDE_CODE_DISABLE_ADVISOR_TOOL" | "TRIMTAB_SPOOL", (value: string | undefined) => Promise<unknown>>
@@ -104,6 +109,10 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
     recordOwner: {
       get: async () => (await $.state.get({ plugin: "trimtab", key: "recordOwner" })).value,
       set: (threadId) => $.state.set({ plugin: "trimtab", key: "recordOwner" }, threadId, { lasts: "transcript" }),
+    },
+    compactWindow: {
+      get: () => $.env.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW"),
+      set: (tokens) => $.env.set("CLAUDE_CODE_AUTO_COMPACT_WINDOW", tokens),
     },
     readEnv: {
       HOME: () => $.env.get("HOME"),

@@ -72,3 +72,10 @@ export const editsOf = (history: History, batches: ReadonlyArray<StoredBatch>): 
   }
   return { pointers, droppedThinking: new Set(changed.filter(({ kind }) => kind === "thinking")) };
 };
+
+/** The characters of the history that are still sent. */
+export const shownCharsOf = (history: History, { pointers, droppedThinking }: Edits): number =>
+  history.reduce(
+    (sum, it) => sum + (it.kind === "reply" || droppedThinking.has(it) ? 0 : (pointers.get(it.id)?.length ?? it.chars)),
+    0,
+  );

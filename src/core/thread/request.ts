@@ -5,7 +5,15 @@ import { Store } from "../../ports/store.ts";
 import { failOpen } from "../domain/fail-open.ts";
 import type { LedgerEntry } from "../domain/ledger-entry.ts";
 import type { History } from "../prune/history.ts";
-import { branchOf, type Edits, editsOf, inForceOf, NO_EDITS, type StoredBatch } from "../prune/in-force.ts";
+import {
+  branchOf,
+  type Edits,
+  editsOf,
+  inForceOf,
+  NO_EDITS,
+  type StoredBatch,
+  shownCharsOf,
+} from "../prune/in-force.ts";
 import { MIN_BATCH_CHARS, planOf, type Situation } from "../prune/plan.ts";
 import { KEPT_RESULTS, secondReadsOf } from "../prune/second-reads.ts";
 import { batchFolderOf, batchKeyOf, loadBatches, savePieces, storeBatch } from "./batches.ts";
@@ -67,12 +75,6 @@ const recall = (memory: RequestMemory, history: History, replies: ReadonlyArray<
     for (const old of [...memory.keys()].slice(0, -MAX_HISTORIES)) memory.delete(old);
     return known;
   });
-
-const shownCharsOf = (history: History, { pointers, droppedThinking }: Edits): number =>
-  history.reduce(
-    (sum, it) => sum + (it.kind === "reply" || droppedThinking.has(it) ? 0 : (pointers.get(it.id)?.length ?? it.chars)),
-    0,
-  );
 
 type Here = Omit<StoredBatch, "keptResults" | "cuts">;
 

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { IMAGE_CHARS, resultPieceOf, wordsOf } from "../../../src/core/prune/pieces.ts";
 import { batchOf, planOf } from "../../../src/core/prune/plan.ts";
 import { gapOf, gapsNoteOf, pointerRefusalOf } from "../../../src/core/prune/pointer.ts";
+import { isSummaryDue } from "../../../src/core/prune/summary-due.ts";
 import { promptOf, stepOf, stepsOf } from "../../support/histories.ts";
 
 const COLD = { agent: "claude", mode: "safe", model: "claude-opus-5-6", tokens: 50_000, isCold: true } as const;
@@ -130,4 +131,12 @@ it("refuses a call that holds a pointer, copied or imitated, and no call that fo
   expect(
     resultPieceOf({ id: "c", tool: "Bash", input: { command: `cat ${cuts[2].path}` } }, "x".repeat(900), false).follows,
   ).toBe(cuts[2].path.slice("/saved/".length));
+});
+
+it("calls for a summary once the whole history is at the host's threshold, unless a batch can keep the thread small", () => {
+  const size = { tokens: 200_000, charsPerToken: 4, startChars: 20_000, removedChars: 600_000 };
+  const wordy = [wordsOf(400_000), ...stepsOf(0, 100)];
+  expect(isSummaryDue(wordy, size, 350_000)).toBe(true);
+  expect(isSummaryDue(wordy, size, 350_001)).toBe(false);
+  expect(isSummaryDue(stepsOf(0, 140), size, 350_000)).toBe(false);
 });

@@ -7,12 +7,14 @@ import { show } from "../host.ts";
 import { makeLoops } from "./prune/loops.ts";
 import { requestHooksOf } from "./prune/requests.ts";
 import { resultHooksOf } from "./prune/results.ts";
+import { makeSummons } from "./prune/summary.ts";
 
 const REFUSED = "The API refused a pruned request, so this thread goes on unpruned. Nothing was lost.";
 
 /** Its hooks stay under `off`: a thread that was pruned before must keep its pointers, or lose its cache and its thinking. */
 export const pruneFeature: FeatureOf = (settings) => {
   const loops = makeLoops();
+  const summons = makeSummons();
   const tally = { batches: 0, chars: 0 };
   let isRefused = false;
   /** It decides only what is cut from now on, so it can change at any time without touching the cache. */
@@ -37,8 +39,8 @@ export const pruneFeature: FeatureOf = (settings) => {
     name: "prune",
     status: Effect.sync(() => [status()]),
     hooks: {
-      ...requestHooksOf({ loops, modeNow: () => (isRefused ? "off" : modeNow()), onSent }),
-      ...resultHooksOf(loops, modeNow, settings.compressWholeCommands),
+      ...requestHooksOf({ loops, summons, modeNow: () => (isRefused ? "off" : modeNow()), onSent }),
+      ...resultHooksOf(loops, summons, modeNow, settings.compressWholeCommands),
     },
   };
 };

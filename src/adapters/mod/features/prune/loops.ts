@@ -8,6 +8,8 @@ export interface Sent {
   readonly body: string;
   request?: MessagesRequest | undefined;
   edits?: Edits;
+  /** The length of the body once it was edited. */
+  sentChars?: number;
 }
 
 /** What this process has seen of one agent: the main one, or a subagent. */

@@ -14,6 +14,7 @@ import { callHost, Host } from "../../host.ts";
 import { inheritFiles, originalsOf } from "./files.ts";
 import type { Loops, Sent } from "./loops.ts";
 import { situationOf } from "./situation.ts";
+import type { Summons } from "./summary.ts";
 
 // /v1/messages?beta=true    /publishers/anthropic/models/claude-opus-5-6:streamRawPredict
 const MODEL_CALL = /(?:\/messages|\/models\/([^/]+):(?:streamR|r)awPredict)(?:\?|$)/;
@@ -34,13 +35,14 @@ const isLong = (body: string): boolean => body.split('"tool_use_id":', KEPT_RESU
 
 export interface RequestOptions {
   readonly loops: Loops;
+  readonly summons: Summons;
   readonly modeNow: () => PruneMode;
   /** Hears of every request that was long enough to be looked at. */
   readonly onSent: (sent: SentRequest<unknown>) => Effect.Effect<void, never, Host>;
 }
 
 /** Model requests: each leaves through the pruning workflow, and is remembered as what its agent can see. */
-export const requestHooksOf = ({ loops, modeNow, onSent }: RequestOptions): Hooks => {
+export const requestHooksOf = ({ loops, summons, modeNow, onSent }: RequestOptions): Hooks => {
   const memory: RequestMemory = new Map();
   let [compactions, wasResumedCold, isInheriting] = [0, false, false];
 
@@ -51,6 +53,7 @@ export const requestHooksOf = ({ loops, modeNow, onSent }: RequestOptions): Hook
       // A side call offers no tools, and has no thread.
       if (!route || typeof body !== "string" || !body.includes('"tools":[{')) return yield* next(event);
       const agentId = headers["x-claude-code-agent-id"];
+      if (agentId === undefined) yield* summons.withdraw;
       const loop = loops.of(agentId);
       const sent: Sent = { body };
       loop.sent = loop.lastCall === undefined || body.includes(loop.lastCall) ? sent : undefined;
@@ -82,7 +85,10 @@ export const requestHooksOf = ({ loops, modeNow, onSent }: RequestOptions): Hook
           }),
         send: (edits) => {
           sent.edits = edits;
-          return next(isEdited(edits) ? { ...event, init: { ...event.init, body: bodyWith(edits) } } : event);
+          if (!isEdited(edits)) return next(event);
+          const edited = bodyWith(edits);
+          sent.sentChars = edited.length;
+          return next({ ...event, init: { ...event.init, body: edited } });
         },
         verdictOf: (answer) => (answer.value ? verdictOf(answer.value) : "failed"),
       }).pipe(Effect.provideService(Originals, originalsOf(yield* Host)));
@@ -98,6 +104,8 @@ export const requestHooksOf = ({ loops, modeNow, onSent }: RequestOptions): Hook
       isInheriting = event.source === "fork";
       return next(event);
     },
+    "turn.start": (event, next) => Effect.zipRight(summons.offer(loops.of(undefined)), next(event)),
+    "turn.complete": (event, next) => Effect.zipRight(event.agentId ? Effect.void : summons.withdraw, next(event)),
     "turn.step": (event, next) =>
       Effect.tap(next(event), ({ usage }) =>
         Effect.map(Clock.currentTimeMillis, (atMs) => {

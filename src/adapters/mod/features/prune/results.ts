@@ -8,10 +8,11 @@ import { MIN_REPEAT_CHARS } from "../../../../core/prune/repeats.ts";
 import { intentOf } from "../../../../core/readers/output/intent.ts";
 import { isWholeCommand, thinResult } from "../../../../core/thread/thinned-result.ts";
 import { Originals } from "../../../../ports/originals.ts";
-import type { Hooks } from "../../feature.ts";
+import type { Hook, Hooks } from "../../feature.ts";
 import { Host } from "../../host.ts";
 import { prunedTextOf, reachableOf, resultOriginalsOf } from "./files.ts";
 import { type Loops, seenBy } from "./loops.ts";
+import type { Summons } from "./summary.ts";
 
 /** More calls than the host runs at once. */
 const MAX_WAITING_CALLS = 64;
@@ -25,8 +26,15 @@ interface Waiting extends Call {
 }
 
 /** Calls and their results: no call may hold a pointer, a pointer can be followed, and repeats are left out. */
-export const resultHooksOf = (loops: Loops, modeNow: () => PruneMode, wholeCommands: ReadonlyArray<string>): Hooks => {
+export const resultHooksOf = (
+  loops: Loops,
+  summons: Summons,
+  modeNow: () => PruneMode,
+  wholeCommands: ReadonlyArray<string>,
+): Hooks => {
   const waiting = new Map<string, Waiting>();
+  /** The main agent's calls that have not ended. */
+  let running = 0;
 
   const shownOf = (call: Waiting, agentId: string | undefined, text: string, isFailure: boolean) =>
     Effect.gen(function* () {
@@ -54,6 +62,7 @@ export const resultHooksOf = (loops: Loops, modeNow: () => PruneMode, wholeComma
       if (call === undefined) return block;
       waiting.delete(call.id);
       loops.of(agentId).lastCall = call.id;
+      if (agentId === undefined && running === 0) yield* summons.offer(loops.of(agentId));
       if (typeof content === "string") return { ...block, content: yield* shownOf(call, agentId, content, !!isError) };
       if (!Array.isArray(content)) return block;
       const parts = yield* Effect.forEach(content as ReadonlyArray<ApiContentBlock>, (part) =>
@@ -64,21 +73,31 @@ export const resultHooksOf = (loops: Loops, modeNow: () => PruneMode, wholeComma
       return { ...block, content: parts };
     });
 
+  const onCall: Hook<"tool.call"> = (event, next) =>
+    Effect.gen(function* () {
+      const { tool, tool_use_id: id, agentId, ...input } = event;
+      const deny = pointerRefusalOf(input);
+      if (deny !== undefined) return { deny };
+      for (const old of [...waiting.keys()].slice(0, -MAX_WAITING_CALLS)) waiting.delete(old);
+      yield* summons.withdraw;
+      waiting.set(id, { id, tool, input });
+      if (event.tool !== "Read" || !SAVED_FILE.test(event.file_path)) return yield* next(event);
+      const original = prunedTextOf(loops.of(agentId).sent, event.file_path);
+      waiting.set(id, { id, tool, input, original });
+      const file_path = yield* reachableOf(event.file_path, original);
+      // The text was in the conversation once, so it fits there again.
+      return yield* next({ ...event, file_path, ...(original !== undefined && { allow_large: true }) });
+    });
+
   return {
-    "tool.call": (event, next) =>
-      Effect.gen(function* () {
-        const { tool, tool_use_id: id, agentId, ...input } = event;
-        const deny = pointerRefusalOf(input);
-        if (deny !== undefined) return { deny };
-        for (const old of [...waiting.keys()].slice(0, -MAX_WAITING_CALLS)) waiting.delete(old);
-        waiting.set(id, { id, tool, input });
-        if (event.tool !== "Read" || !SAVED_FILE.test(event.file_path)) return yield* next(event);
-        const original = prunedTextOf(loops.of(agentId).sent, event.file_path);
-        waiting.set(id, { id, tool, input, original });
-        const file_path = yield* reachableOf(event.file_path, original);
-        // The text was in the conversation once, so it fits there again.
-        return yield* next({ ...event, file_path, ...(original !== undefined && { allow_large: true }) });
-      }),
+    "tool.call": (event, next) => {
+      if (event.agentId !== undefined) return onCall(event, next);
+      running++;
+      return Effect.ensuring(
+        onCall(event, next),
+        Effect.sync(() => running--),
+      );
+    },
     "session.append": (event, next) =>
       event.door === "tool-result"
         ? Effect.flatMap(

@@ -1,0 +1,50 @@
+import * as Effect from "effect/Effect";
+import { failOpen } from "../../../../core/domain/fail-open.ts";
+import { shownCharsOf } from "../../../../core/prune/in-force.ts";
+import { isSummaryDue, RESIDUE_FROM_TOKENS } from "../../../../core/prune/summary-due.ts";
+import { callHost, type Host } from "../../host.ts";
+import type { Loop } from "./loops.ts";
+
+/** The least that Claude Code takes. A thread that is due is over it. */
+const SMALLEST_WINDOW = "100000";
+
+/** Has the host compact a pruned thread, by narrowing its window for the moment between a result and the next request. */
+export interface Summons {
+  /** Just before the main agent's next request. */
+  readonly offer: (loop: Loop) => Effect.Effect<void, never, Host>;
+  /** Puts the user's own window back: the host has decided, or a call is about to start that would inherit it. */
+  readonly withdraw: Effect.Effect<void, never, Host>;
+}
+
+export const makeSummons = (): Summons => {
+  let narrowed: { readonly own: string | undefined } | undefined;
+  /** Working it out makes the host size the whole context, so it is asked once for a model. */
+  const thresholds = new Map<string | undefined, number | undefined>();
+
+  const offer = ({ sent, step }: Loop) =>
+    callHost(async (host) => {
+      const { request, edits, sentChars } = sent ?? {};
+      if (!request || !edits || !sentChars || !step || narrowed) return;
+      if (edits.pointers.size === 0 || step.tokens < RESIDUE_FROM_TOKENS) return;
+      const { history, startChars, model } = request;
+      if (!thresholds.has(model))
+        thresholds.set(
+          model,
+          (await host.session.usage({ breakdown: "summary" })).context.breakdown?.autoCompactThreshold,
+        );
+      const removedChars = history.reduce((sum, { chars }) => sum + chars, 0) - shownCharsOf(history, edits);
+      const size = { tokens: step.tokens, charsPerToken: sentChars / step.tokens, startChars, removedChars };
+      if (!isSummaryDue(history, size, thresholds.get(model) ?? Number.POSITIVE_INFINITY)) return;
+      // A thread that has just been rewound or compacted is no longer the one that was weighed.
+      if (((await host.session.usage()).context.tokens ?? 0) < step.tokens) return;
+      narrowed = { own: await host.compactWindow.get() };
+      await host.compactWindow.set(SMALLEST_WINDOW);
+    }).pipe(failOpen("the thread was not weighed for a summary", Effect.void));
+
+  const withdraw = Effect.suspend(() => {
+    const was = narrowed;
+    narrowed = undefined;
+    return was ? Effect.ignore(callHost((host) => host.compactWindow.set(was.own))) : Effect.void;
+  });
+  return { offer, withdraw };
+};
