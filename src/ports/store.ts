@@ -3,7 +3,7 @@ import * as Context from "effect/Context";
 import * as Data from "effect/Data";
 import * as Effect from "effect/Effect";
 import { failOpen } from "../core/domain/fail-open.ts";
-import { type Bounds, surplusOf } from "../core/domain/keeping.ts";
+import { type Bounds, isSweepable, surplusOf } from "../core/domain/keeping.ts";
 
 export interface StoreEntry {
   readonly name: string;
@@ -48,6 +48,6 @@ export const writableFolder: Effect.Effect<string, StoreError, Store> = Effect.g
 export const sweep = (folder: string, bounds: Bounds): Effect.Effect<void, never, Store> =>
   Effect.gen(function* () {
     const [store, now] = [yield* Store, yield* Clock.currentTimeMillis];
-    const files = (yield* store.list(folder)).filter(({ isFolder }) => !isFolder);
+    const files = (yield* store.list(folder)).filter((entry) => !entry.isFolder && isSweepable(entry));
     for (const { name } of surplusOf(files, bounds, now)) yield* store.remove(`${folder}/${name}`);
   }).pipe(failOpen(`${folder} was not swept`, Effect.void));

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { Originals } from "../../ports/originals.ts";
 import { Store, type StoreError } from "../../ports/store.ts";
+import { isSweepable } from "../domain/keeping.ts";
 import { STATE } from "../domain/state-folder.ts";
 
 const FOLDER = STATE.outputs;
@@ -27,7 +28,8 @@ export const saveOutput = (name: string, output: string): Effect.Effect<void, St
   Effect.gen(function* () {
     const store = yield* Store;
     yield* store.put(`${FOLDER}/${name}`, output);
-    for (const old of overBudget(yield* store.list(FOLDER))) yield* store.remove(`${FOLDER}/${old.name}`);
+    for (const old of overBudget((yield* store.list(FOLDER)).filter(isSweepable)))
+      yield* store.remove(`${FOLDER}/${old.name}`);
   });
 
 export const originalsInStateFolder = (store: Store["Type"]): Originals["Type"] => ({

@@ -67,8 +67,12 @@ it("keeps the newest saved outputs within the budget, and always the last", () =
 
 it.effect("removes the oldest saved output when there are too many", () =>
   Effect.gen(function* () {
-    const files = new Map(Array.from({ length: 500 }, (_, at) => [`outputs/${at}`, "old"]));
-    yield* Effect.provide(saveOutput("new", "text"), fakeStore(files));
-    expect([files.size, files.has("outputs/0"), files.get("outputs/new")]).toEqual([500, false, "text"]);
+    const files = new Map(Array.from({ length: 500 }, (_, at) => [`outputs/trimtab-${at}`, "old"]));
+    yield* Effect.provide(saveOutput("trimtab-new", "text"), fakeStore(files));
+    expect([files.size, files.has("outputs/trimtab-0"), files.get("outputs/trimtab-new")]).toEqual([
+      500,
+      false,
+      "text",
+    ]);
   }),
 );
