@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { failOpen } from "../../../../core/domain/fail-open.ts";
 import { shownCharsOf } from "../../../../core/prune/in-force.ts";
 import { isSummaryDue, RESIDUE_FROM_TOKENS } from "../../../../core/prune/summary-due.ts";
-import { callHost, type Host } from "../../host.ts";
+import { callHost, type Host, type HostCalls } from "../../host.ts";
 import type { Loop } from "./loops.ts";
 
 /** The least that Claude Code takes. A thread that is due is over it. */
@@ -17,14 +17,29 @@ export interface Summons {
 }
 
 export const makeSummons = (): Summons => {
-  let narrowed: { readonly own: string | undefined } | undefined;
+  let isNarrowed = false;
+  let withdrawals = 0;
+  /** Read before the first change, so it is never one of ours. */
+  let own: Promise<string | undefined> | undefined;
+  /** Hooks run side by side, so each change waits for the one before. */
+  let changes: Promise<unknown> = Promise.resolve();
+  const change = ({ compactWindow }: HostCalls, isNarrow: boolean): Promise<unknown> => {
+    if (isNarrow === isNarrowed) return changes;
+    isNarrowed = isNarrow;
+    own ??= compactWindow.get();
+    changes = Promise.all([own, changes.catch(() => undefined)]).then(([value]) =>
+      compactWindow.set(isNarrow ? SMALLEST_WINDOW : value),
+    );
+    return changes;
+  };
   /** Working it out makes the host size the whole context, so it is asked once for a model. */
   const thresholds = new Map<string | undefined, number | undefined>();
 
   const offer = ({ sent, step }: Loop) =>
     callHost(async (host) => {
+      const since = withdrawals;
       const { request, edits, sentChars } = sent ?? {};
-      if (!request || !edits || !sentChars || !step || narrowed) return;
+      if (!request || !edits || !sentChars || !step) return;
       if (edits.pointers.size === 0 || step.tokens < RESIDUE_FROM_TOKENS) return;
       const { history, startChars, model } = request;
       if (!thresholds.has(model))
@@ -37,14 +52,12 @@ export const makeSummons = (): Summons => {
       if (!isSummaryDue(history, size, thresholds.get(model) ?? Number.POSITIVE_INFINITY)) return;
       // A thread that has just been rewound or compacted is no longer the one that was weighed.
       if (((await host.session.usage()).context.tokens ?? 0) < step.tokens) return;
-      narrowed = { own: await host.compactWindow.get() };
-      await host.compactWindow.set(SMALLEST_WINDOW);
+      if (withdrawals === since) await change(host, true);
     }).pipe(failOpen("the thread was not weighed for a summary", Effect.void));
 
   const withdraw = Effect.suspend(() => {
-    const was = narrowed;
-    narrowed = undefined;
-    return was ? Effect.ignore(callHost((host) => host.compactWindow.set(was.own))) : Effect.void;
+    withdrawals++;
+    return own === undefined ? Effect.void : Effect.ignore(callHost((host) => change(host, false)));
   });
   return { offer, withdraw };
 };
