@@ -43,6 +43,7 @@ it("draws the days, marks estimates and names what has no price", async () => {
   const { stdout, stderr } = await (await worldWith()).trimtab(["stats"]);
   expect(stdout).toMatch(/^2026-12-01 +█{16} +50,528 +30,528 +5,109 +\$0\.21 +2 +~7,400$/m);
   expect(stdout).toMatch(/^2026-12-03 +█{3}▊ .* unpriced/m);
+  expect(stdout).toMatch(/^Saved by project.*\n\/srv\/shop +\$0\.21 +~\$0\.\d\d +~\d+\.\d%/);
   expect(stdout).toContain("Unpriced: a-model-of-next-year");
   expect(stderr).toBe("");
 });

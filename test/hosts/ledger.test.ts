@@ -46,7 +46,11 @@ it("counts a subagent, a side call and a compaction that took two requests, each
   await world.claude("/compact", { args: ["-c"] });
   const { stdout } = await world.claude("go on", { args: ["-c", "--output-format", "json"] });
 
-  const { totals, features } = await reportIn(world, "stats");
+  const { totals, features, saved } = await reportIn(world, "stats");
+  expect(saved.threads).toMatchObject([{ id: JSON.parse(stdout).session_id, spentUsd: totals.costUsd }]);
+  expect(world.ledger().filter(({ subagent, kind }) => subagent && kind === "turn")).toMatchObject([
+    { by: "subagent" },
+  ]);
   expect(totals).toMatchObject(servedTo(world.requests));
   expect(totals.costUsd).toBeCloseTo(JSON.parse(stdout).total_cost_usd, 8);
   expect(["subagents", "advise", "compactions"].map((name) => named(features, name)?.calls)).toEqual([1, 1, 2]);

@@ -1,15 +1,19 @@
+import { basename } from "node:path";
 import { countOf } from "../../core/domain/count.ts";
+import type { Saved } from "../../core/ledger/bill-saved.ts";
 import type { Savings } from "../../core/ledger/savings.ts";
 import type { Stats, Summary } from "../../core/ledger/stats.ts";
 import type { Colours } from "../output.ts";
 import {
   BILL_HEADS,
   billCellsOf,
+  dollarsOf,
   earlierDaysNoteOf,
   estimateOf,
   headedTableOf,
   joined,
   nameOf,
+  percentOf,
   pluralOf,
   priceNotesOf,
   type Row,
@@ -19,6 +23,28 @@ import {
 import { barOf } from "./table.ts";
 
 const BAR_CELLS = 16;
+
+/** The text is for reading in a minute. `--json` has all of each list. */
+const SHOWN_BILLS = 10;
+
+const billSavedOf = ({ saved }: Stats, colours: Colours): string => {
+  const rowOf = (name: string, { spentUsd, savedUsd, costSaved, tokensSaved }: Saved): Row => [
+    name,
+    ...(spentUsd === null ? ["unpriced", "unpriced"] : [dollarsOf(spentUsd), `~${dollarsOf(savedUsd ?? 0)}`]),
+    ...[costSaved, tokensSaved].map((share) => `~${percentOf(share)}`),
+  ];
+  const tableFor = (head: string, rows: ReadonlyArray<Row>): string =>
+    headedTableOf([head, "Spent", "Saved", "Of the cost", "Of the input"], rows, "lrrrr", colours);
+  const projects = saved.projects.slice(0, SHOWN_BILLS).map((it) => rowOf(nameOf(it.name), it));
+  const threads = saved.threads
+    .slice(0, SHOWN_BILLS)
+    .map((it) => rowOf(`${nameOf(it.id, 37)} ${nameOf(basename(it.project), 20)}`, it));
+  return joined(
+    "\n\n",
+    tableFor("Saved by project", projects.length > 0 ? [...projects, rowOf("Total", saved)] : []),
+    tableFor("The dearest threads", threads),
+  );
+};
 
 const daysOf = ({ days, totals }: Stats, colours: Colours): string => {
   const shown = days.slice(-SHOWN_DAYS);
@@ -77,11 +103,13 @@ export const statsTextOf = (stats: Stats, isNarrowed: boolean, colours: Colours)
     earlierDaysNoteOf(days.length),
     ...priceNotesOf(totals),
     totals.unmetered > 0 ? `The use of ${pluralOf(totals.unmetered, "call")} is unknown: none was reported.` : "",
-    "~ is an estimate: text cut from what the host would have shown, less text added and side calls, each counted once.",
+    "~ is an estimate. Saved is against the same requests without trimtab, with its cache rewrites and side calls charged.",
+    "Net tokens are the text cut, less the text added and side calls, each counted once.",
     skips,
   );
   return joined(
     "\n\n",
+    billSavedOf(stats, colours),
     daysOf(stats, colours),
     featuresOf(stats, colours),
     savingsOf(stats, colours),

@@ -42,6 +42,8 @@ export interface BilledRequest {
   readonly at: number;
   readonly usage: Usage;
   readonly hourCacheWrite?: number | undefined;
+  /** It adds up several requests. */
+  readonly isSum?: boolean | undefined;
 }
 
 /** A request of another size than the one that was billed. */
@@ -69,13 +71,18 @@ export const makeCacheModel = (overrides: Pricing["overrides"]): CacheModel => {
     },
     spendAt: ({ input, cached, output }) => {
       if (last === undefined) return NO_SPEND;
-      const { model, at, usage } = last;
+      const { model, at, usage, isSum } = last;
       const cacheRead = Math.max(0, Math.min(Math.round(cached), Math.round(input)));
       const uncached = Math.max(0, Math.round(input) - cacheRead);
       const fresh = hourShare === undefined ? uncached : Math.min(usage.fresh, uncached);
       const cacheWrite = uncached - fresh;
       const resized = { fresh, cacheWrite, cacheRead, output: output ?? usage.output };
-      return spendOf(model, resized, { overrides, at, hourCacheWrite: Math.round(cacheWrite * (hourShare ?? 0)) });
+      return spendOf(model, resized, {
+        overrides,
+        at,
+        isSum,
+        hourCacheWrite: Math.round(cacheWrite * (hourShare ?? 0)),
+      });
     },
   };
 };

@@ -15,22 +15,26 @@ const MAX_FILE_BYTES = 256 * 1024 * 1024;
 /** Enough to keep the disk busy, and far below the limit on open files. */
 const FILES_AT_ONCE = 16;
 
-/** Hands each record from `sinceMs` on to `take`, in no order. Whatever cannot be read is counted and passed over. */
+/**
+ * Hands the records from `sinceMs` on to `take`, a month at a time, oldest first. Within a month they have no order.
+ * Whatever cannot be read is counted and passed over.
+ */
 export const readLedger = (
   sinceMs: number,
-  take: (record: LedgerRecord) => void,
+  take: (records: ReadonlyArray<LedgerRecord>) => void,
 ): Effect.Effect<Skipped, StoreError, Store> =>
   Effect.gen(function* () {
     const store = yield* Store;
     const skipped = { tornRecords: 0, unknownRecords: 0, unreadableFiles: 0 };
     const unreadable = Effect.sync(() => void skipped.unreadableFiles++);
 
+    const records: Array<LedgerRecord> = [];
     const takeLines = (text = ""): void => {
       for (const line of text.split("\n")) {
         if (line.trim() === "") continue;
         const record = recordOf(line);
         if (typeof record === "string") skipped[`${record}Records`]++;
-        else if (record.at >= sinceMs) take(record);
+        else if (record.at >= sinceMs) records.push(record);
       }
     };
 
@@ -42,7 +46,7 @@ export const readLedger = (
             ? Effect.zipRight(Effect.logWarning(`skipped ${folder}/${name}: it is over 256 MiB`), unreadable)
             : failOpen("skipped a file", unreadable)(Effect.map(store.get(`${folder}/${name}`), takeLines)),
         { concurrency: FILES_AT_ONCE, discard: true },
-      );
+      ).pipe(Effect.tap(() => take(records.splice(0))));
 
     const entries = yield* store.list(LEDGER_FOLDER);
     yield* readFiles(LEDGER_FOLDER, entries);

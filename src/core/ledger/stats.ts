@@ -4,6 +4,7 @@ import { addBills, addBillTo, type Bill, type BillReport, NO_BILL, rankedOf, rep
 import { dayOf } from "../domain/calendar.ts";
 import type { PriceOverrides } from "../domain/prices.ts";
 import type { Selection } from "../domain/selection.ts";
+import { type BillSavedReport, makeBillSaved } from "./bill-saved.ts";
 import { readLedger, type Skipped } from "./reader.ts";
 import { billOfEntry, type LedgerRecord } from "./record.ts";
 import { addBalances, type Balance, balanceOf, NO_BALANCE, type Savings, savingsOf } from "./savings.ts";
@@ -20,6 +21,7 @@ export interface Stats {
   readonly records: number;
   readonly skipped: Skipped;
   readonly totals: Summary;
+  readonly saved: BillSavedReport;
   /** Oldest first. A day with no record is left out. */
   readonly days: ReadonlyArray<Summary & { readonly day: string }>;
   /** The host's own work (`claude`, `codex`, `subagents`, `compactions`), then trimtab's features. */
@@ -63,7 +65,7 @@ const tallyOf = (record: LedgerRecord, bill: Bill): readonly [feature: string | 
   return [feature, { turns: 0, bill, sideCalls: bill, balance }];
 };
 
-/** Adds up the selected records. It holds their sums alone, so a ledger of any length takes the same memory. */
+/** Adds up the selected records. It holds one month of them at a time, and the sums of the others. */
 export const statsOf = (selection: Selection, overrides: PriceOverrides): Effect.Effect<Stats, StoreError, Store> =>
   Effect.gen(function* () {
     const days = new Map<string, Tally>();
@@ -75,8 +77,7 @@ export const statsOf = (selection: Selection, overrides: PriceOverrides): Effect
     const addTo = (tallies: Map<string, Tally>, key: string, tally: Tally): void =>
       void tallies.set(key, addTallies(tallies.get(key) ?? NO_TALLY, tally));
 
-    const skipped = yield* readLedger(selection.sinceMs, (record) => {
-      if (!selection.hasProject(record.project)) return;
+    const take = (record: LedgerRecord): void => {
       records++;
       const bill = billOfEntry(record, { overrides, at: record.at }) ?? NO_BILL;
       const [feature, tally] = tallyOf(record, bill);
@@ -88,12 +89,20 @@ export const statsOf = (selection: Selection, overrides: PriceOverrides): Effect
         const before = goals.get(outcome) ?? { goals: 0, turns: 0 };
         goals.set(outcome, { outcome, goals: before.goals + 1, turns: before.turns + record.turns });
       }
+    };
+
+    const saved = makeBillSaved(overrides);
+    const skipped = yield* readLedger(selection.sinceMs, (month) => {
+      const selected = month.filter(({ project }) => selection.hasProject(project));
+      selected.forEach(take);
+      saved.take(selected);
     });
 
     return {
       records,
       skipped,
       totals: summaryOf([...days.values()].reduce(addTallies, NO_TALLY)),
+      saved: saved.report(),
       days: [...days].sort(([a], [b]) => (a < b ? -1 : 1)).map(([day, tally]) => ({ day, ...summaryOf(tally) })),
       features: [...features]
         .sort(([a], [b]) => (rankOf(a) < rankOf(b) ? -1 : 1))

@@ -41,9 +41,11 @@ export const splitClaudeTurn = (turn: Turn, cwd: string, sinceMs: number): Effec
   Effect.gen(function* () {
     const calls: Array<ModelUsage> = [];
     if (turn.spending.some(({ model }) => inputOf(turn.spending, model) > inputOf(turn.requests, model))) {
-      yield* readLedger(sinceMs, (record) => {
-        if (record.kind !== "side-call" || record.usage === undefined || !isWithin(record.project, cwd)) return;
-        calls.push({ model: record.model, usage: record.usage });
+      yield* readLedger(sinceMs, (records) => {
+        for (const record of records) {
+          if (record.kind !== "side-call" || record.usage === undefined || !isWithin(record.project, cwd)) continue;
+          calls.push({ model: record.model, usage: record.usage });
+        }
       }).pipe(failOpen("the plugin's side calls are counted with the agent's", Effect.void));
     }
     return splitOf(turn, calls);

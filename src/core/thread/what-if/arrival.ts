@@ -2,7 +2,7 @@ import type { PruneMode } from "../../domain/settings/prune.ts";
 import type { Settings } from "../../domain/settings.ts";
 import type { AgentName, ToolResult } from "../../domain/transcript-event.ts";
 import type { Piece } from "../../prune/history.ts";
-import { resultPieceOf } from "../../prune/pieces.ts";
+import { claudeResultPieceOf } from "../../prune/pieces.ts";
 import { makeView, type View } from "../../prune/repeats.ts";
 import { makeCommandReader } from "../../readers/history/codex-commands.ts";
 import { intentOf } from "../../readers/output/intent.ts";
@@ -15,8 +15,15 @@ export interface Arrival {
   readonly recorded: string;
   /** The compressor does the same in every mode, so it runs once. */
   readonly compressed: string;
-  /** What the model reads in the end, for the planner, and the lines in it that a later result can repeat. */
-  readonly shownOf: (mode: PruneMode, view: View) => { readonly whole: Piece; readonly printed: Piece };
+  readonly shownOf: (mode: PruneMode, view: View) => Shown;
+}
+
+interface Shown {
+  /** What the model reads in the end. */
+  readonly text: string;
+  /** The part of it that a pointer can replace, and the lines that a later result can repeat. */
+  readonly whole: Piece;
+  readonly printed: Piece;
 }
 
 type Arrivals = (result: ToolResult) => ReadonlyArray<Arrival>;
@@ -36,15 +43,17 @@ const claudeArrivalOf = ({ call, text, isError, runs: [run] }: ToolResult, setti
     ? undefined
     : replayedResultOf({ ...arriving, view: { kind: "whole" } }, settings);
   const compressed = cut === undefined || cut.outcome === "unchanged" ? text : cut.text;
-  const piece = resultPieceOf(call, compressed, isError);
+  const piece = claudeResultPieceOf(call, compressed, isError);
   return {
     recorded: text,
     compressed,
     shownOf: (mode, view) => {
       const isFileText = mode === "max" && command !== undefined && intentOf(command).reads;
-      const shown = isOurs(text) ? text : replayed(thinResult({ tool, piece, isFileText, view: () => view }, mode));
-      const whole = shown === compressed ? piece : resultPieceOf(call, shown, isError);
-      return { whole, printed: whole };
+      const shown = isOurs(text)
+        ? (piece.text ?? "")
+        : replayed(thinResult({ tool, piece, isFileText, view: () => view }, mode));
+      const whole = shown === piece.text ? piece : claudeResultPieceOf(call, shown, isError);
+      return { text: shown + compressed.slice(piece.chars), whole, printed: whole };
     },
   };
 };
@@ -64,7 +73,10 @@ const makeCodexArrivals = (settings: Settings): Arrivals => {
       return {
         recorded,
         compressed,
-        shownOf: (prune, view) => codexPiecesOf(call, receive(compressed, { prune, compress: false }, view), id),
+        shownOf: (prune, view) => {
+          const text = receive(compressed, { prune, compress: false }, view);
+          return { text, ...codexPiecesOf(call, text, id) };
+        },
       };
     });
   };

@@ -32,8 +32,8 @@ export interface Pruning {
   readonly add: (held: Held, arrivals: ReadonlyArray<Arrival>) => void;
   /** Lets go of the pieces that have left the context. */
   readonly forget: (isGone: (held: Held) => boolean) => void;
-  /** Makes a batch if one is due, and says whether it did. */
-  readonly prune: (situation: Omit<Situation, "agent" | "mode">) => boolean;
+  /** Makes a batch if one is due, and gives the first piece that it cut. */
+  readonly prune: (situation: Omit<Situation, "agent" | "mode">) => Held | undefined;
 }
 
 export const makePruning = (agent: AgentName, mode: Mode): Pruning => {
@@ -54,11 +54,11 @@ export const makePruning = (agent: AgentName, mode: Mode): Pruning => {
   };
 
   const addText = (held: Held, { recorded, compressed, shownOf }: Arrival): void => {
-    const { whole, printed } = shownOf(mode, view);
-    const share = textShareOf(held, recorded, whole.text);
+    const { text, whole, printed } = shownOf(mode, view);
+    const share = textShareOf(held, recorded, text);
     resize(held, share - textShareOf(held, recorded, compressed), [sides.repeats, sides.prune]);
     if (compressed !== recorded) hidden.add(recorded, { held, share: textShareOf(held, recorded), text: recorded });
-    push(whole, held, share, printed);
+    push(whole, held, (share * whole.chars) / Math.max(1, text.length), printed);
   };
 
   /** Codex's calls are never touched. */
@@ -121,13 +121,13 @@ export const makePruning = (agent: AgentName, mode: Mode): Pruning => {
     },
     prune: (situation) => {
       const plan = planOf(history, batches, { ...situation, agent, mode });
-      if (plan === undefined) return false;
+      if (plan === undefined) return undefined;
       const batch = batchOf(plan, REPLAY_FOLDER);
       batches = [...batches, batch];
       for (const [at, piece] of plan.pieces.entries()) cut(piece, batch.cuts[at]?.pointer ?? "");
       for (const piece of history) if (piece.kind === "thinking") cut(piece, "");
       review();
-      return true;
+      return places.get(plan.pieces[0] as Piece)?.held;
     },
   };
 };

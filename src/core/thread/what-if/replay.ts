@@ -19,7 +19,7 @@ import { type Held, resize, textShareOf } from "./held.ts";
 import { isDeferred, isLean, LOADED_TOOL_TOKENS, leanShareOf } from "./lean-start.ts";
 import { makePruning } from "./pruning.ts";
 import { makeSide } from "./side.ts";
-import { MODES, type Mode, SIDE_COUNT, SIDES, sidesFrom } from "./sides.ts";
+import { MODES, type Mode, SIDES, sidesFrom } from "./sides.ts";
 
 export interface ReplayOptions {
   readonly settings: Settings;
@@ -45,10 +45,14 @@ export const replayThread = (
   take: (replayed: Replayed) => void,
 ): Follower => {
   const cache = makeCacheModel(overrides);
-  // Codex compacts by the size of its own copy of the history, which the proxy does not change.
-  const compactsAt = (side: number): number =>
-    agent === "claude" && side !== SIDES.recorded ? CLAUDE_COMPACTION.atTokens : Number.POSITIVE_INFINITY;
-  const sides = Array.from({ length: SIDE_COUNT }, (_, side) => makeSide(side, cache, compactsAt(side)));
+  const sides = sidesFrom(0).map((side) =>
+    makeSide(side, cache, {
+      // Codex's recorded compactions are where today's would be.
+      compactsAtTokens:
+        agent === "claude" && side !== SIDES.recorded ? CLAUDE_COMPACTION.atTokens : Number.POSITIVE_INFINITY,
+      unpruned: MODES.map((mode) => SIDES[mode]).find(({ prune }) => prune === side)?.repeats,
+    }),
+  );
   const spends = sides.map(() => NO_SPEND);
   const arrivalsOf = makeArrivals(agent, settings);
   const modes = MODES.map((mode) => ({ mode, side: SIDES[mode].prune, pruning: makePruning(agent, mode) }));
@@ -58,6 +62,7 @@ export const replayThread = (
   let held: Array<Held> = [];
   let order = 0;
   let hasLean = false;
+  let findsAnyPrefix = agent === "codex";
   let isHourCache = false;
   /** How much of the start is cached apart from the history. */
   let markedTokens = 0;
@@ -119,16 +124,17 @@ export const replayThread = (
 
     const { totalInput: inputTokens, cachedInput: cachedTokens } = countsOf(reply.usage);
     const cachedStartTokens = Math.min(cachedTokens, markedTokens);
-    const recorded = { held, changedFrom, inputTokens, cachedTokens, cachedStartTokens };
+    findsAnyPrefix &&= reply.usage.cacheWrite === 0;
+    const recorded = { held, changedFrom, inputTokens, cachedTokens, cachedStartTokens, findsAnyPrefix };
     const situation = { model: reply.model, isCold: isCold(sent), isHourCache, pricing: { overrides, at: reply.at } };
     for (const [at, side] of sides.entries()) {
       const { mode, pruning } = modes.find((it) => it.side === at) ?? {};
       if (side.open(recorded)) pruning?.forget(() => true);
-      const isPruned = pruning?.prune({ ...situation, tokens: Math.round(side.tokens()) }) ?? false;
-      const billed = side.send(recorded, isPruned);
+      const cutFrom = pruning?.prune({ ...situation, tokens: Math.round(side.tokens()) });
+      const billed = side.send(recorded, cutFrom);
       if (!isNew) continue;
       spends[at] = addSpends(spends[at] ?? NO_SPEND, billed);
-      if (mode && isPruned) counts.batches[mode]++;
+      if (mode && cutFrom) counts.batches[mode]++;
       if (mode || at === SIDES.host) sizes[mode ?? "host"].push(Math.round(side.tokens()));
     }
     if (reply.usage.cacheWrite > 0) isHourCache = !!reply.hourCacheWrite;

@@ -17,8 +17,10 @@ export interface Recorded {
   readonly changedFrom: number;
   readonly inputTokens: number;
   readonly cachedTokens: number;
-  /** As much of that as stays cached when the history changes. */
+  /** As much of that as is cached apart from the history. */
   readonly cachedStartTokens: number;
+  /** The provider finds any prefix that it has seen, not only one that a request marked and paid to write. */
+  readonly findsAnyPrefix: boolean;
 }
 
 /** One version of a thread: the recorded requests, each at the size that its pieces have here. */
@@ -27,32 +29,52 @@ export interface Side {
   readonly tokens: () => number;
   /** Sizes the next request, after a compaction if one is due. Says whether there was one. */
   readonly open: (recorded: Recorded) => boolean;
-  /** Gives the cost of the open request, and of those that it took first. `isRewritten`: its history has changed. */
-  readonly send: (recorded: Recorded, isRewritten: boolean) => Spend;
+  /** Gives the cost of the open request, and of those that it took first. `cutFrom` is where a batch began. */
+  readonly send: (recorded: Recorded, cutFrom: Held | undefined) => Spend;
   /** Bills a request that only fetches `tokens` of text, on top of the last one. */
   readonly fetch: (tokens: number) => void;
+}
+
+export interface Compacting {
+  readonly compactsAtTokens: number;
+  /** The side that this one would be without its batches. The plugin has the host compact by that size. */
+  readonly unpruned?: number | undefined;
 }
 
 /** A call to read one file, with a little thought before it. */
 const FETCH_OUTPUT_TOKENS = 150;
 
+const cachedBeforeOf = ({ held, cachedTokens, cachedStartTokens, findsAnyPrefix }: Recorded, changed: Held): number => {
+  const unchanged = held.slice(0, held.indexOf(changed)).reduce((sum, { piece }) => sum + piece.tokens, 0);
+  return findsAnyPrefix ? Math.min(cachedTokens, unchanged) : cachedStartTokens;
+};
+
 /**
  * A cache holds a prefix. The recording says how far into the pieces it reached, and it reaches as far into the same
  * pieces here. So a side has every miss that the recording had, and with all shares at 1 it has the recorded bill.
  */
-export const makeSide = (index: number, cache: CacheModel, compactsAtTokens: number): Side => {
+export const makeSide = (
+  index: number,
+  cache: CacheModel,
+  { compactsAtTokens, unpruned = index }: Compacting,
+): Side => {
   /** The pieces up to `order` were compacted, and stand for what that left. */
   let summary = { order: -1, share: 0 };
   let size = { input: 0, cached: 0 };
+  let prunedTokens = 0;
   let unsettled = NO_SPEND;
 
   const shareOf = ({ piece, order, shares }: Held): number =>
     order > summary.order || piece.part === START ? (shares[index] ?? 1) : summary.share;
 
+  const prunedOf = ({ piece, order, shares }: Held): number =>
+    order > summary.order ? piece.tokens * Math.max(0, (shares[unpruned] ?? 1) - (shares[index] ?? 1)) : 0;
+
   /** It looks only at the pieces that changed or were not cached, so most requests take no pass over the thread. */
   const measure = ({ held, inputTokens }: Recorded, changedFrom: number, cachedTokens: number): void => {
     let input = changedFrom === 0 ? 0 : size.input;
     for (const entry of held.slice(changedFrom)) input += entry.piece.tokens * shareOf(entry);
+    if (changedFrom === 0) prunedTokens = held.reduce((sum, entry) => sum + prunedOf(entry), 0);
     let cached = input;
     for (let at = held.length - 1, unread = inputTokens - cachedTokens; at >= 0 && unread > 0; at--) {
       const entry = held[at] as Held;
@@ -73,15 +95,16 @@ export const makeSide = (index: number, cache: CacheModel, compactsAtTokens: num
       const { leftTokens, summaryTokens } = CLAUDE_COMPACTION;
       measure(recorded, changedFrom, cachedTokens);
       const startTokens = held[0]?.piece.part === START ? held[0].piece.tokens : 0;
+      const wholeTokens = size.input + prunedTokens;
       // A transcript that opens in mid-thread has a history for a start, which cannot be told apart to compact it.
-      if (size.input < compactsAtTokens || size.input - startTokens < 2 * leftTokens) return false;
+      if (wholeTokens < compactsAtTokens || wholeTokens - startTokens < 2 * leftTokens) return false;
       bill({ ...size, output: summaryTokens });
       summary = { order: held.at(-1)?.order ?? -1, share: leftTokens / (inputTokens - startTokens) };
       measure(recorded, 0, cachedStartTokens);
       return true;
     },
-    send: (recorded, isRewritten) => {
-      if (isRewritten) measure(recorded, 0, recorded.cachedStartTokens);
+    send: (recorded, cutFrom) => {
+      if (cutFrom) measure(recorded, 0, cachedBeforeOf(recorded, cutFrom));
       const spend = addSpends(unsettled, cache.spendAt(size));
       unsettled = NO_SPEND;
       return spend;

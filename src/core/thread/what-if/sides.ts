@@ -14,7 +14,7 @@ export const SIDES = {
   max: { repeats: 6, prune: 7 },
 } as const;
 
-export const SIDE_COUNT = 8;
+const SIDE_COUNT = 8;
 
 /** One of the sides that both modes share, and all that build on it. */
 export const sidesFrom = (first: number): ReadonlyArray<number> =>
