@@ -76,8 +76,7 @@ export const workingThread = () =>
 export const replayOf = (agent, ...threads) => {
   const overrides = new Map();
   const whatIf = makeWhatIf({ settings: settingsOf({}).settings, overrides });
-  const compress = ({ output }) => ({ text: output, format: "none" });
-  const audit = makeAudit({ sinceMs: 0, overrides, compress, follow: whatIf.follow });
+  const audit = makeAudit({ sinceMs: 0, overrides, follow: whatIf.follow });
   for (const [at, given] of threads.entries()) {
     const thread = audit.begin({
       kind: "thread",

@@ -14,8 +14,7 @@ export const auditOfRows = async (files: Record<string, any[]>, narrowed = {}) =
     utimesSync(join(folder, name), new Date(), new Date(rows.at(-1).timestamp));
   }
   const selection = { sinceMs: 0, hasProject: () => true, ...narrowed };
-  const compress = ({ output }) => ({ text: output, format: "none" });
-  const audit = makeAudit({ sinceMs: selection.sinceMs, overrides: new Map(), compress });
+  const audit = makeAudit({ sinceMs: selection.sinceMs, overrides: new Map() });
   const walk = await Effect.runPromise(filesBelow([folder], TRANSCRIPT_NAME));
   await Effect.runPromise(surveyTranscripts(walk.files, selection, audit, () => {}));
   rmSync(folder, { recursive: true });

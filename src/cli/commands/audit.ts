@@ -4,11 +4,9 @@ import { setFlagsFromString } from "node:v8";
 import * as Effect from "effect/Effect";
 import { filesBelow, transcriptFoldersOf, type Walk } from "../../adapters/transcript/find.ts";
 import { surveyTranscripts, TRANSCRIPT_NAME } from "../../adapters/transcript/survey.ts";
-import type { CommandOutput } from "../../core/domain/command-output.ts";
 import { PRICES_DATE } from "../../core/domain/prices/table.ts";
 import { settingsOf } from "../../core/domain/settings.ts";
 import { makeAudit } from "../../core/measure/audit/audit.ts";
-import { replayedResultOf } from "../../core/thread/replayed-result.ts";
 import { makeWhatIf } from "../../core/thread/what-if/what-if.ts";
 import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
@@ -36,12 +34,6 @@ const writePage = (path: string, page: string): Effect.Effect<void, Failure> =>
     try: () => writeFile(path, page),
     catch: (error) => badInput(`cannot write ${path}: ${(error as Error).message}`),
   }).pipe(Effect.zipRight(note(`trimtab: wrote ${path}`)));
-
-const DEFAULTS = settingsOf({}).settings;
-
-/** The findings add the saved original's path themselves. */
-const compress = (run: CommandOutput) =>
-  replayedResultOf({ ...run, tool: "Bash", callId: "", savedAt: "", view: { kind: "whole" } }, DEFAULTS);
 
 /** One line of the terminal, drawn again whenever its text changes. */
 const makeProgress = (): ((text: string) => void) => {
@@ -81,11 +73,11 @@ export const command: CliCommand = defineCommand({
       if (TRANSCRIPT_NAME.test(flags.html ?? ""))
         return yield* badInput("--html takes the page to write, not a transcript.");
       // Nearly all that is parsed is garbage at once, and V8 would let it pile up to four times what is in use.
-      setFlagsFromString("--heap-growing-percent=20");
+      setFlagsFromString("--heap-growing-percent=50");
       const selection = selectionOf(flags);
       const overrides = yield* loadPrices;
-      const replay = makeWhatIf({ settings: DEFAULTS, overrides });
-      const audit = makeAudit({ sinceMs: selection.sinceMs, overrides, compress, follow: replay.follow });
+      const replay = makeWhatIf({ settings: settingsOf({}).settings, overrides });
+      const audit = makeAudit({ sinceMs: selection.sinceMs, overrides, follow: replay.follow });
       const walk = yield* given === undefined ? filesBelow(places, TRANSCRIPT_NAME) : filesAt(resolve(given));
       for (const folder of walk.closed) yield* note(`trimtab: skipped ${folder}: it cannot be listed`);
 

@@ -25,10 +25,9 @@ const result = (tool, text, more = {}) => ({
   runs: [],
   ...more,
 });
-const tenth = ({ output }) => ({ text: output.slice(0, output.length / 10), format: "log" });
 
 const auditOf = (...threads) => {
-  const audit = makeAudit({ sinceMs: 0, overrides: new Map(), compress: tenth });
+  const audit = makeAudit({ sinceMs: 0, overrides: new Map() });
   for (const [at, events] of threads.entries()) {
     const thread = audit.begin({ kind: "thread", agent: "claude", id: `t${at}`, project: "/p", isSubagent: false });
     events.forEach(thread.take);
@@ -115,16 +114,13 @@ it("counts a read as a repeat only while the same text is still in the context",
   expect(auditOf([reply("first", { fresh: 100 }), ...reads]).repeatReads.count).toBe(1);
 });
 
-it("credits the compressor only with what the model had read, and keeps secrets out of the report", () => {
+it("keeps secrets out of the report", () => {
   const key = `sk-ant-api03-${"a1B2".repeat(12)}`;
-  const runs = [{ command: `curl -H "x-api-key: ${key}"`, exitCode: 0, output: "x".repeat(40_000) }];
-  const savedBy = (text) =>
-    auditOf([reply("a", { fresh: 1 }), result("exec", text, { runs }), reply("b", { fresh: 2 })]);
-  const report = savedBy("x".repeat(8_120));
-  expect(report.compressor.saved.tokens).toBe(1_000);
-  expect(JSON.stringify(report)).not.toContain(key);
-  expect(savedBy("x".repeat(3_000)).compressor.saved.count).toBe(0);
-  expect(savedBy(`<persisted-output>${"x".repeat(9_000)}`).compressor.saved.count).toBe(0);
+  const runs = [{ command: `curl -H "x-api-key: ${key}"`, exitCode: 0, output: "x".repeat(8_000) }];
+  const output = result("exec", runs[0].output, { runs });
+  const [{ subject }] = auditOf([reply("a", { fresh: 1 }), output, reply("b", { fresh: 2 })]).largestOutputs;
+  expect(subject).toMatch(/^curl/);
+  expect(subject).not.toContain(key);
 });
 
 it.each([

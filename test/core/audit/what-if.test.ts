@@ -72,10 +72,15 @@ it("claims nothing for a start that was lean already, or for a result that trimt
   expect(afterLean([again, cut]).max).toMatchObject({ savedUsd: 0, costSaved: { pooled: 0, median: 0, worst: 0 } });
 });
 
-it("runs the compressor on a shell's output", () => {
+it("runs the compressor on a shell's output, and credits it only with what the model had read", () => {
   const passes = Array.from({ length: 300 }, (_, at) => `tests/test_cart.py::test_total[${at}] PASSED [ 50%]`);
   const text = [...passes, "===== 300 passed in 1.20s ====="].join("\n");
-  const { safe } = afterLean([{ tool: "Bash", input: { command: "pytest -v" }, text }]);
+  const running = (text) => afterLean([{ tool: "Bash", input: { command: "pytest -v" }, text }]);
+  const { safe, audit } = running(text);
+  expect(audit.compressor.saved.top).toEqual([
+    { name: "pytest", count: 1, tokens: expect.closeTo(safe.savedUsd / WRITE, -1) },
+  ]);
+  expect(running(`<persisted-output>\n${text}`).safe.savedUsd).toBe(0);
   expect(safe.levers).toEqual({ lean: 0, compress: safe.costSaved.pooled, repeats: 0, prune: 0 });
   expect(safe.savedUsd / WRITE / (text.length / 4)).toBeGreaterThan(0.95);
 });
@@ -136,6 +141,18 @@ it("does not count what today's host saves by compacting sooner", () => {
   expect(Math.max(...courses[0].sizes.host)).toBeLessThan(360_000);
   expect(courses[0].sizes.host).toContain(20_000 + 42_000);
   expect(whatIfNotesOf([safe], false).join()).toContain("today's Claude Code");
+});
+
+it("has a pruned thread summarised where the host would have, if much is left that no batch can take", () => {
+  const sizesWith = (reportChars) => {
+    const report = { tool: "Agent", input: {}, text: "x".repeat(reportChars) };
+    return afterLean(readsOf(60, 20_000).flatMap((read) => [read, report])).courses[0].sizes;
+  };
+  const heavy = sizesWith(12_000);
+  expect(heavy.safe.indexOf(62_000)).toBeGreaterThanOrEqual(heavy.host.indexOf(62_000));
+  expect(heavy.host).toContain(62_000);
+  const light = afterLean(readsOf(100, 16_000)).courses[0].sizes;
+  expect([light.host.includes(62_000), light.safe.includes(62_000)]).toEqual([true, false]);
 });
 
 it("prunes only results on Codex, gives shares for a model with no price, and says what it takes", () => {

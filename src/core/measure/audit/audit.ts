@@ -3,7 +3,7 @@ import type { PriceOverrides } from "../../domain/prices.ts";
 import type { ApiReply } from "../../domain/transcript-event.ts";
 import { type BillPartsReport, makeBillParts } from "./bill-parts.ts";
 import { addTo } from "./context.ts";
-import { type Compress, type FindingsReport, makeFindings } from "./findings.ts";
+import { type Findings, type FindingsReport, makeFindings } from "./findings.ts";
 import { START, UNEXPLAINED } from "./pieces.ts";
 import { auditThread, type Follower, type ThreadAudit } from "./thread.ts";
 import { makeTotals, type Origin, type TotalsReport } from "./totals.ts";
@@ -29,18 +29,19 @@ export interface Audit {
   readonly report: () => AuditReport;
 }
 
+/** Someone else who hears each thread, and says what the compressor would have cut in it. */
+export type Follow = (origin: Origin, onCut: Findings["cut"]) => Follower;
+
 export interface AuditOptions {
   readonly sinceMs: number;
   readonly overrides: PriceOverrides;
-  readonly compress: Compress;
-  /** Someone else who wants to hear each thread. */
-  readonly follow?: (origin: Origin) => Follower;
+  readonly follow?: Follow;
 }
 
 /** Takes threads one after another, as events, and keeps their sums alone. */
-export const makeAudit = ({ sinceMs, overrides, compress, follow }: AuditOptions): Audit => {
+export const makeAudit = ({ sinceMs, overrides, follow }: AuditOptions): Audit => {
   const totals = makeTotals(sinceMs, overrides);
-  const findings = makeFindings(compress);
+  const findings = makeFindings();
   const costParts = makeBillParts(overrides);
   const carried = new Map<string, number>();
   const starts = new Map<string, number>();
@@ -70,7 +71,7 @@ export const makeAudit = ({ sinceMs, overrides, compress, follow }: AuditOptions
       totals,
       findings,
       parentStart: origin.continues === undefined ? undefined : (starts.get(origin.continues) ?? 0),
-      followers: [followParts(origin), ...(follow ? [follow(origin)] : [])],
+      followers: [followParts(origin), ...(follow ? [follow(origin, findings.cut)] : [])],
     });
 
   const contextOf = ({ totals: { totalInput }, kinds }: TotalsReport): AuditReport["context"] => {

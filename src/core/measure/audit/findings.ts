@@ -1,12 +1,8 @@
-import type { CommandOutput } from "../../domain/command-output.ts";
 import { estimateTokensOfChars } from "../../domain/token-estimate.ts";
 import type { ToolResult } from "../../domain/transcript-event.ts";
 import { redact } from "../../readers/secrets/redact.ts";
 import type { CacheMiss } from "./cache-miss.ts";
 import type { Origin } from "./totals.ts";
-
-/** The compressor: what the model would have read in place of this output. */
-export type Compress = (run: CommandOutput) => { readonly text: string; readonly format: string };
 
 interface Count {
   readonly count: number;
@@ -39,6 +35,8 @@ export interface FindingsReport {
 
 export interface Findings {
   readonly output: (result: ToolResult, origin: Origin) => void;
+  /** The compressor would have taken this much off a shell's output. */
+  readonly cut: (format: string, chars: number) => void;
   readonly repeatRead: (path: string, chars: number) => void;
   readonly recap: (chars: number) => void;
   readonly cacheBreak: (miss: CacheMiss) => void;
@@ -77,24 +75,7 @@ const subjectOf = ({ runs, call: { input } }: ToolResult): string => {
   return redact((subject ?? "").slice(0, SEARCHED_CHARS)).slice(0, SUBJECT_CHARS);
 };
 
-/** The host's preview of an output that it saved, and our own cut, are not the command's output. */
-const isCutAlready = (text: string): boolean => text.startsWith("<persisted-output>") || text.includes("\n[trimtab: ");
-
-/** In a thread, each cut also names the file that keeps the whole output. */
-const SAVED_PATH_CHARS = 120;
-
-/** Counted against what the model read, which the host may have cut shorter than the output. */
-const savingOf = ({ text, runs }: ToolResult, compress: Compress): { chars: number; format: string } | undefined => {
-  if (isCutAlready(text)) return undefined;
-  const cuts = runs.map((run) => ({ run, ...compress(run) }));
-  const made = cuts.filter(({ run, text }) => text !== run.output);
-  const before = cuts.reduce((sum, { run }) => sum + run.output.length, 0);
-  const after = cuts.reduce((sum, cut) => sum + cut.text.length, made.length * SAVED_PATH_CHARS);
-  const chars = Math.min(before, text.length) - after;
-  return made[0] && chars > 0 ? { chars, format: made[0].format } : undefined;
-};
-
-export const makeFindings = (compress: Compress): Findings => {
+export const makeFindings = (): Findings => {
   const [repeatReads, cacheBreaks, saved] = [makeFinding(), makeFinding(), makeFinding()];
   let largestOutputs: ReadonlyArray<LargeOutput> = [];
   let shellOutputs = NONE;
@@ -107,11 +88,9 @@ export const makeFindings = (compress: Compress): Findings => {
         const output = { tool: result.call.tool, subject: subjectOf(result), tokens, project, threadId };
         largestOutputs = [...largestOutputs, output].sort((a, b) => b.tokens - a.tokens).slice(0, TOP);
       }
-      if (result.runs.length === 0) return;
-      shellOutputs = plus(shellOutputs, tokens);
-      const saving = savingOf(result, compress);
-      if (saving) saved.add(saving.format, estimateTokensOfChars(saving.chars));
+      if (result.runs.length > 0) shellOutputs = plus(shellOutputs, tokens);
     },
+    cut: (format, chars) => saved.add(format, estimateTokensOfChars(chars)),
     repeatRead: (path, chars) => repeatReads.add(path, estimateTokensOfChars(chars)),
     recap: (chars) => {
       recaps = plus(recaps, estimateTokensOfChars(chars));

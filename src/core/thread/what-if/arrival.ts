@@ -1,21 +1,26 @@
-import type { PruneMode } from "../../domain/settings/prune.ts";
+import * as Effect from "effect/Effect";
+import { Ledger } from "../../../ports/ledger.ts";
 import type { Settings } from "../../domain/settings.ts";
 import type { AgentName, ToolResult } from "../../domain/transcript-event.ts";
 import type { Piece } from "../../prune/history.ts";
 import { claudeResultPieceOf } from "../../prune/pieces.ts";
-import { makeView, type View } from "../../prune/repeats.ts";
+import { MIN_REPEAT_CHARS, makeView, type View } from "../../prune/repeats.ts";
 import { makeCommandReader } from "../../readers/history/codex-commands.ts";
 import { intentOf } from "../../readers/output/intent.ts";
-import { codexPiecesOf, receiveCodexText } from "../codex-result.ts";
+import { MIN_CHARS } from "../../readers/output/verbatim.ts";
+import { type CodexCall, codexPiecesOf, receiveCodexText } from "../codex-result.ts";
 import { replayed, replayedResultOf } from "../replayed-result.ts";
 import { thinResult } from "../thinned-result.ts";
+import type { Mode } from "./sides.ts";
 
 /** One text of a recorded result, on its way through the workflows that its host's adapter calls. */
 export interface Arrival {
   readonly recorded: string;
   /** The compressor does the same in every mode, so it runs once. */
   readonly compressed: string;
-  readonly shownOf: (mode: PruneMode, view: View) => Shown;
+  /** What the compressor took it for, if it cut it. */
+  readonly format: string | undefined;
+  readonly shownOf: (mode: Mode, view: View) => Shown;
 }
 
 interface Shown {
@@ -47,8 +52,10 @@ const claudeArrivalOf = ({ call, text, isError, runs: [run] }: ToolResult, setti
   return {
     recorded: text,
     compressed,
+    format: compressed === text ? undefined : cut?.format,
     shownOf: (mode, view) => {
-      const isFileText = mode === "max" && command !== undefined && intentOf(command).reads;
+      const isFileText =
+        mode === "max" && command !== undefined && text.length >= MIN_REPEAT_CHARS && intentOf(command).reads;
       const shown = isOurs(text)
         ? (piece.text ?? "")
         : replayed(thinResult({ tool, piece, isFileText, view: () => view }, mode));
@@ -60,25 +67,37 @@ const claudeArrivalOf = ({ call, text, isError, runs: [run] }: ToolResult, setti
 
 const makeCodexArrivals = (settings: Settings): Arrivals => {
   const commandOf = makeCommandReader();
-  return ({ call: { id: callId, tool, input: fields }, text: joined, texts = [joined] }) => {
+  const steps = {
+    compress: { ...settings, prune: "off" },
+    safe: { ...settings, compress: false, prune: "safe" },
+    max: { ...settings, compress: false, prune: "max" },
+  } as const;
+
+  const arrivalOf = (call: CodexCall, recorded: string, id: string): Arrival => {
+    let format: string | undefined;
+    const ledger: Ledger["Type"] = {
+      record: (entry) =>
+        Effect.sync(() => {
+          if (entry.kind === "compression") format = entry.format;
+        }),
+    };
+    const compressing = receiveCodexText({ call, text: recorded, id, view: makeView }, steps.compress);
+    // Most texts are too short for either step.
+    const isLeft = isOurs(recorded) || recorded.length < Math.min(MIN_CHARS, MIN_REPEAT_CHARS);
+    const compressed = isLeft ? recorded : replayed(Effect.provideService(compressing, Ledger, ledger));
+    const pieces = codexPiecesOf(call, compressed, id);
+    const shownOf: Arrival["shownOf"] = (mode, view) => {
+      const thinning = receiveCodexText({ call, text: compressed, id, view: () => view }, steps[mode]);
+      const text = isLeft ? recorded : replayed(thinning);
+      return { text, ...(text === compressed ? pieces : codexPiecesOf(call, text, id)) };
+    };
+    return { recorded, compressed, format, shownOf };
+  };
+
+  return ({ call: { id, tool, input: fields }, text, texts = [text] }) => {
     const input = typeof fields.input === "string" ? fields.input : JSON.stringify(fields);
-    const call = { id: callId, tool, input, command: commandOf({ tool, input, texts }) };
-    return texts.map((recorded, at) => {
-      const id = at === 0 ? callId : `${callId}/${at}`;
-      const receive = (text: string, changed: Partial<Settings>, view = makeView()): string =>
-        isOurs(recorded)
-          ? text
-          : replayed(receiveCodexText({ call, text, id, view: () => view }, { ...settings, ...changed }));
-      const compressed = receive(recorded, { prune: "off" });
-      return {
-        recorded,
-        compressed,
-        shownOf: (prune, view) => {
-          const text = receive(compressed, { prune, compress: false }, view);
-          return { text, ...codexPiecesOf(call, text, id) };
-        },
-      };
-    });
+    const call = { id, tool, input, command: commandOf({ tool, input, texts }) };
+    return texts.map((recorded, at) => arrivalOf(call, recorded, at === 0 ? id : `${id}/${at}`));
   };
 };
 

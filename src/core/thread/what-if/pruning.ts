@@ -1,3 +1,4 @@
+import { CLAUDE_COMPACTION } from "../../domain/cache-model.ts";
 import type { AgentName, ToolUse } from "../../domain/transcript-event.ts";
 import { charsOf, IMAGE_TOKENS, textsOf } from "../../measure/audit/pieces.ts";
 import { type Batch, endOf, type Piece } from "../../prune/history.ts";
@@ -5,10 +6,12 @@ import { IMAGE_CHARS, inputPiecesOf, resultPieceOf, wordsOf } from "../../prune/
 import { batchOf, planOf, type Situation } from "../../prune/plan.ts";
 import { fileNameOf } from "../../prune/pointer.ts";
 import { makeView, viewOf } from "../../prune/repeats.ts";
+import { isSummaryDue } from "../../prune/summary-due.ts";
 import { REPLAY_FOLDER } from "../replayed-result.ts";
 import type { Arrival } from "./arrival.ts";
 import { type Held, resize, textShareOf } from "./held.ts";
 import { makeHidden } from "./quotes.ts";
+import type { Side } from "./side.ts";
 import { type Mode, SIDES } from "./sides.ts";
 
 /** A pointer is mostly a path of ids and hashes. */
@@ -32,6 +35,8 @@ export interface Pruning {
   readonly add: (held: Held, arrivals: ReadonlyArray<Arrival>) => void;
   /** Lets go of the pieces that have left the context. */
   readonly forget: (isGone: (held: Held) => boolean) => void;
+  /** Whether the plugin would now have the host summarise a request of this size. */
+  readonly isSummaryDue: (side: Side, startTokens: number) => boolean;
   /** Makes a batch if one is due, and gives the first piece that it cut. */
   readonly prune: (situation: Omit<Situation, "agent" | "mode">) => Held | undefined;
 }
@@ -118,6 +123,14 @@ export const makePruning = (agent: AgentName, mode: Mode): Pruning => {
       batches = batches.filter(({ after }) => endOf(history, after) >= 0);
       hidden.forget(({ held }) => isGone(held));
       review();
+    },
+    isSummaryDue: (side, startTokens) => {
+      const { atTokens } = CLAUDE_COMPACTION;
+      const [tokens, startChars] = [side.tokens(), startTokens * CHARS_PER_TOKEN];
+      if (tokens + side.prunedTokens() < atTokens) return false;
+      const charsPerToken = [...shown.keys()].reduce((sum, { chars }) => sum + chars, startChars) / tokens;
+      const size = { tokens, charsPerToken, startChars, removedChars: side.prunedTokens() * charsPerToken };
+      return isSummaryDue(history, size, atTokens);
     },
     prune: (situation) => {
       const plan = planOf(history, batches, { ...situation, agent, mode });

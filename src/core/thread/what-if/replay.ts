@@ -17,9 +17,9 @@ import { CODEX_CACHE_LIFE_MS } from "../codex-result.ts";
 import { makeArrivals } from "./arrival.ts";
 import { type Held, resize, textShareOf } from "./held.ts";
 import { isDeferred, isLean, LOADED_TOOL_TOKENS, leanShareOf } from "./lean-start.ts";
-import { makePruning } from "./pruning.ts";
-import { makeSide } from "./side.ts";
-import { MODES, type Mode, SIDES, sidesFrom } from "./sides.ts";
+import { makePruning, type Pruning } from "./pruning.ts";
+import { makeSide, type Side } from "./side.ts";
+import { MODES, type Mode, SIDES, sidesFrom, unprunedOf } from "./sides.ts";
 
 export interface ReplayOptions {
   readonly settings: Settings;
@@ -36,23 +36,22 @@ export interface Replayed {
   readonly secondReads: Record<Mode, number>;
 }
 
+interface Listeners {
+  /** The compressor took this much off a result. */
+  readonly onCut: (format: string, chars: number) => void;
+  readonly onEnd: (replayed: Replayed) => void;
+}
+
 const CLAUDE_CACHE_LIFE_MS = { short: 5 * 60_000, long: 60 * 60_000 };
 
 /** Plays one thread on every side at once, as the audit reads it. */
 export const replayThread = (
   { agent, isSubagent }: Origin,
   { settings, overrides }: ReplayOptions,
-  take: (replayed: Replayed) => void,
+  { onCut, onEnd }: Listeners,
 ): Follower => {
   const cache = makeCacheModel(overrides);
-  const sides = sidesFrom(0).map((side) =>
-    makeSide(side, cache, {
-      // Codex's recorded compactions are where today's would be.
-      compactsAtTokens:
-        agent === "claude" && side !== SIDES.recorded ? CLAUDE_COMPACTION.atTokens : Number.POSITIVE_INFINITY,
-      unpruned: MODES.map((mode) => SIDES[mode]).find(({ prune }) => prune === side)?.repeats,
-    }),
-  );
+  const sides = sidesFrom(0).map((side) => makeSide(side, cache, unprunedOf(side)));
   const spends = sides.map(() => NO_SPEND);
   const arrivalsOf = makeArrivals(agent, settings);
   const modes = MODES.map((mode) => ({ mode, side: SIDES[mode].prune, pruning: makePruning(agent, mode) }));
@@ -85,7 +84,7 @@ export const replayThread = (
     }
   };
 
-  const add = (piece: Piece, { request, reply, isNew }: SentRequest): void => {
+  const add = (piece: Piece, { request, reply, before, isNew }: SentRequest): void => {
     const entry = { piece, order: order++, shares: sides.map(() => 1) };
     held.push(entry);
     if (piece.part === START) {
@@ -97,8 +96,12 @@ export const replayThread = (
       return;
     }
     if (piece.event?.kind === "tool-call") prepare(piece.event, entry, isNew);
-    const arrivals = piece.event?.kind === "tool-result" ? arrivalsOf(piece.event) : [];
-    for (const { recorded, compressed } of arrivals) {
+    const result = piece.event?.kind === "tool-result" ? piece.event : undefined;
+    const arrivals = result ? arrivalsOf(result) : [];
+    // Results that come before any reply were copied from a parent.
+    const isFinding = isNew && before !== undefined && !!result?.runs.length;
+    for (const { recorded, compressed, format } of arrivals) {
+      if (format !== undefined && isFinding) onCut(format, recorded.length - compressed.length);
       resize(entry, textShareOf(entry, recorded, compressed) - textShareOf(entry, recorded), sidesFrom(SIDES.compress));
     }
     for (const { pruning } of modes) pruning.add(entry, arrivals);
@@ -108,6 +111,14 @@ export const replayThread = (
   const isCold = ({ reply, before }: SentRequest): boolean => {
     const lifeMs = agent === "codex" ? CODEX_CACHE_LIFE_MS : CLAUDE_CACHE_LIFE_MS[isHourCache ? "long" : "short"];
     return before !== undefined && (before.model !== reply.model || reply.at - before.at > lifeMs);
+  };
+
+  /** Codex's recorded compactions are where today's would be. */
+  const isCompacted = (side: Side, pruning: Pruning | undefined, startTokens: number): boolean => {
+    const { atTokens, leftTokens } = CLAUDE_COMPACTION;
+    // A transcript that opens in mid-thread has a history for a start, which cannot be told apart to compact it.
+    if (agent !== "claude" || side.tokens() - startTokens < leftTokens) return false;
+    return side.tokens() >= atTokens || (!isSubagent && !!pruning?.isSummaryDue(side, startTokens));
   };
 
   const request = (sent: SentRequest): void => {
@@ -125,11 +136,16 @@ export const replayThread = (
     const { totalInput: inputTokens, cachedInput: cachedTokens } = countsOf(reply.usage);
     const cachedStartTokens = Math.min(cachedTokens, markedTokens);
     findsAnyPrefix &&= reply.usage.cacheWrite === 0;
-    const recorded = { held, changedFrom, inputTokens, cachedTokens, cachedStartTokens, findsAnyPrefix };
+    const startTokens = sent.parts.get(START) ?? 0;
+    const recorded = { held, changedFrom, inputTokens, startTokens, cachedTokens, cachedStartTokens, findsAnyPrefix };
     const situation = { model: reply.model, isCold: isCold(sent), isHourCache, pricing: { overrides, at: reply.at } };
     for (const [at, side] of sides.entries()) {
       const { mode, pruning } = modes.find((it) => it.side === at) ?? {};
-      if (side.open(recorded)) pruning?.forget(() => true);
+      side.open(recorded);
+      if (at !== SIDES.recorded && isCompacted(side, pruning, startTokens)) {
+        side.compact(recorded);
+        pruning?.forget(() => true);
+      }
       const cutFrom = pruning?.prune({ ...situation, tokens: Math.round(side.tokens()) });
       const billed = side.send(recorded, cutFrom);
       if (!isNew) continue;
@@ -146,5 +162,5 @@ export const replayThread = (
     spend(spendOf(before.model, unlogged, { overrides, at: before.at }), SIDES.host);
   };
 
-  return { request, beside: (_, more) => spend(more, SIDES.recorded), end: () => take({ spends, sizes, ...counts }) };
+  return { request, beside: (_, more) => spend(more, SIDES.recorded), end: () => onEnd({ spends, sizes, ...counts }) };
 };

@@ -16,6 +16,7 @@ export interface Recorded {
   /** The first of them that is new, or 0 if an older one has shrunk or gone. */
   readonly changedFrom: number;
   readonly inputTokens: number;
+  readonly startTokens: number;
   readonly cachedTokens: number;
   /** As much of that as is cached apart from the history. */
   readonly cachedStartTokens: number;
@@ -27,18 +28,16 @@ export interface Recorded {
 export interface Side {
   /** The size of the request that is being made, or that was made last. */
   readonly tokens: () => number;
-  /** Sizes the next request, after a compaction if one is due. Says whether there was one. */
-  readonly open: (recorded: Recorded) => boolean;
+  /** What the batches in force take out of it. */
+  readonly prunedTokens: () => number;
+  /** Sizes the next request. */
+  readonly open: (recorded: Recorded) => void;
+  /** Has the host summarise the open request's history first. */
+  readonly compact: (recorded: Recorded) => void;
   /** Gives the cost of the open request, and of those that it took first. `cutFrom` is where a batch began. */
   readonly send: (recorded: Recorded, cutFrom: Held | undefined) => Spend;
   /** Bills a request that only fetches `tokens` of text, on top of the last one. */
   readonly fetch: (tokens: number) => void;
-}
-
-export interface Compacting {
-  readonly compactsAtTokens: number;
-  /** The side that this one would be without its batches. The plugin has the host compact by that size. */
-  readonly unpruned?: number | undefined;
 }
 
 /** A call to read one file, with a little thought before it. */
@@ -52,12 +51,9 @@ const cachedBeforeOf = ({ held, cachedTokens, cachedStartTokens, findsAnyPrefix 
 /**
  * A cache holds a prefix. The recording says how far into the pieces it reached, and it reaches as far into the same
  * pieces here. So a side has every miss that the recording had, and with all shares at 1 it has the recorded bill.
+ * `unpruned` is the side that this one would be without its batches.
  */
-export const makeSide = (
-  index: number,
-  cache: CacheModel,
-  { compactsAtTokens, unpruned = index }: Compacting,
-): Side => {
+export const makeSide = (index: number, cache: CacheModel, unpruned: number = index): Side => {
   /** The pieces up to `order` were compacted, and stand for what that left. */
   let summary = { order: -1, share: 0 };
   let size = { input: 0, cached: 0 };
@@ -90,18 +86,13 @@ export const makeSide = (
 
   return {
     tokens: () => size.input,
-    open: (recorded) => {
-      const { held, changedFrom, inputTokens, cachedTokens, cachedStartTokens } = recorded;
-      const { leftTokens, summaryTokens } = CLAUDE_COMPACTION;
-      measure(recorded, changedFrom, cachedTokens);
-      const startTokens = held[0]?.piece.part === START ? held[0].piece.tokens : 0;
-      const wholeTokens = size.input + prunedTokens;
-      // A transcript that opens in mid-thread has a history for a start, which cannot be told apart to compact it.
-      if (wholeTokens < compactsAtTokens || wholeTokens - startTokens < 2 * leftTokens) return false;
-      bill({ ...size, output: summaryTokens });
-      summary = { order: held.at(-1)?.order ?? -1, share: leftTokens / (inputTokens - startTokens) };
+    prunedTokens: () => prunedTokens,
+    open: (recorded) => measure(recorded, recorded.changedFrom, recorded.cachedTokens),
+    compact: (recorded) => {
+      const { held, inputTokens, startTokens, cachedStartTokens } = recorded;
+      bill({ ...size, output: CLAUDE_COMPACTION.summaryTokens });
+      summary = { order: held.at(-1)?.order ?? -1, share: CLAUDE_COMPACTION.leftTokens / (inputTokens - startTokens) };
       measure(recorded, 0, cachedStartTokens);
-      return true;
     },
     send: (recorded, cutFrom) => {
       if (cutFrom) measure(recorded, 0, cachedBeforeOf(recorded, cutFrom));

@@ -16,6 +16,10 @@ export const SIDES = {
 
 const SIDE_COUNT = 8;
 
+/** The side that this one would be without its batches. */
+export const unprunedOf = (side: number): number =>
+  MODES.map((mode) => SIDES[mode]).find(({ prune }) => prune === side)?.repeats ?? side;
+
 /** One of the sides that both modes share, and all that build on it. */
 export const sidesFrom = (first: number): ReadonlyArray<number> =>
   Array.from({ length: SIDE_COUNT - first }, (_, at) => first + at);

@@ -1,7 +1,7 @@
 import { addSpends, NO_SPEND, type Spend, shareOf } from "../../domain/cache-model.ts";
 import { AGENTS } from "../../domain/settings/run.ts";
 import type { AgentName } from "../../domain/transcript-event.ts";
-import type { Follower } from "../../measure/audit/thread.ts";
+import type { Follow } from "../../measure/audit/audit.ts";
 import type { Origin } from "../../measure/audit/totals.ts";
 import { type Replayed, type ReplayOptions, replayThread } from "./replay.ts";
 import { MODES, type Mode, SIDES } from "./sides.ts";
@@ -32,7 +32,7 @@ export interface Course extends Pick<Origin, "agent" | "id" | "project">, Pick<R
 }
 
 export interface WhatIf {
-  readonly follow: (origin: Origin) => Follower;
+  readonly follow: Follow;
   readonly report: () => ReadonlyArray<WhatIfRow>;
   /** That of each host's dearest thread. */
   readonly courses: () => ReadonlyArray<Course>;
@@ -94,7 +94,7 @@ export const makeWhatIf = (options: ReplayOptions): WhatIf => {
   };
 
   return {
-    follow: (origin) => replayThread(origin, options, (replayed) => take(origin, replayed)),
+    follow: (origin, onCut) => replayThread(origin, options, { onCut, onEnd: (replayed) => take(origin, replayed) }),
     report: () =>
       AGENTS.filter((agent) => threads[agent].size > 0).flatMap((agent) =>
         MODES.map((mode) => rowOf(agent, mode, [...threads[agent].values()])),
