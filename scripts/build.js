@@ -1,4 +1,4 @@
-// Writes dist/cli.js (with its pieces in dist/cli/) and dist/plugin/, each with everything it needs bundled in.
+// Writes dist/cli.js (with its pieces in dist/cli/), dist/plugin/ and dist/relay/, each with everything it needs bundled in.
 import { chmod, cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import { inlinePrices } from "./inline-prices.js";
@@ -27,7 +27,15 @@ const manifest = async () => {
 await rm("dist", { recursive: true, force: true });
 await cp("src/adapters/mod/assets", "dist/plugin", { recursive: true });
 await mkdir("dist/plugin/.claude-plugin");
+await cp("src/adapters/mod/relay-assets", "dist/relay", { recursive: true });
 await Promise.all([
+  build({
+    ...neutral,
+    entryPoints: ["src/adapters/mod/relay.ts"],
+    outfile: "dist/relay/hooks/register.js",
+    plugins: [slimEffect],
+    minify: true,
+  }),
   manifest().then((json) => writeFile("dist/plugin/.claude-plugin/plugin.json", `${JSON.stringify(json, null, 2)}\n`)),
   build({
     ...neutral,

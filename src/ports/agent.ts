@@ -27,6 +27,14 @@ export type Progress =
   | { readonly kind: "tool-call"; readonly tool: string; readonly input: ToolCall["input"] }
   | { readonly kind: "notice"; readonly text: string };
 
+/** A call that the agent's permissions or sandbox did not let through. */
+export interface AgentRefusal {
+  /** It was a change to a file, and not a command that may only have looked. */
+  readonly isEdit: boolean;
+  /** What was refused, and the flag that allows it. */
+  readonly text: string;
+}
+
 export interface Turn {
   /** Absent when the agent never started one. It need not be the thread that was asked for. */
   readonly thread: AgentThread | undefined;
@@ -41,6 +49,7 @@ export interface Turn {
   readonly isCompacted?: boolean | undefined;
   /** The agent's own figure for this turn, where it has one. */
   readonly costUsd: number | undefined;
+  readonly refusal?: AgentRefusal | undefined;
   /** The agent's event stream, as printed. */
   readonly raw: string;
 }

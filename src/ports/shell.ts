@@ -22,6 +22,8 @@ export interface ShellResult {
   readonly end: ShellEnd;
   readonly stdout: string;
   readonly stderr: string;
+  /** It ran in an agent's sandbox, which may be why it failed. */
+  readonly isSandboxed?: boolean | undefined;
 }
 
 export const isSuccess = ({ end }: ShellResult): boolean => end.kind === "exited" && end.code === 0;

@@ -8,7 +8,7 @@ import { type AdviceRequest, advise } from "../../src/core/advise/workflow.ts";
 import type { Message } from "../../src/core/domain/message.ts";
 import { settingsOf } from "../../src/core/domain/settings.ts";
 import { partOf } from "../support/advice.ts";
-import { fakeModel, fakePermission, fakeSession } from "../support/fakes.ts";
+import { fakeModel, fakePermission, fakeScreen, fakeSession } from "../support/fakes.ts";
 import { called, ran, typed } from "../support/messages.ts";
 
 const context = (messages: Message[], rest: Partial<Situation> = {}, budget = 6000) =>
@@ -103,7 +103,13 @@ describe("advise", () => {
     });
     return advise({ question: "Why?", pins: [], settings: settingsOf({}).settings, ...request }).pipe(
       Effect.provide(
-        Layer.mergeAll(model, fakeSession(messages), fakePermission(), Logger.remove(Logger.defaultLogger)),
+        Layer.mergeAll(
+          model,
+          fakeSession(messages),
+          fakePermission(),
+          fakeScreen(),
+          Logger.remove(Logger.defaultLogger),
+        ),
       ),
       Effect.map(({ text }) => ({ text, sent })),
     );

@@ -10,7 +10,7 @@ import { splitOf } from "../../src/core/run/plugin-calls.ts";
 import type { RunRequest } from "../../src/core/run/request.ts";
 import { run } from "../../src/core/run/workflow.ts";
 import { Agent, AgentError, type Turn, type TurnRequest } from "../../src/ports/agent.ts";
-import { fakeLedger, fakeModel, fakePermission, fakeShell, fakeStore } from "../support/fakes.ts";
+import { fakeLedger, fakeModel, fakePermission, fakeScreen, fakeShell, fakeStore } from "../support/fakes.ts";
 
 const spent = (fresh: number, model = "own-model") => ({ model, usage: { ...NO_USAGE, fresh } });
 const turnOf = (given: Partial<Turn> = {}): Turn => ({
@@ -38,6 +38,7 @@ const setUp = (ends: Array<Turn | AgentError> = []) => {
     fakeLedger(),
     fakeStore(),
     fakePermission(),
+    fakeScreen(),
     fakeModel(() => ""),
   );
   const base = { prompt: "Port it.", cwd: "/project", chain: NEW_CHAIN, chainKey: "chain", timeoutMs: 1e9 };

@@ -1,19 +1,8 @@
 import { expect, it } from "vitest";
 import { CLI_FILE } from "../support/cli-file.ts";
+import { managed } from "../support/managed.ts";
 import { lacks } from "../support/programs.ts";
-import { makeWorld, type World } from "../support/world.ts";
-
-/** Runs a program that sees the world's `etc` folder laid over /etc, in a mount namespace of its own. */
-const managed = (world: World, ...argv: string[]) =>
-  world.run([
-    "unshare",
-    "-rm",
-    "sh",
-    "-c",
-    'mount -t overlay overlay -o "lowerdir=$HOME/etc:/etc" /etc && exec "$@"',
-    "sh",
-    ...argv,
-  ]);
+import { makeWorld } from "../support/world.ts";
 
 const findingsIn = (stdout: string) =>
   Object.fromEntries(JSON.parse(stdout).findings.map(({ check, status, detail }) => [check, `${status}: ${detail}`]));

@@ -57,14 +57,10 @@ describe.each([
     expect(world.requests[1].latest).toContain("No such file");
     expect(world.ledger().filter(({ kind }) => kind === "goal")).toMatchObject([{ outcome: "met", turns: 2 }]);
 
-    const { code, json } = await runIn(world, ["--check", "ls more.txt", "--max-turns=1"], "Create more.txt");
+    const { code, json } = await runIn(world, ["--check", "ls more.txt"], "Create more.txt");
     expect(world.exists("more.txt")).toBe(false);
-    expect([code, json.outcome, json.goal.outcome, json.memory.action]).toEqual([
-      1,
-      "failed",
-      "out-of-turns",
-      "resume",
-    ]);
+    expect([code, json.outcome, json.turns, json.memory.action]).toEqual([4, "needs-person", 1, "resume"]);
+    expect(json.goal.verdict).toContain(mayWrite[0].split("=")[0]);
   });
 
   it.runIf(hasProc)("exits 130 on Ctrl-C with no child left, and the next run goes on from there", async () => {

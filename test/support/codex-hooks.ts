@@ -1,13 +1,13 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
-import { listCodexHooks } from "../../src/adapters/codex-hooks/trust.ts";
+import { listAllCodexHooks } from "../../src/adapters/codex-hooks/hook-list.ts";
 import { CLI_FILE } from "./cli-file.ts";
 import type { World } from "./world.ts";
 
 /** What the user does in Codex's /hooks. */
 export const trustHooks = async (world: World) => {
-  for (const { key, currentHash } of (await Effect.runPromise(listCodexHooks(world.env))) ?? []) {
+  for (const { key, currentHash } of (await Effect.runPromise(listAllCodexHooks({ env: world.env }))) ?? []) {
     appendFileSync(
       join(world.home, ".codex/config.toml"),
       `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,

@@ -5,7 +5,7 @@ import * as Facts from "../../src/core/thread/facts.ts";
 import type { ModelRequest } from "../../src/ports/model.ts";
 import type { Verdict } from "../../src/ports/permission.ts";
 import { Shell } from "../../src/ports/shell.ts";
-import { fakeLedger, fakeModel, fakePermission, fakeSession, fakeStore } from "./fakes.ts";
+import { fakeLedger, fakeModel, fakePermission, fakeScreen, fakeSession, fakeStore } from "./fakes.ts";
 
 export const ANSWERED = { kind: "turn-ended", answer: "Done." } as const;
 
@@ -38,6 +38,7 @@ export const fakeProject = () => {
       return request.purpose === "judge" ? '{"met": true}' : "Look again.";
     }),
     fakePermission(() => project.decision),
+    fakeScreen(),
     fakeSession([]),
     fakeStore(project.files),
     fakeLedger(),

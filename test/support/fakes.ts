@@ -6,6 +6,7 @@ import { Env } from "../../src/ports/env.ts";
 import { Ledger } from "../../src/ports/ledger.ts";
 import { Model, type ModelError, type ModelRequest } from "../../src/ports/model.ts";
 import { type Action, Permission, type Verdict } from "../../src/ports/permission.ts";
+import { Screen } from "../../src/ports/screen.ts";
 import { Session } from "../../src/ports/session.ts";
 import { Shell, type ShellRequest, type ShellResult } from "../../src/ports/shell.ts";
 import { Store } from "../../src/ports/store.ts";
@@ -28,6 +29,11 @@ export const fakeModel = (answer: (request: ModelRequest) => string | ModelError
 
 export const fakePermission = (decide: (action: Action) => Verdict["decision"] = () => "allow") =>
   Layer.succeed(Permission, { verdict: (action) => Effect.sync(() => ({ decision: decide(action) })) });
+
+export const fakeScreen = (mask: (text: string, about: string) => string | undefined = (text) => text) => {
+  const pass = (text: string, about: string) => Effect.sync(() => mask(text, about));
+  return Layer.succeed(Screen, { pass, passFile: pass });
+};
 
 export const fakeSession = (messages: Message[], identity = { threadId: "thread", project: "/project" }) =>
   Layer.succeed(Session, { messages: Effect.succeed(messages), identity: Effect.succeed(identity) });

@@ -8,7 +8,7 @@ import { hearPrompt } from "../../src/core/thread/prompt.ts";
 import { keepBeforeSummary, restate } from "../../src/core/thread/summary.ts";
 import { type Bookmark, Session } from "../../src/ports/session.ts";
 import { Store } from "../../src/ports/store.ts";
-import { fakeLedger, fakeModel, fakePermission, fakeShell, memoryStore } from "./fakes.ts";
+import { fakeLedger, fakeModel, fakePermission, fakeScreen, fakeShell, memoryStore } from "./fakes.ts";
 import { replied, typed } from "./messages.ts";
 
 export const SUMMARY = "This session is being continued from a previous conversation.\nWork went on.";
@@ -33,6 +33,7 @@ export const makeThread = ({
     }),
     fakeLedger(),
     fakePermission(),
+    fakeScreen(),
     fakeShell(() => ({})),
     fakeModel(({ prompt }) => `Advice ${host.asked.push(prompt)}`),
     Logger.remove(Logger.defaultLogger),

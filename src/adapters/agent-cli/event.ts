@@ -1,4 +1,4 @@
-import type { AgentFailure, ModelUsage, Progress } from "../../ports/agent.ts";
+import type { AgentFailure, AgentRefusal, ModelUsage, Progress } from "../../ports/agent.ts";
 
 export interface Trouble {
   readonly reason: AgentFailure;
@@ -19,6 +19,7 @@ export type AgentEvent =
   | ({ readonly kind: "request"; readonly id: string; readonly isMain: boolean } & ModelUsage)
   /** The agent's own account of what was spent. */
   | ({ readonly kind: "spent"; readonly costUsd?: number | undefined } & ModelUsage)
+  | ({ readonly kind: "refused" } & AgentRefusal)
   /** Something went wrong that the agent may still get over. */
   | ({ readonly kind: "setback" } & Trouble)
   | ({ readonly kind: "failed" } & Trouble)

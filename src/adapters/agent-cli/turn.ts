@@ -30,6 +30,7 @@ export const turnOf = (events: ReadonlyArray<AgentEvent>, raw: string): Turn => 
   const threadId = eventsOfKind(events, "started").at(-1)?.threadId;
   const requests = [...new Map(eventsOfKind(events, "request").map((request) => [request.id, request])).values()];
   const spent = eventsOfKind(events, "spent");
+  const refusals = eventsOfKind(events, "refused");
   const costs = spent.flatMap(({ costUsd }) => costUsd ?? []);
   return {
     thread: threadId === undefined ? undefined : { id: threadId },
@@ -39,6 +40,7 @@ export const turnOf = (events: ReadonlyArray<AgentEvent>, raw: string): Turn => 
     spending: byModel(spent.length > 0 ? spent : requests),
     requests: requests.filter(({ isMain }) => isMain).map(({ model, usage }) => ({ model, usage })),
     costUsd: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : undefined,
+    refusal: refusals.find(({ isEdit }) => isEdit) ?? refusals[0],
     raw,
   };
 };

@@ -40,5 +40,5 @@ export const make = ({ plugin, hostSettings = {}, allowedTools = [], ...options 
         },
         request,
       );
-    }),
+    }).pipe(Effect.scoped),
 });

@@ -1,6 +1,7 @@
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { schemaOf } from "../../core/domain/schema-of.ts";
+import { isEditTool } from "../../core/run/refusal.ts";
 import type { AgentFailure } from "../../ports/agent.ts";
 import type { AgentEvent } from "../agent-cli/event.ts";
 import { reasonIn } from "../agent-cli/trouble.ts";
@@ -118,17 +119,29 @@ const spentOf = (byModel: typeof ByModel.Type = {}): ReadonlyArray<AgentEvent> =
     costUsd: it.costUSD,
   }));
 
-const systemEventOf = (line: typeof System.Type): AgentEvent => {
+const refusalEventsOf = (tool: string): ReadonlyArray<AgentEvent> => {
+  const refused = `your permission settings refused a call of ${tool}`;
+  const isEdit = isEditTool(tool);
+  const flags = isEdit
+    ? "--permission-mode acceptEdits"
+    : `a wider --permission-mode, or --allow with a rule for ${tool}`;
+  return [
+    { kind: "notice", text: refused },
+    { kind: "refused", isEdit, text: `${refused}; give ${flags}` },
+  ];
+};
+
+const systemEventsOf = (line: typeof System.Type): ReadonlyArray<AgentEvent> => {
   switch (line.subtype) {
     case "init":
-      return { kind: "started", threadId: line.session_id };
+      return [{ kind: "started", threadId: line.session_id }];
     case "permission_denied":
-      return { kind: "notice", text: `your permission settings refused a call of ${line.tool_name}` };
+      return refusalEventsOf(line.tool_name);
     case "compact_boundary":
-      return { kind: "notice", text: "the thread was compacted" };
+      return [{ kind: "notice", text: "the thread was compacted" }];
     case "api_retry": {
       const text = `request ${line.attempt} failed: ${line.error_status ?? "no reply"}, ${line.error}`;
-      return { kind: "setback", reason: REASONS[line.error_status ?? 0] ?? "provider", text };
+      return [{ kind: "setback", reason: REASONS[line.error_status ?? 0] ?? "provider", text }];
     }
   }
 };
@@ -139,7 +152,7 @@ export const claudeEventsOf = (text: string): ReadonlyArray<AgentEvent> => {
   if (line === undefined) return [];
   switch (line.type) {
     case "system":
-      return [systemEventOf(line)];
+      return systemEventsOf(line);
     case "result":
       return [...spentOf(line.model_usage_since_last_result), endOf(line)];
     case "rate_limit_event": {

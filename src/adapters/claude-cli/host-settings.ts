@@ -1,28 +1,16 @@
-import { readFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { readFile, writeFile } from "node:fs/promises";
+import { isAbsolute, join } from "node:path";
 import * as Effect from "effect/Effect";
+import type * as Scope from "effect/Scope";
 import type { Settings } from "../../core/domain/settings.ts";
-import type { AgentOptions } from "../agent-cli/drive.ts";
+import { type ClaudeStart, readSettingsFlag, type SettingsSource, splitFlags } from "../node/claude-settings.ts";
 import { claudeFolderOf } from "../node/host-folders.ts";
 import { type Json, objectOf, parseJsonObject } from "../node/json-file.ts";
-import { pluginFlagsOf } from "./plugin-flags.ts";
+import { PLUGIN_FOLDER } from "../node/package-paths.ts";
+import { makePrivateFolder } from "../node/private-folder.ts";
+import { withPluginOptions } from "./plugin-flags.ts";
 
 const isOurs = (plugin: string): boolean => /^trimtab(?:@|$)/.test(plugin);
-
-const readSettings = (path: string): Effect.Effect<Json, string> =>
-  Effect.tryPromise({ try: () => readFile(path, "utf8"), catch: (error) => (error as Error).message }).pipe(
-    Effect.flatMap(parseJsonObject),
-  );
-
-/** Takes `--settings` out of the user's flags. As in the host, the last one counts. */
-const splitSettings = (args: ReadonlyArray<string>) => {
-  const words = args.flatMap((arg) => (arg.startsWith("--settings=") ? ["--settings", arg.replace(/.*?=/, "")] : arg));
-  const at = words.lastIndexOf("--settings");
-  return {
-    value: at < 0 ? undefined : (words[at + 1] ?? ""),
-    others: words.filter((word, index) => word !== "--settings" && words[index - 1] !== "--settings"),
-  };
-};
 
 const pluginOptionsIn = (settings: Json): Json =>
   Object.assign(
@@ -30,31 +18,63 @@ const pluginOptionsIn = (settings: Json): Json =>
     ...Object.entries(objectOf(settings.pluginConfigs)).map(([name, it]) => isOurs(name) && objectOf(it).options),
   );
 
+/** `Read(/keys/**)`, whose one slash means the folder of the settings file. */
+const ROOTED_RULE = /^(Read|Write|Glob|Grep|\w*Edit)\(\/(?!\/)/;
+/** The lists of rules, and the sandbox's paths. */
+const RULES = /^permissions\.(?:allow|ask|deny)\.\d+$/;
+const PATHS = /^sandbox\.(?:filesystem\.\w+\.\d+|credentials\.files\.\d+\.path)$/;
+
+/** The host reads a file's relative paths from that file's folder. In full, they mean the same in our merged copy. */
+const withFullPaths = ({ root, settings }: SettingsSource): Json => {
+  const full = (value: unknown, place: string): unknown => {
+    if (Array.isArray(value)) return value.map((it, at) => full(it, `${place}.${at}`));
+    if (typeof value === "object" && value !== null) {
+      return Object.fromEntries(
+        Object.entries(value).map(([key, it]) => [key, full(it, place ? `${place}.${key}` : key)]),
+      );
+    }
+    if (typeof value !== "string") return value;
+    if (RULES.test(place))
+      return value.replace(ROOTED_RULE, (_, tool) => `${tool}(/${root.replace(/[*?[\]]/g, "\\$&")}/`);
+    return PATHS.test(place) && !isAbsolute(value) && !value.startsWith("~") ? join(root, value) : value;
+  };
+  return full(settings, "") as Json;
+};
+
+const withoutInstalled = (settings: Json, saved: Json): Json => {
+  const installed = Object.keys(objectOf(saved.enabledPlugins)).filter(isOurs);
+  const off = Object.fromEntries(installed.map((name) => [name, false]));
+  return { ...settings, enabledPlugins: { ...objectOf(settings.enabledPlugins), ...off } };
+};
+
 /**
  * The user's flags, with those that load this package's plugin once, or that leave it out. The host reads one
  * `--settings` flag and gives a plugin from `--plugin-dir` none of its installed twin's options, so both are merged here.
+ * Any user of the machine can see a command line, so the result is a private file, which lasts as long as the scope.
  */
 export const flagsWithPlugin = (
-  { cwd, env, args = [] }: AgentOptions,
+  start: ClaudeStart,
   plugin: Partial<Settings> | false,
   hostSettings: Json,
-): Effect.Effect<ReadonlyArray<string>, string> =>
+): Effect.Effect<ReadonlyArray<string>, string, Scope.Scope> =>
   Effect.gen(function* () {
-    const { value = "{}", others } = splitSettings(args);
-    const given = yield* value.trimStart().startsWith("{") ? parseJsonObject(value) : readSettings(resolve(cwd, value));
-    const saved = yield* Effect.orElseSucceed(
-      readSettings(join(claudeFolderOf(env), "settings.json")),
-      (): Json => ({}),
+    const others = splitFlags(start.args ?? [], /^--settings$/).filter(
+      (word, at, words) => word !== "--settings" && words[at - 1] !== "--settings",
     );
-    const settings = { ...hostSettings, ...given };
-    if (plugin !== false) {
-      const options = { ...pluginOptionsIn(saved), ...pluginOptionsIn(settings), ...plugin };
-      return [...others, ...pluginFlagsOf(options, settings)];
-    }
-    const installed = Object.keys(objectOf(saved.enabledPlugins)).filter(isOurs);
-    const enabledPlugins = {
-      ...objectOf(settings.enabledPlugins),
-      ...Object.fromEntries(installed.map((name) => [name, false])),
-    };
-    return [...others, "--settings", JSON.stringify({ ...settings, enabledPlugins })];
+    const given = { ...hostSettings, ...withFullPaths(yield* readSettingsFlag(start)) };
+    const saved = yield* Effect.tryPromise(() =>
+      readFile(join(claudeFolderOf(start.env), "settings.json"), "utf8"),
+    ).pipe(
+      Effect.flatMap(parseJsonObject),
+      Effect.orElseSucceed((): Json => ({})),
+    );
+    const merged = plugin
+      ? withPluginOptions(given, { ...pluginOptionsIn(saved), ...pluginOptionsIn(given), ...plugin })
+      : withoutInstalled(given, saved);
+    const file = join(yield* makePrivateFolder, "settings.json");
+    yield* Effect.tryPromise({
+      try: () => writeFile(file, JSON.stringify(merged), { mode: 0o600 }),
+      catch: (error) => (error as Error).message,
+    });
+    return [...others, ...(plugin ? ["--plugin-dir", PLUGIN_FOLDER] : []), "--settings", file];
   });

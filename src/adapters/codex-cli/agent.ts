@@ -6,6 +6,7 @@ import { type Agent, AgentError, type Turn, type TurnRequest } from "../../ports
 import { type AgentOptions, driveTurn } from "../agent-cli/drive.ts";
 import { byModel, turnOf } from "../agent-cli/turn.ts";
 import { codexEventsOf, UNNAMED_MODEL } from "./events.ts";
+import { findRefusal } from "./refusal.ts";
 import { savedReplies } from "./rollout.ts";
 
 /** How to start Codex. */
@@ -36,6 +37,7 @@ const withOwnUsage = (options: CodexOptions, request: TurnRequest, sinceMs: numb
     const shares = share ? [{ model: request.model ?? UNNAMED_MODEL, usage: share }] : [];
     return {
       ...turn,
+      refusal: yield* findRefusal(options.env, id),
       thread: { id, total: reported ?? own.reduce((sum, { usage }) => addUsage(sum, usage), before) },
       requests: own.flatMap(({ purpose, model, usage }) => (purpose === "turn" ? [{ model, usage }] : [])),
       spending: replies.length > 0 ? byModel(replies) : shares,

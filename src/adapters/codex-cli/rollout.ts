@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect";
 import type { ApiReply } from "../../core/domain/transcript-event.ts";
-import { filesBelow, transcriptFoldersOf } from "../transcript/find.ts";
+import { SessionError } from "../../ports/session.ts";
+import { latestTurnOf, type Turn } from "../transcript/codex-turn.ts";
+import { filesBelow, findLatestTranscript, transcriptFoldersOf } from "../transcript/find.ts";
 import { readTranscript } from "../transcript/read.ts";
 
 export interface SavedReply extends ApiReply {
@@ -42,3 +44,19 @@ export const savedReplies = (
     const copied = new Set(replies.flatMap(({ id, isMain }) => (isMain ? [id] : [])));
     return replies.filter(({ id, at, isMain }) => at >= sinceMs && (isMain || !copied.has(id)));
   });
+
+export const findRollout = (
+  env: NodeJS.ProcessEnv,
+  threadId: string | undefined,
+): Effect.Effect<string, SessionError> =>
+  Effect.filterOrFail(
+    threadId ? findLatestTranscript({ project: "", agent: "codex", threadId }, env) : Effect.succeed(undefined),
+    (path) => path !== undefined,
+    () => new SessionError({ message: "Codex saved no thread, so its sandbox cannot be told" }),
+  );
+
+/** The folder, model and sandbox that a thread last had. */
+export const findLatestTurn = (
+  env: NodeJS.ProcessEnv,
+  threadId: string | undefined,
+): Effect.Effect<Turn, SessionError> => Effect.flatMap(findRollout(env, threadId), latestTurnOf);

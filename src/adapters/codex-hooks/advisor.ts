@@ -12,6 +12,7 @@ import { adviseThread } from "../../core/thread/advice.ts";
 import * as Facts from "../../core/thread/facts.ts";
 import type { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
+import type { Screen } from "../../ports/screen.ts";
 import { Session } from "../../ports/session.ts";
 import { isSuccess, Shell } from "../../ports/shell.ts";
 import type { Store } from "../../ports/store.ts";
@@ -57,7 +58,7 @@ export const adviseOnCodex = (
   asked: Pick<AdviceRequest, "question" | "goal" | "failingCheck">,
   names: ReadonlyArray<string>,
   settings: Settings,
-): Effect.Effect<Advice, Error, Model | Permission | Shell | Store> =>
+): Effect.Effect<Advice, Error, Model | Permission | Screen | Shell | Store> =>
   Effect.gen(function* () {
     const [session, turn] = yield* Effect.all([openTranscript(rollout), latestTurnOf(rollout)]);
     const { threadId } = yield* session.identity;

@@ -1,11 +1,24 @@
 import { pathToFileURL } from "node:url";
+import * as Effect from "effect/Effect";
 import type { Shell } from "../../ports/shell.ts";
 import type { Turn } from "../transcript/codex-turn.ts";
+
+/**
+ * Node gives a child sockets for its streams. The sandbox forbids the calls that tell what a socket is, so a Node
+ * program in there drops all that it prints. Behind `cat` it has real pipes.
+ */
+const THROUGH_PIPES = ["bash", "-c", 'exec "$@" < <(exec cat) 2> >(exec cat >&2) > >(exec cat)', "bash"] as const;
 
 /** Codex runs hooks and MCP servers unconfined. What we run for the agent goes back into the turn's own sandbox. */
 export const sandboxedShellOf = (shell: Shell["Type"], { cwd, permission_profile }: Turn): Shell["Type"] => ({
   run: (request) => {
     const state = JSON.stringify({ permissionProfile: permission_profile, sandboxCwd: pathToFileURL(cwd).href });
-    return shell.run({ ...request, argv: ["codex", "sandbox", "--sandbox-state-json", state, "--", ...request.argv] });
+    return Effect.map(
+      shell.run({
+        ...request,
+        argv: [...THROUGH_PIPES, "codex", "sandbox", "--sandbox-state-json", state, "--", ...request.argv],
+      }),
+      (result) => ({ ...result, isSandboxed: permission_profile.type !== "disabled" }),
+    );
   },
 });

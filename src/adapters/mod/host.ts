@@ -27,7 +27,7 @@ export interface HostCalls {
   readonly fs: Calls<"fs", "read" | "write" | "remove" | "rename" | "list" | "exists" | "stat">;
   readonly process: Calls<"process", "run" | "spawn">;
   readonly settings: { readonly read: () => Promise<Readonly<Record<string, unknown>>> };
-  readonly plugins: () => Promise<ReadonlyArray<{ readonly scope: string; readonly state: string }> | undefined>;
+  readonly plugins: () => Promise<ReadonlyArray<Readonly<Record<"name" | "scope" | "state", string>>> | undefined>;
   /** The id of the thread whose record goes with this transcript. The host keeps it there, and hands it on to a fork. */
   readonly recordOwner: { readonly get: () => Promise<unknown>; readonly set: (threadId: string) => Promise<unknown> };
   /** The variable that says at how many tokens the host compacts. */

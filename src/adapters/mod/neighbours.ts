@@ -12,6 +12,9 @@ export interface Neighbours {
 
 const byTool = new Map<string, Neighbours>();
 
+/** Plugins that are known to have no hook on results as they join the thread. */
+export const bystanders = new Set<string>();
+
 /** The host tells who else heard a result only afterwards, so each result teaches us about its tool's next. */
 export const learnNeighbours = (
   { origin }: Frozen<Args<"session.append">>,
@@ -25,7 +28,12 @@ export const learnNeighbours = (
 /** Until a tool's first result, any other plugin may be one. The host's own plugins are not the user's maskers. */
 export const findNeighbours = (host: HostCalls, tool: string): Effect.Effect<Neighbours> =>
   attempt(host.plugins).pipe(
-    Effect.map((plugins) => plugins?.filter(({ scope, state }) => scope !== "builtin" && state !== "disabled").length),
+    Effect.map(
+      (plugins) =>
+        plugins?.filter(
+          ({ name, scope, state }) => scope !== "builtin" && state !== "disabled" && !bystanders.has(name),
+        ).length,
+    ),
     Effect.orElseSucceed(() => undefined),
     Effect.map((count) =>
       count === 1 ? { isAbove: false, isBeneath: false } : (byTool.get(tool) ?? { isAbove: true, isBeneath: true }),

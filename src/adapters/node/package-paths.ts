@@ -7,4 +7,5 @@ const rootAbove = (folder: string): string =>
 
 /** The package's own folder, whether this runs from the bundle or from the source. */
 export const PACKAGE_ROOT: string = rootAbove(dirname(fileURLToPath(import.meta.url)));
+export const RELAY_FOLDER: string = join(PACKAGE_ROOT, "dist", "relay");
 export const PLUGIN_FOLDER: string = join(PACKAGE_ROOT, "dist", "plugin");

@@ -1,61 +1,43 @@
-import { readFile } from "node:fs/promises";
+import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import * as Either from "effect/Either";
 import * as Layer from "effect/Layer";
 import * as Schema from "effect/Schema";
-import { type DenyRule, denialOf } from "../../core/goal/deny-rules.ts";
+import { denialOf } from "../../core/goal/deny-rules.ts";
 import { Permission, PermissionError } from "../../ports/permission.ts";
-import { claudeFolderOf, foldersDownTo, MANAGED_SETTINGS } from "./host-folders.ts";
-import { parseJsonObject } from "./json-file.ts";
+import { readClaudeSettings, type SettingsSource } from "./claude-settings.ts";
 
-const decodeRules = Schema.decodeUnknownEither(
-  Schema.Struct({
-    permissions: Schema.optional(Schema.Struct({ deny: Schema.optional(Schema.Array(Schema.String)) })),
-  }),
+const Rules = Schema.optional(Schema.Array(Schema.String));
+const decodeRules = Schema.decodeUnknown(
+  Schema.Struct({ permissions: Schema.optional(Schema.Struct({ deny: Rules, ask: Rules })) }),
 );
 
-const rulesIn = (file: string): Effect.Effect<ReadonlyArray<DenyRule>, PermissionError> =>
-  Effect.tryPromise({
-    try: () =>
-      readFile(file, "utf8").catch((error) => (/ENOENT|ENOTDIR/.test(error.code) ? "" : Promise.reject(error))),
-    catch: (error) => (error as Error).message,
-  }).pipe(
-    Effect.flatMap(parseJsonObject),
-    Effect.flatMap((settings) =>
-      Either.mapLeft(decodeRules(settings), () => "permissions.deny must be a list of texts"),
-    ),
-    Effect.mapBoth({
-      onSuccess: ({ permissions }) => {
-        const root = basename(dirname(file)) === ".claude" ? dirname(dirname(file)) : dirname(file);
-        return (permissions?.deny ?? []).map((rule) => ({ rule, file, root }));
-      },
-      onFailure: (why) => new PermissionError({ message: `cannot read the permission rules in ${file}: ${why}` }),
-    }),
-  );
+/** Nobody is there to be asked about a read, so a rule that would ask keeps the file as one that denies does. */
+const rulesIn = ({ name, root, settings }: SettingsSource, isRead: boolean) =>
+  Effect.mapBoth(decodeRules(settings), {
+    onSuccess: ({ permissions: { deny = [], ask = [] } = {} }) =>
+      [...deny, ...(isRead ? ask : [])].map((rule) => ({ rule, file: name, root })),
+    onFailure: () => `${name}: permissions.deny and permissions.ask must be lists of texts`,
+  });
 
 /**
  * Whoever types a command into trimtab's own command line has allowed it, so nothing is asked. What Claude Code's
- * settings deny stays denied.
+ * settings deny stays denied, and so does what `args`, its flags, deny.
  */
-export const make = (cwd: string, env: NodeJS.ProcessEnv): Permission["Type"] => {
-  const home = env.HOME ?? homedir();
-  const files = new Set([
-    ...MANAGED_SETTINGS,
-    join(claudeFolderOf(env), "settings.json"),
-    ...foldersDownTo(cwd).flatMap((folder) =>
-      ["settings.json", "settings.local.json"].map((name) => join(folder, ".claude", name)),
-    ),
-  ]);
-  return {
-    verdict: (action) =>
-      Effect.map(Effect.forEach(files, rulesIn), (rules) => {
-        const asked = action.kind === "read" ? { ...action, path: resolve(cwd, action.path) } : action;
-        const denial = denialOf(asked, rules.flat(), { cwd, home });
-        return denial ? { decision: "deny", reason: `${denial.rule} in ${denial.file}` } : { decision: "allow" };
-      }),
-  };
-};
+export const make = (cwd: string, env: NodeJS.ProcessEnv, args: ReadonlyArray<string> = []): Permission["Type"] => ({
+  verdict: (action) =>
+    Effect.gen(function* () {
+      const sources = yield* readClaudeSettings({ cwd, env, args });
+      const rules = (yield* Effect.forEach(sources, (it) => rulesIn(it, action.kind === "read"))).flat();
+      const asked = action.kind === "read" ? { ...action, path: resolve(cwd, action.path) } : action;
+      const home = env.HOME ?? homedir();
+      const realHome = yield* Effect.promise(() => realpath(home).catch(() => home));
+      const denial = denialOf(asked, rules, { cwd, home }) ?? denialOf(asked, rules, { cwd, home: realHome });
+      return denial
+        ? ({ decision: "deny", reason: `${denial.rule} in ${denial.file}` } as const)
+        : ({ decision: "allow" } as const);
+    }).pipe(Effect.mapError((why) => new PermissionError({ message: `cannot read the permission rules in ${why}` }))),
+});
 
 export const layer: Layer.Layer<Permission> = Layer.sync(Permission, () => make(process.cwd(), process.env));

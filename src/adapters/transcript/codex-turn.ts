@@ -31,3 +31,11 @@ export const latestTurnOf = (rollout: string): Effect.Effect<Turn, SessionError>
     },
     catch: () => new SessionError({ message: `cannot tell this thread's sandbox from ${rollout}` }),
   });
+
+const Restricted = v.object({
+  file_system: v.object({ type: v.literal("restricted"), entries: v.array(v.object({ access: v.string() })) }),
+});
+
+/** Whether the turn's sandbox is known to let nothing be written. */
+export const isReadOnly = ({ permission_profile: profile }: Turn): boolean =>
+  v.is(Restricted, profile) && profile.file_system.entries.every(({ access }) => access !== "write");

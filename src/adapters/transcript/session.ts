@@ -19,16 +19,18 @@ interface Draft {
   readonly slots: Array<Slot>;
 }
 
-/** Codex's shell commands are given as Claude Code gives its own, so that a reader needs to know one form. */
+/**
+ * Codex's shell commands are given as Claude Code gives its own, so that a reader needs to know one form. Codex logs an
+ * output before a hook has blocked it, so one that the model did not read whole gives way to what the model did read.
+ */
 const callsOf = ({ call: { tool, input }, text, isError, runs }: ToolResult): ReadonlyArray<ToolCall> =>
   tool === "Bash" || runs.length === 0
     ? [{ tool, input, result: text, isError }]
-    : runs.map(({ command, exitCode, output }) => ({
-        tool: "Bash",
-        input: { command },
-        result: exitCode === 0 ? output : `Exit code ${exitCode}\n${output}`,
-        isError: exitCode !== 0,
-      }));
+    : runs.map(({ command, exitCode, output }) => {
+        const isRead = text.includes(output.trim()) || text.includes(JSON.stringify(output.trim()).slice(1, -1));
+        const result = (exitCode === 0 ? "" : `Exit code ${exitCode}\n`) + (isRead ? output : text);
+        return { tool: "Bash", input: { command }, result, isError: exitCode !== 0 };
+      });
 
 const charsOf = ({ calls }: Slot): number => calls.reduce((sum, { result = "" }) => sum + result.length, 0);
 

@@ -5,6 +5,7 @@ import { sideBackendOf } from "../../adapters/codex-hooks/advisor.ts";
 import { type Answer, HookEvent, outputOf } from "../../adapters/codex-hooks/event.ts";
 import { answerGoal } from "../../adapters/codex-hooks/goal.ts";
 import { answerPins, pinWordsOf } from "../../adapters/codex-hooks/pins.ts";
+import * as CodexScreen from "../../adapters/codex-hooks/screen.ts";
 import * as NodePermission from "../../adapters/node/permission.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import { EXIT_CODES, Failure } from "../failure.ts";
@@ -23,7 +24,7 @@ const answersTo = (event: HookEvent) =>
       failOpen("pins were skipped", SILENCE)(answerPins(event, settings)),
       // A command about pins is no message to the agent, so a goal goes on.
       settings.goal && pinWordsOf(event) === undefined
-        ? Effect.provide(answerGoal(event, settings), [backend.layer, NodePermission.layer])
+        ? Effect.provide(answerGoal(event, settings), [backend.layer, NodePermission.layer, CodexScreen.layer])
         : SILENCE,
     ]);
   });

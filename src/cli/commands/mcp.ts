@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { adviseOnCodex, sideBackendOf } from "../../adapters/codex-hooks/advisor.ts";
 import { type Adviser, replyTo } from "../../adapters/codex-hooks/mcp.ts";
+import * as CodexScreen from "../../adapters/codex-hooks/screen.ts";
 import * as NodePermission from "../../adapters/node/permission.ts";
 import { findLatestTranscript } from "../../adapters/transcript/find.ts";
 import { reasonOf } from "../../core/domain/fail-open.ts";
@@ -24,6 +25,7 @@ const adviser: Adviser<CliServices> = ({ question, files }, threadId) =>
     const advice = yield* Effect.provide(adviseOnCodex(rollout, { question }, files ?? [], settings), [
       backend.layer,
       NodePermission.layer,
+      CodexScreen.layer,
     ]);
     yield* (yield* Ledger).record({ kind: "addition", feature: "advise", chars: advice.text.length });
     return advice;

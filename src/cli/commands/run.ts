@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect";
-import * as NodePermission from "../../adapters/node/permission.ts";
 import * as NodeShell from "../../adapters/node/shell.ts";
 import { commandsIn } from "../../core/goal/plan.ts";
 import { planLinesOf } from "../../core/goal/wording.ts";
@@ -9,6 +8,7 @@ import type { RunRequest } from "../../core/run/request.ts";
 import { preview, type RunReport, run } from "../../core/run/workflow.ts";
 import { Agent } from "../../ports/agent.ts";
 import { Model } from "../../ports/model.ts";
+import { Screen } from "../../ports/screen.ts";
 import { Shell } from "../../ports/shell.ts";
 import { EXIT_CODES } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
@@ -18,6 +18,7 @@ import { agentOf } from "../run/agent.ts";
 import { lockChain } from "../run/chain-lock.ts";
 import { type RunFlags, runFlags } from "../run/flags.ts";
 import { goalModelsOf, planFrom } from "../run/goal.ts";
+import { guardAgent, permissionLayerOf } from "../run/guards.ts";
 import * as View from "../views/run.ts";
 import { progressViewOf } from "../views/run-progress.ts";
 import { backendOf } from "../wiring/backend.ts";
@@ -51,6 +52,7 @@ const showReport = (report: RunReport, head: View.RunHead, flags: RunFlags) =>
     else if (answer !== "") yield* print(answer);
     if (usage !== "" && !flags.quiet) yield* note(usage);
     if (report.error) yield* note(`trimtab: ${View.failureTextOf(report.error)}`);
+    for (const line of View.guardLinesOf(report)) yield* note(`trimtab: ${line}`);
     return EXIT_CODES[outcome];
   });
 
@@ -59,7 +61,8 @@ const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
     const settings = yield* loadSettings;
     const prices = yield* loadPrices;
     const backend = yield* backendOf(settings, flags);
-    const plan = yield* planFrom(flags);
+    const permission = permissionLayerOf(flags, settings);
+    const plan = yield* Effect.provide(planFrom(flags), permission);
     const prompt = yield* promptOf(operands);
     const timeoutMs = flags.timeout ?? settings.turnTimeoutMinutes * 60_000;
 
@@ -72,6 +75,7 @@ const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
     // The small model's key is for the small model: neither the agent nor a check gets it.
     const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !backend.keyVariables.includes(key)));
     const agent = yield* agentOf(name, flags, settings, env);
+    const guarded = yield* guardAgent(agent, flags, settings, env);
 
     const asked = {
       prompt,
@@ -94,6 +98,7 @@ const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
       prompt: brief?.prompt.startsWith(prompt) ? brief.prompt : prompt,
       ...{ brief, cwd: process.cwd(), chain, chainKey, memory: head.policy, model, timeoutMs, plan, advisor, prices },
       judgeModel: flags.backendModel ?? settings.judgeModel,
+      checkShell: guarded.checkShell,
       waitsForLimit: flags.waitForLimit,
       ...view,
     };
@@ -101,7 +106,9 @@ const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
       ? showPreview(request, head, flags.json)
       : Effect.flatMap(Effect.zipLeft(run(request), sweepChains), (report) => showReport(report, head, flags));
     return yield* finish.pipe(
-      Effect.provideService(Agent, agent),
+      Effect.provideService(Agent, plan ? guarded.agent : agent),
+      Effect.provideService(Screen, guarded.screen),
+      Effect.provide(permission),
       Effect.provideService(Model, judge),
       Effect.provideService(Shell, NodeShell.make(env)),
     );
@@ -120,5 +127,5 @@ export const command: CliCommand = defineCommand({
     `trimtab run --dry-run -- "Now document it."`,
   ],
   flags: runFlags,
-  run: (flags, operands) => runPrompt(flags, operands).pipe(Effect.scoped, Effect.provide(NodePermission.layer)),
+  run: (flags, operands) => Effect.scoped(runPrompt(flags, operands)),
 });

@@ -54,6 +54,7 @@ export const runFlags = {
   allow: Flag.texts("TOOL", "A rule for Claude Code's --allowedTools."),
   sandbox: name("MODE", "Codex's --sandbox."),
   proxy: Flag.toggle("Put Codex behind the proxy of trimtab codex, which compresses and prunes its requests."),
+  checksOutsideSandbox: Flag.toggle("Run checks without the agent's sandbox, as tests that need a port must."),
   agentArg: Flag.exactTexts("ARG", "One argument for the agent itself, as in --agent-arg=--add-dir=../lib."),
   noBrief: Flag.toggle("Send the prompt as it is."),
   ...briefFlags,

@@ -5,8 +5,9 @@ import type { MemoryPolicy } from "../../core/domain/settings/run.ts";
 import { countsOf } from "../../core/domain/usage.ts";
 import type { Goal } from "../../core/goal/state.ts";
 import { finalTextOf, verdictOf } from "../../core/goal/wording.ts";
+import { blockingRefusalOf } from "../../core/run/refusal.ts";
 import type { RunReport } from "../../core/run/workflow.ts";
-import type { AgentError, AgentName } from "../../ports/agent.ts";
+import type { AgentError, AgentName, AgentRefusal } from "../../ports/agent.ts";
 import type { EXIT_CODES } from "../failure.ts";
 import { joined, pluralOf } from "./bill.ts";
 
@@ -19,8 +20,26 @@ export interface RunHead {
   readonly brief: Brief | undefined;
 }
 
-export const outcomeOf = ({ goal, error }: RunReport): keyof typeof EXIT_CODES => {
+/** With no goal to tell whether the work was done, the refusal that may have kept it from being. */
+const refusalOf = ({ goal, turns }: RunReport): AgentRefusal | undefined =>
+  goal ? undefined : turns.map(blockingRefusalOf).at(-1);
+
+/** For stderr: what the agent's permissions or sandbox stood in the way of. */
+export const guardLinesOf = (report: RunReport): ReadonlyArray<string> => {
+  const { goal } = report;
+  const isSandboxed = goal?.phase !== "met" && goal?.failures.some(({ ending }) => ending.includes("in the sandbox"));
+  return [
+    refusalOf(report)?.text ?? [],
+    isSandboxed
+      ? "the checks ran in the agent's sandbox; if they need a port or more, give --checks-outside-sandbox"
+      : [],
+  ].flat();
+};
+
+export const outcomeOf = (report: RunReport): keyof typeof EXIT_CODES => {
+  const { goal, error } = report;
   if (error) return error.reason === "capped" ? "failed" : "agent-failed";
+  if (refusalOf(report)?.isEdit) return "needs-person";
   if (goal === undefined || goal.phase === "met") return "done";
   return goal.phase === "blocked" && goal.plea !== undefined ? "needs-person" : "failed";
 };
@@ -64,6 +83,7 @@ export const reportFieldsOf = (head: RunHead, report: RunReport): object => {
     sideCalls: reportOf(sideCalls),
     turns: turns.length,
     goal: goal && goalFieldsOf(goal),
+    refusal: turns.map(blockingRefusalOf).at(-1)?.text,
     error: error?.message,
     reason: error?.reason,
     resetsAt: error?.resetsAtMs && new Date(error.resetsAtMs).toISOString(),

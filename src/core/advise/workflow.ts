@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { Model, type ModelError } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
+import type { Screen } from "../../ports/screen.ts";
 import { Session } from "../../ports/session.ts";
 import type { Settings } from "../domain/settings.ts";
 import type { Usage } from "../domain/usage.ts";
@@ -47,7 +48,7 @@ const adviceOfError = ({ reason, message, partialText }: ModelError): Advice =>
     : failed(`${message} (${reason}). Ask again, or go on without it`);
 
 /** Asks the advisor one question about the thread. It never fails: a cause comes back as the advice's text. */
-export const advise = (request: AdviceRequest): Effect.Effect<Advice, never, Model | Session | Permission> =>
+export const advise = (request: AdviceRequest): Effect.Effect<Advice, never, Model | Session | Permission | Screen> =>
   Effect.gen(function* () {
     if (request.question.trim() === "") return failed("the question is empty");
     const messages = yield* (yield* Session).messages;

@@ -4,6 +4,7 @@ import type { Agent } from "../../ports/agent.ts";
 import { Ledger } from "../../ports/ledger.ts";
 import { Model, ModelError } from "../../ports/model.ts";
 import { Permission } from "../../ports/permission.ts";
+import { Screen } from "../../ports/screen.ts";
 import type { Shell } from "../../ports/shell.ts";
 import type { Store } from "../../ports/store.ts";
 import type { PriceOverrides } from "../domain/prices.ts";
@@ -59,6 +60,8 @@ export const converse = (
     Effect.provideService(Ledger, { record: () => Effect.void }),
     // A case's checks are trusted as its scripts are.
     Effect.provideService(Permission, { verdict: () => Effect.succeed({ decision: "allow" }) }),
+    // Its workspace holds none of the user's files.
+    Effect.provideService(Screen, { pass: (text) => Effect.succeed(text), passFile: (text) => Effect.succeed(text) }),
     Effect.provideService(Model, {
       complete: () => new ModelError({ reason: "provider", model: "none", message: NO_JUDGE }),
     }),

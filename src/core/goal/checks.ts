@@ -2,10 +2,10 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import type { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
+import type { Screen } from "../../ports/screen.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { reasonOf } from "../domain/fail-open.ts";
 import type { ToolCall } from "../domain/message.ts";
-import { redact } from "../readers/secrets/redact.ts";
 import { heldToRules } from "./admission.ts";
 import { editedSince } from "./check-files.ts";
 import { evidenceOf } from "./evidence.ts";
@@ -16,7 +16,7 @@ import { markOf } from "./progress.ts";
 import { runCheck } from "./run-check.ts";
 import { type Goal, timeLeftMsOf } from "./state.ts";
 
-export type CheckPorts = Shell | Model | Permission;
+export type CheckPorts = Shell | Model | Permission | Screen;
 
 export interface CheckTools<R = never> {
   /** Absent, the backend's own small model judges. */
@@ -71,7 +71,7 @@ export const roundOf = <R>(
     const failed = runs.filter(({ isPass }) => !isPass);
     if (failed.length > 0) {
       const maxChars = Math.max(LEAST_OUTPUT_CHARS, Math.floor(OUTPUT_CHARS / failed.length));
-      const failures = failed.map((run) => run.account(maxChars));
+      const failures = yield* Effect.forEach(failed, (run) => run.account(maxChars));
       return {
         kind: "failed",
         failures,
@@ -84,7 +84,7 @@ export const roundOf = <R>(
     if (check === undefined) return { kind: "passed", editedFiles } satisfies Round;
     yield* tools.onCheck?.(check) ?? Effect.void;
     const toolCalls = yield* tools.toolCalls ?? Effect.succeed([]);
-    const passed = runs.map((run) => run.account(Math.floor(PASSED_CHARS / runs.length), redact));
+    const passed = yield* Effect.forEach(runs, (run) => run.account(Math.floor(PASSED_CHARS / runs.length)));
     const evidence = yield* evidenceOf({ claim: check.claim, baseline, passed, answer, toolCalls });
     return yield* judge(plan, check.claim, evidence, tools.judgeModel).pipe(
       Effect.map(({ met, reason }): Round => {

@@ -1,7 +1,8 @@
+import ignore from "ignore";
 import type { Action } from "../../ports/permission.ts";
 import { commandsOf } from "../readers/shell/commands.ts";
 
-/** One entry of `permissions.deny` in a Claude Code settings file. */
+/** One of Claude Code's deny rules. `file` is the settings file or the flag that gives it. */
 export interface DenyRule {
   readonly rule: string;
   readonly file: string;
@@ -16,7 +17,7 @@ interface Places {
 
 const escaped = (text: string): string => text.replace(/[$()+.?[\\\]^{|}]/g, "\\$&");
 
-/** The scanner gives words without their quotes, so a rule is compared without its own. */
+/** The reader gives words without their quotes, so a rule is compared without its own. */
 const plain = (text: string): string => text.replace(/["']/g, "").trim().replace(/\s+/g, " ");
 
 /** `Bash(git push:*)` and `Bash(git push *)` name a prefix; a rule holds for each command that a line may run. */
@@ -28,20 +29,21 @@ const deniesCommand = (pattern: string, line: string): boolean => {
 
 /** A path pattern is gitignore's, anchored by `//` at the root, `~/` at home and `/` at the settings' own folder. */
 const deniesPath = (pattern: string, path: string, { cwd, home, root }: Places & DenyRule): boolean => {
-  const [, anchor = "", rest = ""] = /^(\/\/|~\/|\/|\.\/)?(.*?)\/?$/s.exec(pattern) ?? [];
-  const base = { "//": "", "~/": home, "/": root }[anchor] ?? cwd;
-  const glob = anchor === "" && !rest.includes("/") ? `**/${rest}` : rest;
-  const body = escaped(glob).replace(/\*\*\/|\*+/g, (stars) =>
-    stars === "*" ? "[^/]*" : stars === "**/" ? "(?:.*/)?" : ".*",
-  );
-  return path.startsWith(`${base}/`) && new RegExp(`^${body}(?:/|$)`).test(path.slice(base.length + 1));
+  const [, anchor = "", ups = "", rest = ""] = /^(\/\/|~\/|\/|\.\/)?((?:\.\.\/)*)(.*)$/s.exec(pattern) ?? [];
+  const start = ({ "//": "", "~/": home, "/": root }[anchor] ?? cwd).replace(/\/$/, "").split("/");
+  const base = `${start.slice(0, Math.max(1, start.length - ups.length / "../".length)).join("/")}/`;
+  // The host takes `keys/**` for `keys`, which is any folder of that name.
+  const glob = (rest.replace(/\/\*\*$/, "") || "**").replace(/^#/, "\\#");
+  const isAnchored = ups !== "" || (anchor !== "" && anchor !== "./");
+  const rule = ignore({ allowRelativePaths: true }).add(isAnchored ? `/${glob}` : glob);
+  return path.startsWith(base) && path !== base && rule.ignores(path.slice(base.length));
 };
 
 /** The first rule that denies an action, for a driver with no host to ask. A path to read is absolute. */
 export const denialOf = (action: Action, rules: ReadonlyArray<DenyRule>, places: Places): DenyRule | undefined =>
   rules.find((entry) => {
-    const [, tool, pattern] = /^(\w+)(?:\((.*)\))?$/s.exec(entry.rule.trim()) ?? [];
-    if (tool !== (action.kind === "run" ? "Bash" : "Read")) return false;
+    const [, tool, pattern] = /^(\w+|\*)(?:\((.*)\))?$/s.exec(entry.rule.trim()) ?? [];
+    if (tool !== "*" && tool !== (action.kind === "run" ? "Bash" : "Read")) return false;
     if (pattern === undefined) return true;
     return action.kind === "run"
       ? deniesCommand(pattern, action.command)

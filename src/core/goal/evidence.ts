@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import { Permission } from "../../ports/permission.ts";
+import { Screen } from "../../ports/screen.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { clip } from "../domain/clip.ts";
 import type { ToolCall } from "../domain/message.ts";
@@ -71,17 +72,18 @@ export interface EvidenceRequest {
   readonly toolCalls: ReadonlyArray<ToolCall>;
 }
 
-/** A file's text goes to the judge only where the user's Read rules allow it. */
+/** A file's text goes to the judge only where the user's Read rules allow it, and as their hooks let it through. */
 export const evidenceOf = ({
   claim,
   baseline,
   passed,
   answer,
   toolCalls,
-}: EvidenceRequest): Effect.Effect<Evidence, never, Shell | Permission> =>
+}: EvidenceRequest): Effect.Effect<Evidence, never, Shell | Permission | Screen> =>
   Effect.gen(function* () {
     const { folder, commit = "" } = baseline;
     const permission = yield* Permission;
+    const screen = yield* Screen;
     const terms = termsOf(claim);
     const needles = terms.map((term) => term.toLowerCase());
     const shown = (
@@ -93,7 +95,9 @@ export const evidenceOf = ({
         permission.verdict({ kind: "read", path: `${folder}/${path}` }).pipe(
           Effect.filterOrFail(({ decision }) => decision === "allow"),
           Effect.zipRight(read(path)),
-          Effect.orElseSucceed(() => "(the user's rules keep this file from being read)"),
+          Effect.flatMap((text) => screen.passFile(text, `${folder}/${path}`)),
+          Effect.flatMap(Effect.fromNullable),
+          Effect.orElseSucceed(() => "(the user's rules or hooks keep this file from being read)"),
           Effect.map((text) => text.slice(0, READ_BYTES / paths.length)),
           Effect.map((text) => `=== ${path}\n${excerptOf(text, needles, Math.floor(maxChars / paths.length))}`),
         ),
@@ -117,6 +121,8 @@ export const evidenceOf = ({
             "--no-color",
             "--no-ext-diff",
             "--no-textconv",
+            // A file that the sandbox hides looks deleted, and git would print it from its own store.
+            "--irreversible-delete",
             "-U1",
             commit,
             "--",

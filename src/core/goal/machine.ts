@@ -35,7 +35,8 @@ export type Round = { readonly editedFiles: ReadonlyArray<string> } & (
 export type Happening =
   | { readonly kind: "set"; readonly plan: Plan; readonly baseline: Baseline; readonly canAdvise: boolean }
   /** The main agent finished a turn, and nothing that it started is still at work. */
-  | { readonly kind: "turn-ended"; readonly answer: string }
+  /** `refusal`: what the agent was not allowed, if that kept it from its work. */
+  | { readonly kind: "turn-ended"; readonly answer: string; readonly refusal?: string | undefined }
   /** An API error, a rate limit, a refusal: another turn would meet the same. */
   | { readonly kind: "turn-failed"; readonly reason: string }
   /** The agent is about to make another request within its turn. */
@@ -190,7 +191,15 @@ export const step = (state: GoalState, event: GoalEvent): Step => {
       const { answer } = event;
       return [
         { ...state, goal: checking },
-        [{ kind: "check", epoch: state.epoch, goal: checking, answer, plea: pleaOf(answer) }],
+        [
+          {
+            kind: "check",
+            epoch: state.epoch,
+            goal: checking,
+            answer,
+            plea: event.refusal ? { text: event.refusal, isFormal: true } : pleaOf(answer),
+          },
+        ],
       ];
     }
     case "checked":

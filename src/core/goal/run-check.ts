@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect";
+import { Screen } from "../../ports/screen.ts";
 import { isSuccess, Shell, type ShellEnd, type ShellError, type ShellResult } from "../../ports/shell.ts";
 import { shorten } from "../readers/output/shorten.ts";
+import { redact } from "../readers/secrets/redact.ts";
 import { stemmed } from "./flood.ts";
 import { markOf } from "./progress.ts";
 import { argvOf, SHELL_NAME } from "./shell-line.ts";
@@ -37,29 +39,42 @@ export interface Run {
   readonly isPass: boolean;
   readonly isSilent: boolean;
   readonly mark: () => string;
-  /** How it ended and what it printed, in at most `maxChars`. `mask` sees the output before it is cut. */
-  readonly account: (maxChars: number, mask?: (output: string) => string) => Failure;
+  /** How it ended and what it printed, in at most `maxChars`, fit to be sent to a model. */
+  readonly account: (maxChars: number) => Effect.Effect<Failure, never, Screen>;
 }
+
+const UNSENT = "(Its output is not shown, because the user's hooks did not let it through. Run it yourself to see it.)";
+
+/** The user's hooks and redaction come before any cut: half of a secret may no longer look like one. */
+const sendable = (output: string, command: string): Effect.Effect<string | undefined, never, Screen> =>
+  output.trim() === ""
+    ? Effect.succeed("")
+    : Effect.flatMap(Screen, ({ pass }) => Effect.map(pass(output, command), (text) => text && stemmed(redact(text))));
 
 export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effect<Run, ShellError, Shell> =>
   Effect.gen(function* () {
-    const whole = yield* (yield* Shell).run({ argv: argvOf(command), cwd: folder, timeoutMs });
-    const result = { ...whole, stdout: stemmed(whole.stdout), stderr: stemmed(whole.stderr) };
-    const { end, stdout, stderr } = result;
+    const result = yield* (yield* Shell).run({ argv: argvOf(command), cwd: folder, timeoutMs });
+    const { end, isSandboxed } = result;
+    const printed = `${stemmed(result.stdout)}\n${stemmed(result.stderr)}`;
     // Inside `$(…)` or after `!`, a missing program does not give the check its own exit code.
-    const isMissing = NOT_FOUND.test(stderr) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);
-    const cause = isMissing ? " (a program was not found)" : "";
-    const ending = endingOf(end, timeoutMs) + cause;
+    const isMissing = NOT_FOUND.test(stemmed(result.stderr)) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);
+    const ending = `${endingOf(end, timeoutMs)}${isSandboxed ? " in the sandbox" : ""}${isMissing ? " (a program was not found)" : ""}`;
     return {
       isPass: isSuccess(result) && !isMissing,
-      isSilent: `${stdout}${stderr}`.trim() === "",
+      isSilent: printed.trim() === "",
       // A project may live in a temporary folder, and its own paths are no noise.
-      mark: () => markOf(`${command} ${ending}\n${stdout}\n${stderr}`.replaceAll(`${folder}/`, "./")),
-      account: (maxChars, mask = (output) => output) => ({
-        command,
-        ending,
-        isMissing,
-        output: outputOf(command, { end, stdout: mask(stdout), stderr: mask(stderr) }, maxChars),
-      }),
+      mark: () => markOf(`${command} ${ending}\n${printed}`.replaceAll(`${folder}/`, "./")),
+      account: (maxChars) =>
+        Effect.gen(function* () {
+          const stdout = yield* sendable(result.stdout, command);
+          const stderr = stdout === undefined ? stdout : yield* sendable(result.stderr, command);
+          const isSent = stdout !== undefined && stderr !== undefined;
+          return {
+            command,
+            ending,
+            isMissing,
+            output: isSent ? outputOf(command, { end, stdout, stderr }, maxChars) : UNSENT,
+          };
+        }),
     };
   });

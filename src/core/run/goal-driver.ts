@@ -4,6 +4,7 @@ import * as Ref from "effect/Ref";
 import type { AgentError } from "../../ports/agent.ts";
 import { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
+import type { Screen } from "../../ports/screen.ts";
 import { Session } from "../../ports/session.ts";
 import { addBills } from "../domain/bill.ts";
 import type { Message } from "../domain/message.ts";
@@ -18,6 +19,7 @@ import { makeGoalKeeper } from "../thread/goal.ts";
 import { startGoal } from "../thread/goal-command.ts";
 import type { GoalHost } from "../thread/goal-steps.ts";
 import { takePatientTurn } from "./patient-turn.ts";
+import { blockingRefusalOf } from "./refusal.ts";
 import { type Tally, talliedModelOf } from "./tally.ts";
 import type { Running, TurnPorts } from "./turn.ts";
 
@@ -31,9 +33,10 @@ const messagesOf = ({ turns }: Tally): ReadonlyArray<Message> =>
   turns.flatMap(({ prompt, messages }) => [{ role: "user", text: prompt, toolCalls: [] }, ...messages]);
 
 const hostOf = ({ request, tally, note }: Running): GoalHost<never> => {
-  const { advisor, judgeModel, prices } = request;
+  const { advisor, judgeModel, prices, checkShell } = request;
   return {
     judgeModel,
+    checkShell: checkShell && Effect.succeed(checkShell),
     advisor:
       advisor &&
       Effect.map(tally, ({ chain }) => ({
@@ -67,7 +70,7 @@ export const driveGoal = (
   running: Running,
   plan: Plan,
   prompt: string,
-): Effect.Effect<GoalEnd, never, TurnPorts | Model | Permission> =>
+): Effect.Effect<GoalEnd, never, TurnPorts | Model | Permission | Screen> =>
   Effect.gen(function* () {
     const { request, tally } = running;
     const keeper = makeGoalKeeper(hostOf(running));
@@ -87,7 +90,12 @@ export const driveGoal = (
       const goal = yield* goalNow;
       const leftMs = timeLeftMsOf(goal);
       const ended = yield* Effect.either(takePatientTurn(running, saying, goal.read.ms + leftMs));
-      if (Either.isRight(ended)) move = yield* tell({ kind: "turn-ended", answer: ended.right.answer });
+      if (Either.isRight(ended))
+        move = yield* tell({
+          kind: "turn-ended",
+          answer: ended.right.answer,
+          refusal: blockingRefusalOf(ended.right)?.text,
+        });
       else if (ended.left.reason === "timeout" && leftMs <= request.timeoutMs) {
         move = yield* tell({ kind: "time-ran-out" });
       } else {

@@ -1,6 +1,7 @@
 import type * as Effect from "effect/Effect";
 import type { Progress } from "../../ports/agent.ts";
 import type { Model } from "../../ports/model.ts";
+import type { Shell } from "../../ports/shell.ts";
 import type { Brief } from "../brief/decide.ts";
 import type { PriceOverrides } from "../domain/prices.ts";
 import type { MemoryPolicy } from "../domain/settings/run.ts";
@@ -34,6 +35,8 @@ export interface RunRequest {
   readonly plan?: Plan | undefined;
   /** Absent, the Model port's own small model judges. */
   readonly judgeModel?: string | undefined;
+  /** Where its checks run, if not on the Shell port. */
+  readonly checkShell?: Shell["Type"] | undefined;
   /** Asked once when the goal stalls. */
   readonly advisor?: Advisor | undefined;
   readonly waitsForLimit?: boolean | undefined;

@@ -3,6 +3,7 @@ import * as Ref from "effect/Ref";
 import { Agent, type AgentError } from "../../ports/agent.ts";
 import type { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
+import type { Screen } from "../../ports/screen.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { NO_BILL } from "../domain/bill.ts";
 import { openingPromptOf } from "../goal/prompts.ts";
@@ -45,7 +46,7 @@ const keepOwnAnswer = ({ request, tally }: Running, answer: string) =>
   });
 
 /** Carries one request through the agent, on its chain: one turn, or as many as its goal takes. */
-export const run = (given: RunRequest): Effect.Effect<RunReport, never, TurnPorts | Model | Permission> =>
+export const run = (given: RunRequest): Effect.Effect<RunReport, never, TurnPorts | Model | Permission | Screen> =>
   Effect.gen(function* () {
     const { prompt, brief, plan, prices, onNote: note = () => Effect.void } = given;
     const chain = withoutFalseStart(given.chain, prompt);

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
+import type { Screen } from "../../ports/screen.ts";
 import { Session } from "../../ports/session.ts";
 import { type Advice, type AdviceRequest, advise } from "../advise/workflow.ts";
 import { guessedLinesOf, promptsBlockOf } from "../memory/prompts-block.ts";
@@ -9,7 +10,7 @@ import { threadFacts } from "./facts.ts";
 import { type RecordPorts, recallWords } from "./record.ts";
 
 export type Asked = Omit<AdviceRequest, "pins">;
-export type AdvicePorts = RecordPorts | Model | Permission;
+export type AdvicePorts = RecordPorts | Model | Permission | Screen;
 
 /** A subagent's advisor needs most of its room for the subagent's own task. */
 const BACKGROUND_CHARS = 1_200;

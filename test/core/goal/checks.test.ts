@@ -18,7 +18,7 @@ import { type Goal, NO_GOAL } from "../../../src/core/goal/state.ts";
 import { ModelError } from "../../../src/ports/model.ts";
 import { Permission } from "../../../src/ports/permission.ts";
 import { Shell } from "../../../src/ports/shell.ts";
-import { fakeModel, fakeShell } from "../../support/fakes.ts";
+import { fakeModel, fakeScreen, fakeShell } from "../../support/fakes.ts";
 
 interface Given {
   commands?: string[];
@@ -27,10 +27,12 @@ interface Given {
   /** Shell text: the agent's work, done after the goal is set. */
   work?: string;
   reply?: string | ModelError;
+  /** The user's hooks. */
+  mask?: (text: string, about: string) => string | undefined;
 }
 
 /** One round of real checks in a real git project. */
-const check = async ({ commands, condition = "", files = {}, work = "true", reply = '{"met": true}' }: Given) => {
+const check = async ({ commands, condition = "", files = {}, work = "true", mask, reply = '{"met": true}' }: Given) => {
   const folder = mkdtempSync(join(tmpdir(), "trimtab é "));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   const env = { PATH: process.env.PATH, HOME: folder };
@@ -46,6 +48,7 @@ const check = async ({ commands, condition = "", files = {}, work = "true", repl
   const ports = Layer.mergeAll(
     Layer.succeed(Shell, NodeShell.make(env)),
     Layer.succeed(Permission, NodePermission.make(folder, env)),
+    fakeScreen(mask),
     fakeModel(({ prompt }) => {
       prompts.push(prompt);
       return reply;
@@ -191,5 +194,37 @@ describe("edited files", () => {
     ["grep -q true src/a.js && test -f other.sh", []],
   ] as const)("of %j are those that it runs, committed or not", async ([command, edited]) => {
     expect((await check({ commands: [command], files, work })).editedFiles).toEqual(edited);
+  });
+});
+
+describe("the user's hooks", () => {
+  const mask = (text: string, about: string) =>
+    about.includes("private") ? undefined : text.replaceAll(/heron-\d{4}/g, "MASKED");
+  const outputOf = (round) => round.failures[0].output;
+
+  it("see a check's whole output before it is redacted and cut", async () => {
+    // Cut in the middle of a long line, as a flood's lines are, half of each would be left.
+    const line = (secret: string) => `printf '%0495d ${secret} %0900d\\n' 0 0`;
+    const flood = `seq -f 'line %g of a long and dull log' 9000`;
+    const command = `${flood}; ${line("heron-4471")}; ${line(`PASSWORD=${"Zq7".repeat(200)}`)}; echo error: heron-4471; exit 1`;
+    const output = outputOf(await check({ commands: [command], mask }));
+    expect(output).toContain("error: MASKED");
+    expect(output).not.toMatch(/hero|Zq7/);
+  });
+
+  it("keep all of an output that they cannot pass", async () => {
+    const round = await check({ commands: ["cat private; exit 1"], files: { private: "vault" }, mask });
+    expect(outputOf(round)).toMatch(/^\(Its output is not shown.*Run it yourself to see it\.\)$/);
+  });
+
+  it("keep or mask a file and its changes for the judge", async () => {
+    const { prompts } = await check({
+      condition: "private.txt and a.txt are tidy",
+      files: { "private.txt": "vault", "a.txt": "heron-4471", "gone.txt": "vault" },
+      work: "echo vault2 > private.txt; echo heron-4472 > a.txt; rm gone.txt",
+      mask,
+    });
+    expect(prompts[0]).toContain("+MASKED");
+    expect(prompts[0]).not.toMatch(/vault|heron/);
   });
 });

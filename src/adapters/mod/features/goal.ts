@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect";
-import * as Predicate from "effect/Predicate";
 import { advisesOnStall } from "../../../core/advise/workflow.ts";
 import { type Check, spanOf } from "../../../core/goal/plan.ts";
 import { isOpen, isRunning } from "../../../core/goal/state.ts";
@@ -10,20 +9,10 @@ import { makeGoalTurns } from "../../../core/thread/goal-turns.ts";
 import type { FeatureOf, Hook, PluginServices } from "../feature.ts";
 import { callHost, Host, show } from "../host.ts";
 import { isFromUser } from "../origin.ts";
-import { shellOf } from "../ports/shell.ts";
+import { checkShellOf } from "../ports/shell.ts";
 import { goalCommandOf } from "./goal/command.ts";
 import { TURN_HOST } from "./goal/turn-host.ts";
 import { turnHooksOf } from "./goal/turns.ts";
-
-/** Checks run in the user's sandbox when it is on. If the settings cannot be read, they run there or not at all. */
-const checkShell = Effect.gen(function* () {
-  const host = yield* Host;
-  const isOn = yield* Effect.match(Effect.tryPromise(host.settings.read), {
-    onSuccess: ({ sandbox }) => Predicate.isRecord(sandbox) && sandbox.enabled === true,
-    onFailure: () => true,
-  });
-  return shellOf(host, { sandbox: isOn || undefined, endsAtExit: true });
-});
 
 const redraw = Effect.ignore(callHost((host) => host.ui.invalidate("ui.render")));
 
@@ -43,7 +32,7 @@ export const goalFeature: FeatureOf = (settings) => {
       {
         judgeModel: settings.judgeModel,
         advisor: advisesOnStall(settings) ? Effect.succeed({ settings }) : undefined,
-        checkShell,
+        checkShell: Effect.flatMap(Host, checkShellOf),
         spent: Effect.map(threadFacts, ({ spent }) => spent),
         onWork: (check) => {
           spinner = spinnerTextOf(check);

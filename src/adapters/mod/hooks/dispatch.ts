@@ -1,12 +1,11 @@
 import type { EventName, NextResult } from "claude-code";
 import * as Effect from "effect/Effect";
 import * as FiberRef from "effect/FiberRef";
-import * as HashSet from "effect/HashSet";
-import * as Logger from "effect/Logger";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import type { Settings } from "../../../core/domain/settings.ts";
 import { firstCallLineOf } from "../../../core/install/hook-log.ts";
 import * as Thread from "../../../core/thread/facts.ts";
+import { debugLoggersOf } from "../debug-log.ts";
 import type { Event, Feature } from "../feature.ts";
 import { attempt, type HostCalls } from "../host.ts";
 import { portsOf } from "../ports/bind.ts";
@@ -18,9 +17,6 @@ export type Dispatch = <E extends EventName>(
   event: Event<E>,
   next: (event: never) => Promise<unknown>,
 ) => Promise<NextResult<E>>;
-
-const debugLoggersOf = (host: HostCalls) =>
-  HashSet.make(Logger.make(({ message }) => host.ui.log(String(message).replaceAll("\n", " "), { to: "debug" })));
 
 /** Runs the features' hooks in one long-lived runtime, with ports bound afresh to each hook's `$`. */
 export const dispatchOf = (features: ReadonlyArray<Feature>, settings: Settings): Dispatch => {

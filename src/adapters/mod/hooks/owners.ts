@@ -4,8 +4,8 @@ import { CUT_TOOLS } from "../../../core/lean/tool-answer.ts";
 import type { Feature } from "../feature.ts";
 import { hostOf } from "../host.ts";
 import { learnNeighbours } from "../neighbours.ts";
-import { serveScreenCall } from "../ports/screen.ts";
 import type { Dispatch } from "./dispatch.ts";
+import { ownScreenCalls } from "./screen-calls.ts";
 
 /**
  * The one registration for each host event. The host's loader reads the names from the source, so they are
@@ -36,11 +36,7 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
       run("tool.describe", hostOf($, next.signal), e, next),
     );
   if (wants("tool.call")) on("tool.call", ($, e, next) => run("tool.call", hostOf($, next.signal), e, next));
-  on(
-    "tool.run",
-    { tool: "Bash", command: /^true trimtab-screen / },
-    (_$, e, next) => serveScreenCall(e.command) ?? next(e),
-  );
+  ownScreenCalls(on);
   if (wants("tool.check"))
     on("tool.check", { tool: ["Bash", "Monitor"] }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
   if (wants("agent.offer"))

@@ -43,6 +43,16 @@ const reporting = (argv: ReadonlyArray<string>, mark: string): ReadonlyArray<str
   ...argv,
 ];
 
+/** Where checks run: in the user's sandbox when it is on. If the settings cannot be read, they run there or not at all. */
+export const checkShellOf = (host: HostCalls): Effect.Effect<Shell["Type"]> =>
+  attempt(host.settings.read).pipe(
+    Effect.match({
+      onSuccess: ({ sandbox }) => (sandbox as { enabled?: unknown } | undefined)?.enabled === true,
+      onFailure: () => true,
+    }),
+    Effect.map((isOn) => shellOf(host, { sandbox: isOn || undefined, endsAtExit: true })),
+  );
+
 /**
  * Streams the child, because the host's one-shot call keeps only the start of a long output, gives none after a
  * timeout, reports a signal as exit code 1 and stops at ten minutes. The host ends the child on Esc.
@@ -77,6 +87,6 @@ export const shellOf = (host: HostCalls, { sandbox, endsAtExit }: ShellOptions =
         Effect.timeoutOption(timeoutMs),
       );
       const end = Option.getOrElse(ended, (): ShellEnd => ({ kind: "timed-out" }));
-      return { end, stdout: kept.stdout.read(), stderr: kept.stderr.read().replace(report, "") };
+      return { end, stdout: kept.stdout.read(), stderr: kept.stderr.read().replace(report, ""), isSandboxed: sandbox };
     }).pipe(Effect.catchAll((error) => startErrorOf(request, error, host))),
 });

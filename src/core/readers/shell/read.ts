@@ -82,7 +82,7 @@ class Scanner {
       }
       step.end = this.at;
     }
-    return this.ended(steps, step, closer === undefined && this.documents.length === 0);
+    return this.ended(steps, step, closer === undefined && this.documents.length === 0 && !this.isComparing(step));
   }
 
   private isComparing(step: Step | undefined): boolean {

@@ -1,0 +1,47 @@
+import * as Effect from "effect/Effect";
+import type { Agent, Turn } from "../../ports/agent.ts";
+import { type Shell, ShellError } from "../../ports/shell.ts";
+import { type Guarded, OUTSIDE_HINT } from "../agent-cli/guards.ts";
+import type { CodexStart } from "../codex-hooks/hook-list.ts";
+import { sandboxedShellOf } from "../codex-hooks/sandbox.ts";
+import { findShellHooks, makeCodexScreen } from "../codex-hooks/screen.ts";
+import { isReadOnly } from "../transcript/codex-turn.ts";
+import { findLatestTurn } from "./rollout.ts";
+
+/** Codex's event stream holds each output as it was before a hook blocked it. */
+const withoutResults = (turn: Turn): Turn => ({
+  ...turn,
+  messages: turn.messages.map((it) => ({
+    ...it,
+    toolCalls: it.toolCalls.map((call) => (call.result ? { ...call, result: "(not shown)" } : call)),
+  })),
+});
+
+/** An agent that could write may have changed what a check runs, so the check gets the sandbox that its last turn had. */
+export const guardCodex = (agent: Agent["Type"], start: CodexStart, outside: Shell["Type"]): Effect.Effect<Guarded> =>
+  Effect.gen(function* () {
+    const resultHooks = yield* Effect.cached(findShellHooks(start, "PostToolUse"));
+    let shell: Effect.Effect<Shell["Type"], ShellError> = Effect.succeed(outside);
+    const shellAfter = ({ thread }: Turn) =>
+      Effect.mapBoth(findLatestTurn(start.env, thread?.id), {
+        onSuccess: (it) =>
+          isReadOnly(it) || it.permission_profile.type === "disabled" ? outside : sandboxedShellOf(outside, it),
+        onFailure: ({ message }) => new ShellError({ reason: "not-started", message: `${message}; ${OUTSIDE_HINT}` }),
+      });
+
+    return {
+      agent: {
+        ...agent,
+        turn: (request) =>
+          Effect.gen(function* () {
+            const ended = yield* Effect.either(agent.turn(request));
+            shell = yield* Effect.cached(shellAfter(ended._tag === "Right" ? ended.right : ended.left.partial));
+            const turn = yield* ended;
+            const hasResults = turn.messages.some(({ toolCalls }) => toolCalls.length > 0);
+            return hasResults && (yield* resultHooks)?.length !== 0 ? withoutResults(turn) : turn;
+          }),
+      },
+      checkShell: { run: (request) => Effect.suspend(() => Effect.flatMap(shell, ({ run }) => run(request))) },
+      screen: yield* makeCodexScreen(start),
+    };
+  });

@@ -1,0 +1,87 @@
+import { randomUUID } from "node:crypto";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import * as Layer from "effect/Layer";
+import { quote } from "../../core/readers/shell/quote.ts";
+import { Screen } from "../../ports/screen.ts";
+import { isSuccess } from "../../ports/shell.ts";
+import { runChild } from "../node/child.ts";
+import { objectOf, parseJsonObject } from "../node/json-file.ts";
+import { type CodexHook, type CodexStart, listAllCodexHooks } from "./hook-list.ts";
+
+type ToolEvent = "PreToolUse" | "PostToolUse";
+
+const hearsShell = ({ matcher }: CodexHook): boolean =>
+  Either.getOrElse(
+    Either.try(() => new RegExp(matcher ?? "").test("Bash")),
+    () => true,
+  );
+
+const isTrusted = ({ trustStatus }: CodexHook): boolean => /^(?:trusted|managed)$/.test(trustStatus);
+
+/** The hooks that Codex would run around a shell command. `undefined` when it does not say. */
+export const findShellHooks = (
+  start: CodexStart,
+  event: ToolEvent,
+): Effect.Effect<ReadonlyArray<CodexHook> | undefined> =>
+  Effect.map(listAllCodexHooks(start), (hooks) =>
+    hooks?.filter(
+      (hook) =>
+        hook.eventName.toLowerCase() === event.toLowerCase() &&
+        hook.enabled &&
+        hearsShell(hook) &&
+        (isTrusted(hook) || start.args?.includes("--dangerously-bypass-hook-trust")),
+    ),
+  );
+
+/** A hook lets a call by when it exits 0 and neither refuses nor rewrites it. We run none that the user has not trusted. */
+const letsBy = (hook: CodexHook, { cwd, env }: CodexStart, input: object): Effect.Effect<boolean> =>
+  !hook.command || !isTrusted(hook)
+    ? Effect.succeed(false)
+    : runChild({
+        argv: [env.SHELL ?? "sh", "-lc", hook.command],
+        ...{ cwd, env, stdin: JSON.stringify(input), timeoutMs: (hook.timeoutSec ?? 600) * 1000 },
+      }).pipe(
+        Effect.map((result) => {
+          const said = Either.getOrElse(parseJsonObject(result.stdout), () => objectOf({}));
+          const { permissionDecision = "allow", updatedInput, updatedToolOutput } = objectOf(said.hookSpecificOutput);
+          const objects = said.decision === "block" || said.continue === false || permissionDecision !== "allow";
+          return isSuccess(result) && !objects && !updatedInput && !updatedToolOutput;
+        }),
+        Effect.orElseSucceed(() => false),
+      );
+
+/**
+ * Codex cannot be asked to run its hooks, so we run them as it would. It reads a file with a shell command. Its hooks can
+ * block a result and cannot edit one, so a text passes whole or not at all.
+ */
+export const makeCodexScreen = (start: CodexStart): Effect.Effect<Screen["Type"]> =>
+  Effect.gen(function* () {
+    const findHooks = yield* Effect.cachedFunction((event: ToolEvent) => findShellHooks(start, event));
+    const passes = (event: ToolEvent, command: string, more: object = {}) =>
+      Effect.flatMap(findHooks(event), (hooks) => {
+        const ids = {
+          session_id: randomUUID(),
+          turn_id: randomUUID(),
+          tool_use_id: randomUUID(),
+          transcript_path: null,
+        };
+        const call = { hook_event_name: event, tool_name: "Bash", tool_input: { command }, ...more };
+        const input = { ...ids, cwd: start.cwd ?? process.cwd(), model: "", permission_mode: "default", ...call };
+        return hooks ? Effect.every(hooks, (hook) => letsBy(hook, start, input)) : Effect.succeed(false);
+      });
+    const pass = (output: string, command: string) =>
+      Effect.map(passes("PostToolUse", command, { tool_response: output }), (isOk) => (isOk ? output : undefined));
+    return {
+      pass,
+      passFile: (text, path) => {
+        const command = quote(["cat", path]);
+        return Effect.flatMap(passes("PreToolUse", command), (isOk) =>
+          isOk ? pass(text, command) : Effect.succeed(undefined),
+        );
+      },
+    };
+  });
+
+/** For a hook or an MCP server, which Codex starts in the thread's folder. */
+export const layer: Layer.Layer<Screen> = Layer.effect(Screen, makeCodexScreen({ env: process.env }));

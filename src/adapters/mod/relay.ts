@@ -1,0 +1,49 @@
+// A second, small plugin. `trimtab run` has no host of its own between turns, so it starts one with this plugin and no
+// prompt, and has it run checks in the user's sandbox and show text to the user's hooks. No model is called.
+
+import type { On } from "claude-code";
+import * as Effect from "effect/Effect";
+import * as FiberRef from "effect/FiberRef";
+import { reasonOf } from "../../core/domain/fail-open.ts";
+import type { RelayAnswer, RelayCall } from "../claude-cli/relay-call.ts";
+import { debugLoggersOf } from "./debug-log.ts";
+import { ownScreenCalls } from "./hooks/screen-calls.ts";
+import { type HostCalls, hostOf } from "./host.ts";
+import { bystanders } from "./neighbours.ts";
+import { screenOf } from "./ports/screen.ts";
+import { checkShellOf } from "./ports/shell.ts";
+
+/** The longest that the host lets a request wait. */
+const WAIT_MS = 600_000;
+/** `session.append`, and the wildcards that take it in: `*`, `session.*`, `!tool.call`. */
+const HEARS_RESULTS = /^(?:session\.append$|(?:session\.)?\*|!)/;
+
+const serve = (host: HostCalls, call: RelayCall): Effect.Effect<unknown, { readonly message: string }> => {
+  if (call.kind === "run") return Effect.flatMap(checkShellOf(host), ({ run }) => run(call.request));
+  return screenOf(host)[call.kind](call.text, call.about);
+};
+
+export function register(on: On): void {
+  ownScreenCalls(on);
+  on("plugin.register", (_$, e, next) => {
+    if (!e.uses.events.some((event) => HEARS_RESULTS.test(event))) bystanders.add(e.name);
+    return next(e);
+  });
+  on("session.start", async ($, e, next) => {
+    const started = await next(e);
+    const socketPath = await $.env.get("TRIMTAB_RELAY");
+    await $.env.set("TRIMTAB_RELAY", undefined);
+    const host = hostOf($, next.signal);
+    // Each request carries the last call's answer, and is answered with the next call.
+    for (let answer: RelayAnswer = {}; socketPath !== undefined; ) {
+      const body = JSON.stringify(answer);
+      const { text } = await $.http.fetch("http://relay/", { method: "POST", body, socketPath, timeoutMs: WAIT_MS });
+      answer = await serve(host, JSON.parse(text)).pipe(
+        Effect.matchCause({ onSuccess: (value) => ({ value }), onFailure: (cause) => ({ error: reasonOf(cause) }) }),
+        Effect.locally(FiberRef.currentLoggers, debugLoggersOf(host)),
+        Effect.runPromise,
+      );
+    }
+    return started;
+  });
+}
