@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { openTranscript } from "../../src/adapters/transcript/session.ts";
 import { tableOf } from "../../src/cli/views/table.ts";
@@ -12,10 +12,9 @@ const ROOMS = [12_000, 4_000];
 
 const medianOf = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-export async function bench() {
-  const folder = process.env.TRIMTAB_THREADS;
-  if (!folder)
-    return console.log("Set TRIMTAB_THREADS to a folder of transcripts, to see how many of their prompts fit.");
+export async function bench(given?: string) {
+  if (given === undefined) return console.log("To see how many real prompts fit: npm run bench -- words FOLDER");
+  const folder = resolve(process.env.INIT_CWD ?? ".", given);
   const threads: Array<ReadonlyArray<string>> = [];
   for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((it) => it.endsWith(".jsonl"))) {
     const messages = await Effect.runPromise(Effect.flatMap(openTranscript(join(folder, name)), (it) => it.messages));

@@ -113,16 +113,33 @@ it("forgets a goal's failing check once the agent has seen it pass, or the goal 
 });
 
 it("reports no failure of the agent's that a goal's check has since seen pass", async () => {
-  const script = inOrder([
-    callTool("Bash", { command: "./check.sh" }),
-    callTool("Bash", { command: "echo true > check.sh" }),
-  ]);
-  const world = await makeWorld({ files, script });
+  const steps = () =>
+    inOrder([callTool("Bash", { command: "./check.sh" }), callTool("Bash", { command: "echo true > check.sh" })]);
+  let script = steps();
+  const world = await makeWorld({ files, script: (request) => script(request) });
   expect((await world.claude("/goal `./check.sh` passes", { allow })).stdout).toContain("goal met");
   for (const { stdout } of [await world.claude("/handoff", { args: ["-c"] }), await world.trimtab(["handoff"])]) {
     expect(stdout).toContain("## Task\n/goal `./check.sh` passes");
     expect(stdout).not.toMatch(/failing check|expected 3 rows/);
   }
+
+  await world.write(files);
+  script = steps();
+  await world.trimtab([
+    "run",
+    "--agent",
+    "claude",
+    "--allow",
+    "Bash",
+    "--check",
+    "./check.sh",
+    "--",
+    "Mend the check.",
+  ]);
+  expect(lastSent(world)).toMatch(/Mend the check[\s\S]*expected 3 rows/);
+  const { stdout } = await world.trimtab(["handoff"]);
+  expect(stdout).toContain("\nMend the check.\n");
+  expect(stdout).not.toMatch(/failing check|expected 3 rows/);
 });
 
 it("drops the note of a thread that began in a subfolder, from there or from the root", async () => {

@@ -50,7 +50,7 @@ export const LAYOUTS: Readonly<Record<keyof typeof STATE, Layout>> = {
   prices: { levels: [], holds: (json) => Object.values(json).every(isPrice) },
   // UUID.a1B2c3, and the same with .output
   spool: { levels: [named(`${UUID}\\.\\w{6}(?:\\.output)?`)] },
-  threads: { levels: [/\.json$/], holds: recordWith("pins", "refusals") },
+  threads: { levels: [/\.json$/], holds: (json) => recordWith("pins", json.version === 1 ? "refusals" : "said")(json) },
 };
 
 /** Whether a file's text is what the layout says. One that is empty could be anybody's. */

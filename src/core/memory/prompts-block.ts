@@ -3,6 +3,7 @@ import { inertOf, linesOf, type Said, within } from "../readers/request/said.ts"
 import guessedIntro from "./guessed-intro.md";
 import type { PinLists } from "./pin-list.ts";
 import intro from "./prompts-intro.md";
+import reading from "./prompts-reading.md";
 import forSubagent from "./prompts-subagent.md";
 
 const TAG = "trimtab-prompts";
@@ -26,7 +27,7 @@ export const promptsBlockOf = (
 ): string | undefined => {
   const prompts = linesOf(within(said, maxChars));
   const lines = [...guessedLinesOf(guessed, prompts.join("\n")), ...prompts];
-  const opening = isForSubagent ? `${intro.trim()} ${forSubagent.trim()}` : intro.trim();
+  const opening = [intro, ...(isForSubagent ? [forSubagent] : []), reading].map((text) => text.trim()).join(" ");
   return lines.length === 0 ? undefined : [`<${TAG}>`, opening, ...lines, `</${TAG}>`].join("\n");
 };
 

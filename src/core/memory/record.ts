@@ -4,6 +4,7 @@ import { redact } from "../readers/secrets/redact.ts";
 import { type Chain, type ChainTurn, endOf, saidOf } from "./chain.ts";
 import { type ChangedFile, changeLineOf } from "./changed-files.ts";
 import { guessedLinesOf } from "./prompts-block.ts";
+import reading from "./prompts-reading.md";
 import intro from "./record-intro.md";
 
 /** A record at every limit is about 6,000 tokens, and a usual one is under 1,000. */
@@ -62,7 +63,7 @@ export const recordOf = (chain: Chain, changed: ReadonlyArray<ChangedFile> = [])
   const files = fitting(changed.map(changeLineOf), BUDGET.fileChars);
   const more = files.length < changed.length ? [`(${changed.length - files.length} more files left out)`] : [];
   const body = [
-    intro.trim(),
+    `${intro.trim()} ${reading.trim()}`,
     ...sectionOf("Fragments", guessedLinesOf(guessed, story.join("\n"))),
     ...sectionOf("Turns", story),
     ...sectionOf("Files changed since the last commit", [...files, ...more].map(inertOf)),

@@ -4,12 +4,15 @@ import { Agent, type AgentError } from "../../ports/agent.ts";
 import type { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
 import type { Screen } from "../../ports/screen.ts";
+import { Session } from "../../ports/session.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { NO_BILL } from "../domain/bill.ts";
 import { openingPromptOf } from "../goal/prompts.ts";
 import type { Goal } from "../goal/state.ts";
 import { withoutFalseStart, withTurn } from "../memory/chain.ts";
 import { saveChain } from "../memory/chain-file.ts";
+import { keepChecks } from "../thread/checks.ts";
+import * as Facts from "../thread/facts.ts";
 import { driveGoal } from "./goal-driver.ts";
 import { type Outgoing, outgoingOf } from "./outgoing.ts";
 import { takePatientTurn } from "./patient-turn.ts";
@@ -45,6 +48,18 @@ const keepOwnAnswer = ({ request, tally }: Running, answer: string) =>
     yield* saveChain(chainKey, chain);
   });
 
+/** The checks ran outside the agent's thread, whose record must know of them for a later handoff note. */
+const tellThread = ({ request, tally }: Running, goal: Goal) =>
+  Effect.gen(function* () {
+    const threadId = (yield* tally).chain.thread?.id;
+    if (threadId === undefined) return;
+    const session: Session["Type"] = {
+      identity: Effect.succeed({ threadId, project: request.cwd }),
+      messages: Effect.succeed([{ role: "user", text: request.brief?.text ?? request.prompt, toolCalls: [] }]),
+    };
+    yield* keepChecks(goal).pipe(Effect.provideService(Session, session), Effect.provide(Facts.layer));
+  });
+
 /** Carries one request through the agent, on its chain: one turn, or as many as its goal takes. */
 export const run = (given: RunRequest): Effect.Effect<RunReport, never, TurnPorts | Model | Permission | Screen> =>
   Effect.gen(function* () {
@@ -61,7 +76,7 @@ export const run = (given: RunRequest): Effect.Effect<RunReport, never, TurnPort
 
     const text = brief?.text ?? prompt;
     const end = plan
-      ? yield* driveGoal(running, plan, text)
+      ? yield* Effect.tap(driveGoal(running, plan, text), ({ goal }) => tellThread(running, goal))
       : yield* Effect.match(takePatientTurn(running, { text }), {
           onSuccess: () => ({}),
           onFailure: (error) => ({ error }),

@@ -109,6 +109,10 @@ it("purges all that the first release stored", async () => {
   expect(await afterPurge(OURS)).toEqual([]);
 });
 
+it("purges a thread's record of version 2", async () => {
+  expect(await afterPurge({ [`threads/${UUID}.json`]: sample("thread-v2.json") })).toEqual([]);
+});
+
 it("keeps another program's files, even in folders and under names that trimtab uses too", async () => {
   const others = {
     "captures/packets.jsonl": "{}",
