@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import { sizeOf } from "../../../core/domain/bill.ts";
 import { jsonOfLine } from "../../../core/domain/json-line.ts";
 import type { ApiReply } from "../../../core/domain/transcript-event.ts";
+import { unreportedOf } from "../../../core/ledger/unreported.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { MODEL_CALLS_FILE, makeModelCallReader } from "../../transcript/claude-calls.ts";
 import { usageOfAnthropic } from "../../wire/anthropic-usage.ts";
@@ -30,19 +31,12 @@ const record = ({ model, usage, hourCacheWrite }: Pick<ApiReply, "model" | "usag
     ledger.record({ kind: "turn", agent: "claude", model, usage, hourCacheWrite, step: 0, by: "compaction" }),
   );
 
-const unrecordedOf = (calls: string, { sinceMs, recorded }: Unsettled): ReadonlyArray<ApiReply> => {
+const repliesIn = (calls: string): ReadonlyArray<ApiReply> => {
   const read = makeModelCallReader();
-  const unmatched = [...recorded];
   return calls
     .split("\n")
     .flatMap((line) => read(jsonOfLine(line)) ?? [])
-    .filter((event) => event.kind === "reply")
-    .filter(({ purpose, at, usage }) => {
-      if (purpose !== "compaction" || at < sinceMs) return false;
-      const match = unmatched.indexOf(sizeOf(usage));
-      if (match >= 0) unmatched.splice(match, 1);
-      return match < 0 && sizeOf(usage) > 0;
-    });
+    .filter((event) => event.kind === "reply");
 };
 
 /**
@@ -88,7 +82,7 @@ export const makeCompactionMeter = (): CompactionMeter => {
     settledMs = yield* Clock.currentTimeMillis;
     if (due === undefined) return;
     const calls = yield* callHost(async ({ fs }) => ((await fs.exists(due.callsFile)) ? fs.read(due.callsFile) : ""));
-    yield* Effect.forEach(unrecordedOf(calls, due), record);
+    yield* Effect.forEach(unreportedOf(repliesIn(calls), due.sinceMs, due.recorded), record);
   });
 
   return { hook, onAppend, settle };
