@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
@@ -75,6 +75,7 @@ it("prunes a cold thread once, and holds its prefix and its pointers through res
   await world.claude("Go on.", { args: ["-c"] });
   const pruned = lastOf(world);
   const [input, image, ...results] = pointersIn(pruned);
+  expect(input).toContain(`${world.state}/pruned/`);
   expect(readFileSync(input, "utf8")).toBe(written);
   expect(readFileSync(image, "base64")).toBe(PIXEL);
   expect(results.map((path) => readFileSync(path, "utf8"))).toEqual(resultsOf(before).slice(3, -10));
@@ -83,7 +84,7 @@ it("prunes a cold thread once, and holds its prefix and its pointers through res
 
   await world.claude("With other options.", { args: ["-c"], plugin: { prune: "max" } });
   await world.claude("With pruning off.", { args: ["-c"], plugin: { prune: "off" } });
-  const pointer = /\[trimtab pruned this input[^\]]+\]/.exec(pruned.text)[0];
+  const pointer = /\[trimtab pruned input[^\]]+\]/.exec(pruned.text)[0];
   replies.push(callTool("Write", { file_path: "copy.ts", content: `// moved\n${pointer}` }), read(results[0]));
   await world.claude("In a fork.", { args: ["-c", "--fork-session"], allow: ["Write"] });
   expect(world.exists("copy.ts")).toBe(false);
@@ -93,7 +94,7 @@ it("prunes a cold thread once, and holds its prefix and its pointers through res
   ]);
 
   // The host removes the parent in time, and the fork lives on.
-  rmSync(dirname(input), { recursive: true });
+  rmSync(realpathSync(dirname(input)), { recursive: true });
   replies.push(read(results[1]), read(image));
   await world.claude("Later.", { args: ["-c"] });
   expect(resultsOf(lastOf(world)).slice(-2)).toEqual([resultsOf(before)[4], expect.stringContaining(PIXEL)]);

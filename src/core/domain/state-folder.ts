@@ -31,6 +31,7 @@ export const STATE = {
   outputIndex: "output-index",
   outputs: "outputs",
   prices: "prices.json",
+  pruned: "pruned",
   spool: "spool",
   threads: "threads",
 } as const;

@@ -48,6 +48,8 @@ export const LAYOUTS: Readonly<Record<keyof typeof STATE, Layout>> = {
   // trimtab-b04d77e310.txt
   outputs: { levels: [/^trimtab-[\da-f]+\.txt$/] },
   prices: { levels: [], holds: (json) => Object.values(json).every(isPrice) },
+  // 4d77e310, a link to a thread's folder, which stays
+  pruned: { levels: [/^[\da-f]{8}$/] },
   // UUID.a1B2c3, and the same with .output
   spool: { levels: [named(`${UUID}\\.\\w{6}(?:\\.output)?`)] },
   threads: { levels: [/\.json$/], holds: (json) => recordWith("pins", json.version === 1 ? "refusals" : "said")(json) },

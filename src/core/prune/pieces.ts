@@ -8,8 +8,8 @@ export interface Call {
   readonly input: unknown;
 }
 
-/** A pointer with its path is about 170 characters, and dense in tokens. Below this it would save next to nothing. */
-export const MIN_PIECE_CHARS = 400;
+/** A pointer with its path is about 110 characters, and dense in tokens. Below this it would save next to nothing. */
+export const MIN_PIECE_CHARS = 250;
 
 /** A full-size image is about 1,500 tokens. */
 export const IMAGE_CHARS = 6000;
@@ -78,7 +78,7 @@ export const resultPieceOf = (call: Call, text: string, isFailure: boolean, id: 
   label: labelOf(call),
   isKept: KEPT_TOOLS.has(call.tool),
   isFailure,
-  follows: text.length < MIN_PIECE_CHARS / 2 ? undefined : followedNameOf(call),
+  follows: text.length < MIN_PIECE_CHARS ? undefined : followedNameOf(call),
   ...leaningOf(text),
 });
 

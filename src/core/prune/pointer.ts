@@ -9,7 +9,7 @@ export const fileNameOf = ({ id, text = id, extension = "txt" }: Pick<Piece, "id
 
 /** The call stands beside its pointer, so the pointer need not name it. */
 export const cutOf = ({ id, kind, chars }: Piece, path: string): Cut => {
-  const what = kind === "image" ? "an image" : `this ${kind}, ${countOf(chars)} characters`;
+  const what = kind === "image" ? kind : `${kind}, ${countOf(chars)} chars`;
   return { id, chars, path, pointer: `[trimtab pruned ${what}: ${path}]` };
 };
 
@@ -29,8 +29,8 @@ export const leaningOf = (text: string): Pick<Piece, "leansOn" | "wholeAt"> => {
 };
 
 // A model may imitate a pointer as well as copy one, so the opening is enough.
-// [trimtab pruned this input, 4,210 characters    [trimtab pruned an image: /    [trimtab: 38 lines as above
-const POINTER = /\[trimtab(?: pruned (?:this \w+, \d|an image: \/)|: \d+ lines as above)/;
+// [trimtab pruned input, 4,210 chars    [trimtab pruned image: /    [trimtab: 38 lines as above
+const POINTER = /\[trimtab(?: pruned (?:\w+, \d|image: \/)|: \d+ lines as above)/;
 
 /** Why a call must not run, if its input holds a pointer where the text itself belongs. */
 export const pointerRefusalOf = (input: unknown): string | undefined =>

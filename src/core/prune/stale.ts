@@ -3,7 +3,7 @@ import { MIN_PIECE_CHARS } from "./pieces.ts";
 import { keptResultsOf, secondReadsOf } from "./second-reads.ts";
 
 /** What a pointer is taken to cost before its path is known. */
-const POINTER_CHARS = 170;
+const POINTER_CHARS = 110;
 
 /** A call's ids and framing, and its result's, stay for good, and are rewritten too: about 70 tokens. */
 const FRAME_CHARS = 200;

@@ -61,7 +61,7 @@ describe("what a batch replaces", () => {
       wordsOf(long.length, long),
       { kind: "image", id: "pasted", chars: IMAGE_CHARS, extension: "png" },
       ...stepOf("old"),
-      ...stepOf("short", { chars: 300 }),
+      ...stepOf("short", { chars: 200 }),
       ...stepOf("edit", {
         tool: "MultiEdit",
         input: { file_path: "a", edits: [{ old_string: "a", new_string: long }] },
@@ -119,11 +119,7 @@ describe("self-correction", () => {
 it("refuses a call that holds a pointer, copied or imitated, and no call that follows one", () => {
   const image = { kind: "image", id: "i", chars: IMAGE_CHARS, extension: "png" };
   const { cuts } = batchAt([image, ...stepOf("w", { input: { content: "y".repeat(900) } }), ...stepsOf(0, 10)]);
-  const held = [
-    ...cuts.map(({ pointer }) => pointer),
-    gapOf(12, "Read a.ts"),
-    "[trimtab pruned this input, 12 characters]",
-  ];
+  const held = [...cuts.map(({ pointer }) => pointer), gapOf(12, "Read a.ts"), "[trimtab pruned input, 12 chars]"];
   expect(cuts).toHaveLength(3);
   for (const text of held) expect(pointerRefusalOf({ edits: [{ new_string: `a\n${text}\nb` }] })).toMatch(/not run/);
   expect(pointerRefusalOf({ file_path: cuts[0].path })).toBeUndefined();

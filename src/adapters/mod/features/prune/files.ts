@@ -56,14 +56,14 @@ export const prunedTextOf = (sent: Sent | undefined, path: string): string | und
     ?.text;
 
 /**
- * Where to read a pointer's file. A fork's pointers name its parent's folder, which the host may have removed, or which
+ * Where to read a pointer's file: in the thread's own folder, where it needs no permission. A fork's pointers name its parent's folder, which the host may have removed, or which
  * lies in another project. The transcript still has the text, so the thread gets a copy of its own.
  */
 export const reachableOf = (path: string, text: string | undefined): Effect.Effect<string, never, Host> =>
   callHost(async (host) => {
     const own = `${await folderOf(host)}/${savedNameIn(path)}`;
     if (await host.fs.exists(own)) return own;
-    if (text === undefined) return path;
+    if (text === undefined) return (await host.fs.stat(path, { resolve: true })).realPath ?? path;
     await write(host, own, text);
     return own;
   }).pipe(failOpen("a pointer's file was not restored", Effect.succeed(path)));

@@ -7,12 +7,14 @@ import { isEdited } from "../../../../core/prune/in-force.ts";
 import { KEPT_RESULTS } from "../../../../core/prune/second-reads.ts";
 import { type RequestMemory, type SentRequest, sendRequest } from "../../../../core/thread/request.ts";
 import { Originals } from "../../../../ports/originals.ts";
+import { Store } from "../../../../ports/store.ts";
 import { usageOfAnthropic } from "../../../wire/anthropic-usage.ts";
 import { messagesRequestOf } from "../../../wire/messages-history.ts";
 import type { Hook, Hooks } from "../../feature.ts";
 import { callHost, Host } from "../../host.ts";
-import { inheritFiles, originalsOf } from "./files.ts";
+import { inheritFiles } from "./files.ts";
 import type { Loops, Sent } from "./loops.ts";
+import { batchOriginalsOf } from "./short-path.ts";
 import { situationOf } from "./situation.ts";
 import type { Summons } from "./summary.ts";
 
@@ -91,7 +93,7 @@ export const requestHooksOf = ({ loops, summons, modeNow, onSent }: RequestOptio
           return next({ ...event, init: { ...event.init, body: edited } });
         },
         verdictOf: (answer) => (answer.value ? verdictOf(answer.value) : "failed"),
-      }).pipe(Effect.provideService(Originals, originalsOf(yield* Host)));
+      }).pipe(Effect.provideService(Originals, batchOriginalsOf(yield* Host, yield* Store)));
       loop.models = [...new Set(loop.models).add(model)];
       yield* onSent(result);
       return result.answer;

@@ -18,7 +18,8 @@ import type { Summons } from "./summary.ts";
 const MAX_WAITING_CALLS = 64;
 
 // /home/user/.claude/projects/app/0a1b/tool-results/trimtab-0123456789.txt
-const SAVED_FILE = /\/tool-results\/trimtab-[\da-f]{10}\.[a-z]{3,4}$/;
+// /home/user/.local/state/trimtab/pruned/0a1b2c3d/trimtab-0123456789.png
+const SAVED_FILE = /\/(?:tool-results|pruned\/[\da-f]{8})\/trimtab-[\da-f]{10}\.[a-z]{3,4}$/;
 
 interface Waiting extends Call {
   /** The text that the call reads back in full, having followed a pointer. */
