@@ -2,10 +2,13 @@ import { callTool } from "../../src/adapters/scripted/script.ts";
 import { tableOf } from "../../src/cli/views/table.ts";
 import { countOf } from "../../src/core/domain/count.ts";
 import { compress } from "../../src/core/readers/output/compress.ts";
-import { replacementOf } from "../../src/core/readers/output/host-cut.ts";
+import { claudeViewOf, replacementOf } from "../../src/core/readers/output/host-cut.ts";
 import { groupsOf } from "../../src/core/readers/output/line.ts";
+import { MAX_CHARS, MAX_LINES } from "../../src/core/readers/output/verbatim.ts";
+import { CLI_FILE } from "../support/cli-file.ts";
 import { inOrder } from "../support/in-order.ts";
 import { openWorld } from "../support/open-world.ts";
+import { comparePeers } from "../support/peers.ts";
 import { type Case, caseOf, casesOf, lostFrom, SETS } from "../support/preservation.ts";
 
 // As long as the path that the plugin names in its closing note.
@@ -18,11 +21,9 @@ const ends = (text: string, chars: number) =>
 
 /** Claude Code's rules for a Bash result, applied here rather than run. */
 const hostOf = ({ output, exitCode }: Case) => {
-  if (exitCode !== 0 && output.length > 10_000) {
-    return { text: ends(output.slice(0, 30_000), 10_000), view: { kind: "excerpt", chars: 10_000 } as const };
-  }
-  if (output.length <= 30_000) return { text: output, view: { kind: "whole" } as const };
-  return { text: `${savedAt}\n${output.slice(0, 2_000)}`, view: { kind: "preview", chars: 2_000 } as const };
+  const view = claudeViewOf(output, exitCode);
+  if (view.kind === "excerpt") return { text: ends(output.slice(0, 30_000), view.chars), view };
+  return { text: view.kind === "preview" ? `${savedAt}\n${output.slice(0, view.chars)}` : output, view };
 };
 
 const scoreOf = (recorded: Case) => {
@@ -90,6 +91,28 @@ const scaling = () => {
   console.log(`\n${tableOf([["processor time", "1 MB, ms", "10 MB, ms", "ratio"], ...rows], "lrrr")}`);
 };
 
+/** The command's own peak, at its limits of size and of lines. */
+const memory = async () => {
+  const linesOf = (lineOf: (at: number) => string) =>
+    Array.from({ length: MAX_LINES - 1 }, (_, at) => lineOf(at).padEnd(40, "x")).join("\n");
+  const samples = [
+    ["one-letter lines", "make", filled("a\n", MAX_CHARS)],
+    ["distinct errors", "make", linesOf((at) => `10:00:00 ERROR ✗ order ${at} was lost `)],
+    ["matches", "grep -rn x .", linesOf((at) => `src/deep/${at >> 3}.js:${at}:`)],
+  ];
+  const peak = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  const world = await openWorld();
+  const rows = [];
+  for (const [name, command, text] of samples) {
+    await world.write({ input: Buffer.from(text).subarray(0, MAX_CHARS).toString().replace("\uFFFD", "") });
+    const argv = [process.execPath, "--import", peak, CLI_FILE, "compress", "--command", command];
+    const { stderr } = await world.run(["sh", "-c", '"$@" <input >/dev/null', "sh", ...argv]);
+    rows.push([name, (Number(stderr.trim().split("\n").at(-1)) / 1024).toFixed(0)]);
+  }
+  await world.close();
+  console.log(`\n${tableOf([["16 MiB of", "peak memory, MB"], ...rows], "lr")}`);
+};
+
 const realHost = async () => {
   const pytest = caseOf("corpus/pytest-verbose");
   const files = {
@@ -120,6 +143,8 @@ const realHost = async () => {
 
 export async function bench() {
   preservation();
+  await comparePeers(casesOf("corpus"));
   scaling();
+  await memory();
   await realHost();
 }

@@ -7,7 +7,7 @@ export const MIN_CHARS = 1_000;
 export const MAX_CHARS = 16 * 1024 * 1024;
 
 /** Memory goes by the line. */
-export const MAX_LINES = 500_000;
+export const MAX_LINES = 400_000;
 
 const hasTooManyLines = (output: string): boolean => {
   if (output.length <= MAX_LINES) return false;
