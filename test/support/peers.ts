@@ -14,7 +14,9 @@ def shown(case):
     return compress(messages, **json.loads(sys.argv[1])).messages[-1]["content"][0]["content"]
 print(json.dumps([shown(case) for case in json.load(sys.stdin)]))`;
 
-type Run = (argv: string[], stdin?: string) => Promise<string>;
+const CASE_TIMEOUT_MS = 20_000;
+
+type Run = (argv: string[], stdin?: string, timeoutMs?: number) => Promise<string>;
 
 const oneByOne = async (cases: Case[], cut: (recorded: Case) => Promise<string>) => {
   const texts: string[] = [];
@@ -42,9 +44,12 @@ const PEERS = [
     name: "tokenjuice",
     version: ["tokenjuice", "--version"],
     cut: (cases: Case[], run: Run) =>
-      oneByOne(cases, async ({ command, exitCode, output }) => {
+      oneByOne(cases, async ({ name, command, exitCode, output }) => {
         const input = JSON.stringify({ toolName: "exec", command, combinedText: output, exitCode });
-        return JSON.parse(await run(["tokenjuice", "reduce-json"], input)).inlineText;
+        const reply = await run(["tokenjuice", "reduce-json"], input, CASE_TIMEOUT_MS).catch(({ message }) =>
+          console.log(`${name} counts as left whole: ${message.trim()}`),
+        );
+        return reply ? JSON.parse(reply).inlineText : output;
       }),
   },
   headroomOf("headroom-ai", {}),
@@ -54,8 +59,8 @@ const PEERS = [
 /** Sets trimtab beside each peer that is on PATH. They run in an empty HOME, with their requests sent to a closed port. */
 export const comparePeers = async (cases: Case[]) => {
   const world = await openWorld();
-  const run: Run = async (argv, stdin = "") => {
-    const { code, stdout, stderr } = await world.run(argv as [string, ...string[]], { stdin });
+  const run: Run = async (argv, stdin = "", timeoutMs = 150_000) => {
+    const { code, stdout, stderr } = await world.run(argv as [string, ...string[]], { stdin, timeoutMs });
     if (code !== 0) throw new Error(`${argv[0]} ended with ${code}: ${stderr}`);
     return stdout;
   };
