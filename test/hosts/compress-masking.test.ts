@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { callTool } from "../../src/adapters/scripted/script.ts";
+import { callTool, type Script, say } from "../../src/adapters/scripted/script.ts";
 import { inOrder } from "../support/in-order.ts";
 import { caseOf, lostFrom } from "../support/preservation.ts";
 import { makeWorld } from "../support/world.ts";
@@ -79,4 +79,19 @@ it("sends a recovered failure through a plugin's hook on the call", async () => 
     return answer.isError ? answer : { result: mask(answer.result) };
   });`);
   expect((await resultsBehind({ plugin, after: OTHER }))[3]).toContain("error: MASKED was refused");
+});
+
+it("sends a subagent's recovered output through that agent's own hook", async () => {
+  const script: Script = ({ text, parts }) => {
+    if (parts.some(({ kind }) => kind === "tool-result")) return say("Done.");
+    return text.includes("run the tests")
+      ? callTool("Bash", { command: COMMANDS[0] })
+      : callTool("Agent", { description: "tests", prompt: "run the tests", subagent_type: "tester" });
+  };
+  const agents = JSON.stringify({ tester: { description: "Tests.", prompt: "You test.", hooks: hooksOf() } });
+  const world = await makeWorld({ files, script });
+  const options = { allow: ["Bash(./show:*)", "Agent"], plugin: { lean: false }, args: ["--agents", agents] };
+  await world.claude("go", { ...options, env: { SHELL: "/bin/bash" } });
+  const sent = world.requests.map(({ text }) => text).join("");
+  expect([sent.includes(SECRET), sent.includes("error: MASKED was refused")]).toEqual([false, true]);
 });

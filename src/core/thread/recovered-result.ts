@@ -1,5 +1,7 @@
 import * as Effect from "effect/Effect";
 import { Screen } from "../../ports/screen.ts";
+import { intentOf } from "../readers/output/intent.ts";
+import { verbatimOf } from "../readers/output/verbatim.ts";
 import { redact } from "../readers/secrets/redact.ts";
 import type { ArrivingResult } from "./tool-result.ts";
 
@@ -11,7 +13,10 @@ import type { ArrivingResult } from "./tool-result.ts";
 export const screenRecovered = (result: ArrivingResult): Effect.Effect<ArrivingResult | undefined, never, Screen> =>
   Effect.gen(function* () {
     if (result.view.kind === "whole") return result;
-    const passed = yield* (yield* Screen).pass(result.output, result.command ?? "");
+    const { command = "" } = result;
+    // The hooks are not troubled with what will not be cut.
+    if (verbatimOf(result.output, intentOf(command), [])) return undefined;
+    const passed = yield* (yield* Screen).pass(result.output, command);
     if (passed === undefined) return undefined;
     const output = redact(passed);
     // The host's own copy still holds whatever was masked.

@@ -27,7 +27,7 @@ const LAYOUTS = {
   tabs: (cells) => cells.join("\t"),
   psql: (cells) => ` ${cells.map((cell) => `${cell}`.padStart(4)).join(" | ")} `,
   markdown: (cells) => `| ${cells.join(" | ")} |`,
-  // Rows of bare words that differ only in their time are a log, so here each has its number.
+  // Rows with a level that differ only in their time are a log, so here each has its number.
   listing: (cells, row) => [...cells, `#${row}`].map((cell) => `${cell}`.padEnd(6)).join(" "),
 };
 
@@ -81,6 +81,11 @@ it.each([
     (at) => `Collecting host-${at}\nProcessing ./in/${at}.gz\nwriting out/${at}.csv\n`,
   ],
   ["a script's checks in autoconf's words", (at) => `checking disk ${at}... yes\n`],
+  ["events at a time", (at) => `2026-03-02 10:${two(at)}:00 door ${at % 2 ? "open" : "closed"}\n`],
+  ["padded columns", (at) => `2026-03-02 10:${two(at)}:00   north by west   paid   6.50\n`],
+  ["tuples", (at) => `('2026-03-02 10:${two(at)}:00', 'north by west', 6.5)\n`],
+  ["equal rows with an alarming word", () => "error   0   north\n"],
+  ["a script's steps in Ninja's words", (at) => `[${at}/120] Generating the invoice of ${at * 7}\n`],
   ["a list of places", (at) => `found\n  at /usr/lib/libshop.so.${at}\n`],
   ["messages after a time", (at) => `2026-03-02T10:${two(at)}:${two(at * 7)}: ${at % 2}\n`],
 ])("gives back %s byte for byte", (_, rowOf) => {
@@ -156,3 +161,9 @@ it.each(["corpus/grep-flood", "corpus/grep-context", "corpus/grep-crlf", "traps/
     ]);
   },
 );
+
+it.each(["corpus/jest-npm-test", "corpus/mocha-nested"])("takes no ticks ahead of %s for its passing tests", (name) => {
+  const list = "  ✓ migrated orders\n  ✓ migrated users\n";
+  const { text, outcome } = compress({ ...caseOf(name), output: list + caseOf(name).output });
+  expect([outcome, text.slice(0, list.length)]).toEqual(["compressed", list]);
+});

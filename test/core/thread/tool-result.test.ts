@@ -3,10 +3,12 @@ import * as Layer from "effect/Layer";
 import * as Logger from "effect/Logger";
 import { expect, it } from "vitest";
 import { settingsOf } from "../../../src/core/domain/settings.ts";
+import { screenRecovered } from "../../../src/core/thread/recovered-result.ts";
 import { replayedResultOf } from "../../../src/core/thread/replayed-result.ts";
 import { originalsInStateFolder } from "../../../src/core/thread/saved-output.ts";
 import { receiveResult } from "../../../src/core/thread/tool-result.ts";
 import { Originals } from "../../../src/ports/originals.ts";
+import { Screen } from "../../../src/ports/screen.ts";
 import { StoreError } from "../../../src/ports/store.ts";
 import { fakeLedger, memoryStore } from "../../support/fakes.ts";
 import { caseOf, lostFrom } from "../../support/preservation.ts";
@@ -66,4 +68,25 @@ it("reads Grep's result as a search, and another tool's only when it is listed, 
 it("replays a result to the same cut, with nothing saved", () => {
   const bare = (text) => text.replace(/whole output: .*/, "");
   expect(bare(replayedResultOf(bash, settingsOf({}).settings).text)).toBe(bare(receive({}).text));
+});
+
+const KEY = `sk-ant-api03-${"a1B2".repeat(12)}`;
+const long = { ...bash, view: { kind: "preview", chars: 2_000 } as const, savedAt: "/host/copy.txt" };
+const screen = (result, pass) =>
+  Effect.runSync(
+    Effect.provideService(screenRecovered(result), Screen, { pass: (output) => Effect.sync(() => pass(output)) }),
+  );
+
+it("masks and redacts recovered text, and then no longer points to the host's copy", () => {
+  const output = `${cargo.output}heron ${KEY}\n`;
+  const shown = receive(screen({ ...long, output }, (text) => text.replace("heron", "MASKED")));
+  expect([shown.files.size, shown.text.includes("MASKED")]).toEqual([1, true]);
+  expect(shown.text + [...shown.files.values()]).not.toMatch(/heron|a1B2|\/host\//);
+  expect(screen(long, (text) => text)).toBe(long);
+});
+
+it("recovers nothing that the hooks cannot see, and asks them nothing about what they have seen or will not be cut", () => {
+  expect(screen(long, () => undefined)).toBeUndefined();
+  expect(screen(bash, expect.fail)).toBe(bash);
+  expect(screen({ ...long, command: "cat log" }, expect.fail)).toBeUndefined();
 });

@@ -40,6 +40,9 @@ const FORMATS: readonly Format[] = [
   ...[stack, progress, log, repeats],
 ];
 
+/** A tool is known by the start of a line. */
+const SIGNATURE_CHARS = 2_000;
+
 const savedBy = (lines: readonly Line[]): number => {
   let saved = 0;
   for (const line of lines) saved += line.fate === "cut" ? line.raw.length : line.raw.length - line.shown.length;
@@ -54,7 +57,7 @@ export const classify = (lines: readonly Line[], intent: Intent): string[] => {
   for (const format of intent.onlySearches ? [search] : FORMATS) {
     const { name, signature, opens, closes, read } = format;
     // One search of the whole text is far cheaper than one for each line.
-    unclaimed ??= lines.map((line) => (line.fate === "fixed" ? "" : line.text)).join("\n");
+    unclaimed ??= lines.map((line) => (line.fate === "fixed" ? "" : line.text.slice(0, SIGNATURE_CHARS))).join("\n");
     if (signature && !new RegExp(signature.source, "m").test(unclaimed)) continue;
     const from = opens ? lines.findIndex(({ text }) => opens.test(text)) : 0;
     const to = closes ? lines.findLastIndex(({ text }) => closes.test(text)) : -1;

@@ -41,6 +41,16 @@ const FIELDS = /[\t|]|;\S|,(?!\d{3} )\S/;
 /** It has fields, as a table's row has. However like the next row it is, it is wanted. */
 export const isRow = (text: string): boolean => FIELDS.test(text);
 
+// INFO …    [warn] …    error: …    level=debug …
+const LEVEL =
+  /\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL)\b|(?:\[|level=)(?:debug|info|warn|error)|\b(?:debug|info|warn|warning|error):/;
+// waiting for database
+const SENTENCE = /\p{L}{2} \p{L}+ \p{L}{2}/u;
+
+/** A log's entry has a level, or is a sentence. Padding and commas part a table's columns as well as fields do. */
+export const isEntry = (text: string): boolean =>
+  !isRow(text) && (LEVEL.test(text) || (SENTENCE.test(text) && !/\S {2}|, /.test(text)));
+
 /** The first decision about a line stands, so a format never undoes an earlier one's. */
 export const cut = (line: Line | undefined, as: string): void => {
   if (line?.fate !== "open") return;

@@ -5,7 +5,7 @@ import { type Diagnostic, foldSame } from "./same-at.ts";
 
 // a.c:3:1: warning: …   a.ts(3,1): error …   a.ts:3:1 - error …   a.go:3:1: undefined: x   a.py:3: error: …
 const DIAGNOSTIC =
-  /^(?![^:\n]*T\d\d:\d\d:)(?=[^:\n]*(?::\d+[: ]|\d\):|:[\\/]))((?:[A-Z]:)?[^\s:(][^:\n]{0,300}?\.?[A-Za-z+]\w{0,7}(?:\(\d+,\d+\)|:\d+:\d+|:\d+(?=: (?:fatal error|error|warning|note):)))(?::| -) (.+)/;
+  /^(?![^:\n]{0,20}T\d\d:\d\d:)(?=[^:\n]{0,310}(?::\d+[: ]|\d\):|:[\\/]))((?:[A-Z]:)?[^\s:(][^:\n]{0,300}?\.?[A-Za-z+]\w{0,7}(?:\(\d+,\d+\)|:\d+:\d+|:\d+(?=: (?:fatal error|error|warning|note):)))(?::| -) (.+)/;
 const SOURCE = /^ *\d+ \|/;
 const MARKS = /^(?: +\|[\s|^~]*|\s*[~^][\s~^]*)$/;
 const LABEL = /^ +(?:\+\+\+ )?\|/;

@@ -9,6 +9,7 @@ const FAILURE = /^ {2}● (?!Console$)/;
 export const jest: Format = {
   name: "jest",
   signature: new RegExp(`^Test Suites: |${FILE.source}`),
+  opens: FILE,
   closes: /^Ran all test suites/,
   read: (lines) => {
     cutCodeFrames(lines);

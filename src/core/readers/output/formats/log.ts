@@ -1,12 +1,10 @@
 import type { Format } from "../format.ts";
-import { cut, cutRepeat, endOf, groupsOf, isRow, type Line, note } from "../line.ts";
+import { cut, cutRepeat, endOf, groupsOf, isEntry, type Line, note } from "../line.ts";
 
 // 2026-03-02T10:10:00.181Z    2026/03/02 10:10:00,689    10:10:00
 const TIME = /(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?/;
 /** A time that stands further in is a part of the message. */
 const MAX_TIME_COLUMN = 24;
-// ERROR timeout    retrying the upload
-const MESSAGE = /[A-Za-z]{2}\W+[A-Za-z]{2}/;
 
 /** Fewer are quicker to read than to count. */
 const MIN_REPEATS = 5;
@@ -23,7 +21,7 @@ export const log: Format = {
       if (!time || time.index > MAX_TIME_COLUMN) continue;
       const at = line.raw.indexOf(time[0]);
       const said = line.raw.slice(0, at) + line.raw.slice(at + time[0].length);
-      if (isRow(said) || !MESSAGE.test(said)) continue;
+      if (!isEntry(said)) continue;
       // What hangs below an entry, such as its stack trace, is a part of it.
       const end = endOf(lines, index + 1, ({ text }) => /^\s/.test(text) && !TIME.test(text));
       const below = lines.slice(index + 1, end);

@@ -1,6 +1,6 @@
 import { isAlarm } from "../alarm.ts";
 import type { Format } from "../format.ts";
-import { cutRepeat, isRow, type Line, note } from "../line.ts";
+import { cutRepeat, isEntry, type Line, note } from "../line.ts";
 
 /** A shorter repeat is easier to read again than to look up. */
 const MIN_LINES = 3;
@@ -27,7 +27,7 @@ export const repeats: Format = {
       const earlier = lastShown.get(text);
       const period = index - (earlier ?? index);
       let end = index;
-      if (earlier !== undefined && (FRAME.test(text) || (isAlarm(text) && !isRow(text)))) {
+      if (earlier !== undefined && (FRAME.test(text) || (isAlarm(text) && (isEntry(text) || /^\S+: /.test(text))))) {
         while (end < lines.length - 1 && texts[end] === texts[end - period] && lines[end]?.fate !== "fixed") end++;
       }
       const rounds = earlier !== undefined && earlier >= floor ? Math.floor((end - index) / period) : 0;
