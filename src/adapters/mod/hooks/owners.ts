@@ -1,6 +1,7 @@
 import type { EventName, On } from "claude-code";
 import { ATTACHMENT_PASSAGES, DROPPED_AGENTS } from "../../../core/lean/listings.ts";
 import { CUT_TOOLS } from "../../../core/lean/tool-answer.ts";
+import { agentHostOf } from "../agent-host.ts";
 import type { Feature } from "../feature.ts";
 import { hostOf } from "../host.ts";
 import { learnNeighbours } from "../neighbours.ts";
@@ -19,7 +20,9 @@ export function ownEvents(on: On, features: ReadonlyArray<Feature>, run: Dispatc
   if (wants("session.end")) on("session.end", ($, e, next) => run("session.end", hostOf($, next.signal), e, next));
   if (wants("session.append"))
     on("session.append", { door: ["command", "tool-result", "compaction"] }, ($, e, next) =>
-      run("session.append", hostOf($, next.signal), e, next).finally(() => learnNeighbours(e, next.trace)),
+      run("session.append", agentHostOf($, next.signal, e.agentId), e, next).finally(() =>
+        learnNeighbours(e, next.trace),
+      ),
     );
   if (wants("session.compact"))
     on("session.compact", ($, e, next) => run("session.compact", hostOf($, next.signal), e, next));
