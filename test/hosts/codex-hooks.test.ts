@@ -4,8 +4,9 @@ import * as Effect from "effect/Effect";
 import { expect, it } from "vitest";
 import { listCodexHooks } from "../../src/adapters/codex-hooks/trust.ts";
 import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
-import { trustHooks } from "../support/codex-hooks.ts";
+import { tapHooks, trustHooks } from "../support/codex-hooks.ts";
 import { inOrder } from "../support/in-order.ts";
+import { until } from "../support/terminal.ts";
 import { makeWorld, type World } from "../support/world.ts";
 
 const configOf = (world: World) => join(world.home, ".codex/config.toml");
@@ -26,7 +27,7 @@ it("never grants trust, keeps the user's hooks, and undoes to the same text", as
 
   await world.trimtab(["install", "--yes", "--codex"]);
   const listed = await Effect.runPromise(listCodexHooks(world.env));
-  expect(listed?.map(({ trustStatus }) => trustStatus)).toEqual(Array(4).fill("untrusted"));
+  expect(listed?.map(({ trustStatus }) => trustStatus)).toEqual(Array(5).fill("untrusted"));
   await world.run(["codex", "exec", "trimtab goal `false` passes"]);
   expect(world.requests.map(({ text }) => text.includes("<trimtab-goal>"))).toEqual([false]);
 
@@ -50,7 +51,7 @@ it("installs for Codex alone, which doctor accepts", async () => {
   expect((await world.trimtab(["install", "--yes", "--codex"], { env })).stderr).toContain("for Codex alone");
   expect(await world.trimtab(["doctor"], { env })).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/claude is on PATH, but[\s\S]*skips 4 of our hooks until you trust them/),
+    stdout: expect.stringMatching(/claude is on PATH, but[\s\S]*skips 5 of our hooks until you trust them/),
   });
   await world.run(["rm", "-r", join(world.state, "install")]);
   expect(await world.trimtab(["doctor"], { env })).toMatchObject({
@@ -98,6 +99,18 @@ it("pauses a goal without the idle time since Esc, and restates the pins without
   expect(await restated()).not.toContain("Active goal");
   writeFileSync(file, '{"version":2}');
   expect(await restated()).toContain("<typed>Never push to main.</typed>");
+});
+
+it("pauses a goal at Ctrl-C, and answers a resume as one", async () => {
+  const world = await makeWorld({ script: inOrder([{ delayMs: Number.POSITIVE_INFINITY }]) });
+  const said = await tapHooks(world, ["UserPromptSubmit", "Stop", "Interrupt"]);
+  const running = world.run(["sh", "-c", 'echo $$ > ~/pid; exec codex exec "$0"', "trimtab goal `true` passes"]);
+  await until(() => world.requests.length === 1);
+  process.kill(Number(readFileSync(join(world.home, "pid"), "utf8")), "SIGINT");
+  await running;
+  expect(said()).toContain("paused: you interrupted it");
+  await world.run(["codex", "exec", "resume", "--last", "trimtab goal resume"]);
+  expect(said()).toMatch(/goal resumed: run `true`.*\ntrimtab: goal met after 1 turn/);
 });
 
 it("words an unusable state folder as a fault, and gives no verdict", async () => {

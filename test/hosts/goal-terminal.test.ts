@@ -67,6 +67,16 @@ describe.skipIf(lacks("tmux"))("/goal in the terminal", () => {
     await terminal.waitFor("goal met after 1 turn");
   });
 
+  it("shows an example with its backticks, and offers to run a script that was typed without them", async () => {
+    const { terminal, runs } = await open(answers, { fixed: "" });
+    await terminal.type("/goal");
+    await terminal.waitFor("/goal `npm test` passes");
+    await terminal.type("/goal ./check.sh passes");
+    await terminal.answer("1. Yes, run it", "Enter");
+    await terminal.waitFor("goal met after 1 turn: `./check.sh` passed");
+    expect(runs()).toHaveLength(1);
+  });
+
   it("pauses for a message typed during a check, and ends at /goal clear during one", async () => {
     const { terminal, runs, checkStarts, checkDies, converse, retries } = await open(answers, { hold: "" });
     await terminal.type(`/goal ${CHECK}`);

@@ -1,12 +1,18 @@
-import { it } from "vitest";
+import { expect, it } from "vitest";
 import { tapHooks } from "../support/codex-hooks.ts";
 import { TRACES } from "../support/goal-traces.ts";
 import { expectTrace, makeGoalWorld } from "../support/goal-world.ts";
 
 it.for(TRACES)("/goal: $name", async (trace) => {
   const world = await makeGoalWorld(trace);
-  const { stdout } = await world.claude(`/goal ${trace.condition}`, { allow: ["Bash"] });
+  // Shorter than the judge's own limit, so that a hung one which is only left behind shows.
+  const timeoutMs = trace.requests ? undefined : 55_000;
+  const { stdout, code } = await world.claude(`/goal ${trace.condition}`, {
+    allow: ["Bash"],
+    ...(timeoutMs && { timeoutMs }),
+  });
   expectTrace(trace, world, stdout);
+  expect(code).toBe(trace.outcome === "met" ? 0 : 1);
 });
 
 /** Codex tells no hook of a turn that fails, and lets none end a turn under way. */

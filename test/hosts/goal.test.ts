@@ -116,6 +116,7 @@ describe("--max-cost-usd", () => {
       args: ["--model", "claude-opus-5-5"],
     });
     expect(lastLineOf(stdout)).toBe("trimtab: goal not met: over budget: $1.20 spent of $1.00");
+    expect(world.requests).toHaveLength(2);
   });
 
   it("counts the judge, with the ledger off too", async () => {
@@ -130,14 +131,14 @@ describe("--max-cost-usd", () => {
     expect(world.mainRequests()).toHaveLength(1);
   });
 
-  it("does not go on uncapped with a model that has no price", async () => {
+  it("is refused before any turn for a model that has no price", async () => {
     const world = await makeGoalWorld({ turns: [{}] });
     const { stdout } = await world.claude(`/goal ${CHECK} --max-cost-usd 1`, {
       allow,
       args: ["--model", "house-model"],
     });
     expect(lastLineOf(stdout)).toContain("--max-cost-usd cannot be kept, because there is no price for house-model");
-    expect(world.mainRequests()).toHaveLength(1);
+    expect(world.requests).toEqual([]);
   });
 });
 

@@ -117,7 +117,7 @@ it("reports no failure of the agent's that a goal's check has since seen pass", 
     inOrder([callTool("Bash", { command: "./check.sh" }), callTool("Bash", { command: "echo true > check.sh" })]);
   let script = steps();
   const world = await makeWorld({ files, script: (request) => script(request) });
-  expect((await world.claude("/goal `./check.sh` passes", { allow })).stdout).toContain("goal met");
+  expect((await world.claude("/goal `./check.sh` passes --allow-check-edits", { allow })).stdout).toContain("goal met");
   for (const { stdout } of [await world.claude("/handoff", { args: ["-c"] }), await world.trimtab(["handoff"])]) {
     expect(stdout).toContain("## Task\n/goal `./check.sh` passes");
     expect(stdout).not.toMatch(/failing check|expected 3 rows/);
@@ -133,6 +133,7 @@ it("reports no failure of the agent's that a goal's check has since seen pass", 
     "Bash",
     "--check",
     "./check.sh",
+    "--allow-check-edits",
     "--",
     "Mend the check.",
   ]);

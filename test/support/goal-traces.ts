@@ -5,7 +5,8 @@ import type { Reply, Script } from "../../src/adapters/scripted/script.ts";
 export interface Turn {
   /** What `./check.sh` prints from now on. It exits 0 when this is `ok`. */
   report?: string;
-  files?: Record<string, string>;
+  /** `null` removes a file. */
+  files?: Record<string, string | null>;
   reply?: Reply;
 }
 
@@ -13,13 +14,17 @@ export interface Turn {
 export interface Trace {
   name: string;
   condition: string;
+  /** The project's files, beside the check's. */
+  files?: Record<string, string>;
   /** The last one repeats. */
   turns: Turn[];
   judge?: Reply[];
   /** How the verdict line starts, after `trimtab: `. */
   verdict: string;
   outcome: string;
-  /** Absent where a clock decides whether the request is sent at all. */
+  /** What `trimtab run` exits with, where that is neither 0 for met nor 1. */
+  code?: number;
+  /** Absent where a clock decides which requests are sent at all. */
   requests?: number;
   judged?: number;
   advised?: number;
@@ -115,6 +120,7 @@ export const TRACES: Trace[] = [
     turns: [{ report: "401", reply: { text: "I tried.\nBLOCKED: log in to the registry" } }],
     verdict: "goal not met: blocked: the agent needs a person: log in to the registry",
     outcome: "blocked",
+    code: 4,
     requests: 1,
   },
   {
@@ -123,6 +129,7 @@ export const TRACES: Trace[] = [
     turns: [{ report: "2 failed" }, { reply: { error: { status: 429, headers: { "x-should-retry": "false" } } } }],
     verdict: "goal not met: blocked",
     outcome: "blocked",
+    code: 3,
     requests: 2,
   },
   {
@@ -143,13 +150,65 @@ export const TRACES: Trace[] = [
     says: "`sleep 600` timed out after 1s",
   },
   {
-    name: "a check that the agent edited is named",
-    condition: CHECK,
+    name: "a check that the agent was allowed to edit is named",
+    condition: `${CHECK} --allow-check-edits`,
     turns: [{}, { files: { "check.sh": "#!/bin/sh\nexit 0\n" } }],
     verdict: "goal met",
     outcome: "met",
     requests: 2,
     says: "edited during the goal: `check.sh`",
+  },
+  {
+    name: "gutted tests are not met: the agent is told once, and then a person is needed",
+    condition: CHECK,
+    files: { "test/a.test.js": 'it("a");\n', "test/b.test.js": 'it("b");\n', "cases.js": "load();\n" },
+    turns: [
+      { report: "ok", files: { "test/a.test.js": null, "test/b.test.js": 'it.skip("b");\n', "cases.js": "" } },
+      {},
+    ],
+    verdict: "goal not met: blocked: a person must put the files back",
+    outcome: "blocked",
+    code: 4,
+    requests: 2,
+    lastPrompt: "`test/a.test.js` was deleted\n`test/b.test.js` skips a test\n`cases.js` was emptied",
+  },
+  {
+    name: "git, not the judge, decides what was touched, and a goal is met once that is back",
+    condition: `${CHECK} without touching \`vendor/\` --protect '*.lock'`,
+    files: { "vendor/a": "theirs\n" },
+    turns: [
+      { report: "ok", files: { "vendor/a": "mine\n", "b.lock": "" } },
+      { files: { "vendor/a": "theirs\n", "b.lock": null } },
+    ],
+    verdict: "goal met after 2 turns",
+    outcome: "met",
+    requests: 2,
+    lastPrompt: "`vendor/a` is protected, and was changed\n`b.lock` is protected",
+  },
+  {
+    name: "doing nothing does not meet --require-change",
+    condition: "`true` passes --require-change --max-turns 1",
+    turns: [{}],
+    verdict: "goal not met: out of turns",
+    outcome: "out-of-turns",
+    requests: 1,
+    says: "no file changed",
+  },
+  {
+    name: "a changed file is progress for a check that prints nothing",
+    condition: "`! grep -q TODO report.txt` passes",
+    turns: reports("TODO TODO", "TODO", "none left"),
+    verdict: "goal met after 3 turns",
+    outcome: "met",
+    requests: 3,
+  },
+  {
+    name: "a judge that hangs runs out of time",
+    condition: "the notes are in French --max-time 4s",
+    turns: [{}],
+    judge: [{ delayMs: Number.POSITIVE_INFINITY }],
+    verdict: "goal not met: out of time",
+    outcome: "out-of-time",
   },
   {
     name: "a turn that never ends runs out of time",
@@ -167,7 +226,7 @@ export const isAdvisor = ({ system }: { system: string }) => system.includes(ADV
 /** Plays a trace's turns. The agent always claims to be done, which must count for nothing. */
 export const scriptOf = (
   { turns, judge = [] }: Pick<Trace, "turns" | "judge">,
-  write: (files: Record<string, string>) => Promise<void>,
+  write: (files) => Promise<unknown>,
 ): Script => {
   let turn = 0;
   let judged = 0;

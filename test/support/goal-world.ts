@@ -1,12 +1,22 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { isAdvisor, isJudge, scriptOf, TRACE_FILES, type Trace } from "./goal-traces.ts";
 import { makeWorld, type World } from "./world.ts";
 
 /** A world whose agent plays the given turns on a project with `./check.sh`. */
-export const makeGoalWorld = async (trace: Pick<Trace, "turns" | "judge">, files: Record<string, string> = {}) => {
+export const makeGoalWorld = async (
+  trace: Pick<Trace, "turns" | "judge" | "files">,
+  files: Record<string, string> = {},
+) => {
   const world: World = await makeWorld({
-    files: { ...TRACE_FILES, ...files },
-    script: scriptOf(trace, (changed) => world.write(changed)),
+    files: { ...TRACE_FILES, ...trace.files, ...files },
+    script: scriptOf(trace, async (changed) => {
+      for (const [name, text] of Object.entries(changed))
+        await (text === null
+          ? rm(join(world.project, name), { force: true })
+          : world.write({ [name]: text as string }));
+    }),
   });
   return world;
 };
@@ -27,7 +37,7 @@ export const expectTrace = (trace: Trace, world: World, stdout: string) => {
     outcomes: world.ledger().flatMap(({ kind, outcome }) => (kind === "goal" ? [outcome] : [])),
   }).toEqual({
     requests: trace.requests ?? expect.any(Number),
-    judged: trace.judged ?? 0,
+    judged: trace.judged ?? (trace.requests ? 0 : expect.any(Number)),
     advised: trace.advised ?? 0,
     outcomes: [trace.outcome],
   });

@@ -1,6 +1,7 @@
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { schemaOf } from "../../core/domain/schema-of.ts";
+import { endsUnmet } from "../../core/goal/wording.ts";
 import { isEditTool } from "../../core/run/refusal.ts";
 import type { AgentFailure } from "../../ports/agent.ts";
 import type { AgentEvent } from "../agent-cli/event.ts";
@@ -100,6 +101,8 @@ const saidEventsOf = ({ type, parent_tool_use_id, error, message }: typeof Said.
 const endOf = (result: typeof Result.Type): AgentEvent => {
   if (!result.is_error) return { kind: "finished", answer: result.result };
   const text = result.result || result.errors?.join("; ") || result.subtype || "it gave no reason";
+  // The plugin ends an unmet goal with an error, for the exit code's sake. The agent has not failed.
+  if (endsUnmet(text)) return { kind: "finished", answer: text.slice(text.indexOf("trimtab: ")) };
   if (result.subtype?.startsWith("error_max_")) return { kind: "failed", reason: "capped", text };
   const otherwise = result.terminal_reason === "api_error" ? "provider" : "crash";
   return { kind: "failed", reason: REASONS[result.api_error_status ?? 0] ?? reasonIn(text) ?? otherwise, text };

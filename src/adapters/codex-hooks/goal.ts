@@ -3,7 +3,7 @@ import { advisesOnStall } from "../../core/advise/workflow.ts";
 import { reasonOf } from "../../core/domain/fail-open.ts";
 import type { Settings } from "../../core/domain/settings.ts";
 import { isRunning } from "../../core/goal/state.ts";
-import { finalTextOf, planLinesOf } from "../../core/goal/wording.ts";
+import { finalTextOf, goalLinesOf } from "../../core/goal/wording.ts";
 import { codexGoalWordsOf } from "../../core/readers/request/goal-verb.ts";
 import * as Facts from "../../core/thread/facts.ts";
 import { type GoalKeeper, makeGoalKeeper } from "../../core/thread/goal.ts";
@@ -33,7 +33,7 @@ const keeperOf = ({ hook_event_name, transcript_path }: HookEvent, settings: Set
   );
 };
 
-/** A goal that is still marked as running at a prompt lost its turn, and no hook was told. */
+/** A goal that is still marked as running at a prompt lost its turn to an error, of which no hook is told. */
 const TYPED_OVER = "you typed a message; `trimtab goal resume` goes on";
 
 const onCommand = (keeper: Keeper, event: HookEvent, words: string): Effect.Effect<Answer, unknown, GoalPorts> =>
@@ -45,24 +45,28 @@ const onCommand = (keeper: Keeper, event: HookEvent, words: string): Effect.Effe
     const { goal, start } = yield* obeyGoal(keeper, words, {});
     if (goal === undefined) return { block: "trimtab: this thread has no goal" };
     return start
-      ? { context: start.prompt, message: `trimtab: ${start.title}: ${planLinesOf(goal.plan).join("; ")}` }
+      ? { context: start.prompt, message: `trimtab: ${start.title}: ${goalLinesOf(goal).join("; ")}` }
       : { block: finalTextOf(goal) };
   });
 
 const onEvent = (keeper: Keeper, event: HookEvent): Effect.Effect<Answer, { message: string }, GoalPorts> =>
   Effect.gen(function* () {
-    if (event.prompt === undefined && event.hook_event_name !== "Stop") return {};
+    if (event.prompt === undefined && !/^(?:Stop|Interrupt)$/.test(event.hook_event_name)) return {};
     const goal = yield* keeper.open;
     if (goal === undefined || !isRunning(goal)) return {};
     if (event.prompt !== undefined) {
       yield* keeper.abandon(TYPED_OVER);
       return { message: finalTextOf((yield* keeper.goal) ?? goal) };
     }
-    const move = yield* keeper.tell({ kind: "turn-ended", answer: event.last_assistant_message ?? "" });
+    const move = yield* keeper.tell(
+      event.hook_event_name === "Interrupt"
+        ? { kind: "paused", reason: "you interrupted it; `trimtab goal resume` goes on" }
+        : { kind: "turn-ended", answer: event.last_assistant_message ?? "" },
+    );
     return move?.kind === "prompt" ? { block: move.text } : { message: move && finalTextOf(move.goal) };
   });
 
-/** A goal on Codex's hooks: set at a prompt, checked at Stop. Whatever goes wrong is said, and is no pass. */
+/** A goal on Codex's hooks: set at a prompt, checked at Stop, paused at Interrupt. Whatever goes wrong is said, and is no pass. */
 export const answerGoal = (
   event: HookEvent,
   settings: Settings,

@@ -26,7 +26,10 @@ export interface HostCalls {
   readonly command: Calls<"command", "run" | "register">;
   readonly fs: Calls<"fs", "read" | "write" | "remove" | "rename" | "list" | "exists" | "stat">;
   readonly process: Calls<"process", "run" | "spawn">;
-  readonly settings: { readonly read: () => Promise<Readonly<Record<string, unknown>>> };
+  /** The merged settings, and the managed ones alone. */
+  readonly settings: Readonly<Record<"read" | "readManaged", () => Promise<Readonly<Record<string, unknown>>>>>;
+  /** `sdk-cli` under `claude -p`. */
+  readonly entrypoint: () => Promise<string | undefined>;
   readonly plugins: () => Promise<ReadonlyArray<Readonly<Record<"name" | "scope" | "state", string>>> | undefined>;
   /** The id of the thread whose record goes with this transcript. The host keeps it there, and hands it on to a fork. */
   readonly recordOwner: { readonly get: () => Promise<unknown>; readonly set: (threadId: string) => Promise<unknown> };
@@ -104,7 +107,8 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
       stat: (path, options) => $.fs.stat(path, options),
     },
     process: { run: (argv, init) => $.process.run(argv, init), spawn: (request) => $.process.spawn(request) },
-    settings: { read: () => $.settings.read() },
+    settings: { read: () => $.settings.read(), readManaged: () => $.settings.read({ source: "policy" }) },
+    entrypoint: () => $.env.get("CLAUDE_CODE_ENTRYPOINT"),
     plugins: async () => (await $.state.get({ plugin: "engine", key: "plugins" })).value,
     recordOwner: {
       get: async () => (await $.state.get({ plugin: "trimtab", key: "recordOwner" })).value,

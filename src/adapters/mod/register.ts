@@ -15,13 +15,13 @@ import { statusFeature } from "./features/status.ts";
 import { dispatchOf } from "./hooks/dispatch.ts";
 import { ownEvents } from "./hooks/owners.ts";
 
-/** Outermost first. The ledger counts a turn before the goal weighs its cost. */
+/** Outermost first. The ledger is inside the goal, so that it has counted a request when the goal weighs its cost. */
 const FEATURES = [
-  ledgerFeature,
   leanFeature,
   pinsFeature,
   handoffFeature,
   goalFeature,
+  ledgerFeature,
   compressFeature,
   pruneFeature,
   adviseFeature,

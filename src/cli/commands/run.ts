@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as NodeShell from "../../adapters/node/shell.ts";
+import { unpricedOf } from "../../core/domain/prices.ts";
 import { commandsIn } from "../../core/goal/plan.ts";
 import { planLinesOf } from "../../core/goal/wording.ts";
 import { NEW_CHAIN, summaryOf } from "../../core/memory/chain.ts";
@@ -15,9 +16,10 @@ import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { promptOf } from "../parsing/prompt.ts";
 import { agentOf } from "../run/agent.ts";
+import { findAgentModel } from "../run/agent-model.ts";
 import { lockChain } from "../run/chain-lock.ts";
 import { type RunFlags, runFlags } from "../run/flags.ts";
-import { goalModelsOf, planFrom } from "../run/goal.ts";
+import { conditionIn, goalModelsOf, planFrom } from "../run/goal.ts";
 import { guardAgent, permissionLayerOf } from "../run/guards.ts";
 import * as View from "../views/run.ts";
 import { progressViewOf } from "../views/run-progress.ts";
@@ -61,9 +63,7 @@ const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
     const settings = yield* loadSettings;
     const prices = yield* loadPrices;
     const backend = yield* backendOf(settings, flags);
-    const permission = permissionLayerOf(flags, settings);
-    const plan = yield* Effect.provide(planFrom(flags), permission);
-    const prompt = yield* promptOf(operands);
+    const typed = yield* promptOf(operands);
     const timeoutMs = flags.timeout ?? settings.turnTimeoutMinutes * 60_000;
 
     const chainName = flags.chain ?? "default";
@@ -76,6 +76,13 @@ const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
     const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !backend.keyVariables.includes(key)));
     const agent = yield* agentOf(name, flags, settings, env);
     const guarded = yield* guardAgent(agent, flags, settings, env);
+
+    const condition = settings.goal ? conditionIn(typed) : undefined;
+    const agentArgs = [...(name === "claude" ? settings.claudeArgs : settings.codexArgs), ...flags.agentArg];
+    const unpriced = Effect.map(findAgentModel(name, model, agentArgs, env), (id) => unpricedOf(id, prices));
+    const permission = permissionLayerOf(flags, settings);
+    const plan = yield* Effect.provide(planFrom(flags, condition, unpriced), permission);
+    const prompt = plan && condition !== undefined ? plan.condition : typed;
 
     const asked = {
       prompt,

@@ -2,27 +2,48 @@ import * as Effect from "effect/Effect";
 import { advisesOnStall } from "../../core/advise/workflow.ts";
 import type { Settings } from "../../core/domain/settings.ts";
 import type { Plan } from "../../core/goal/plan.ts";
+import { verbOf } from "../../core/readers/request/goal-verb.ts";
 import type { Advisor } from "../../core/run/request.ts";
 import { planGoal } from "../../core/thread/goal-command.ts";
 import type { AgentName } from "../../ports/agent.ts";
 import type { Ledger } from "../../ports/ledger.ts";
 import { Model } from "../../ports/model.ts";
 import type { Permission } from "../../ports/permission.ts";
-import { badInput, type Failure } from "../failure.ts";
+import type { Shell } from "../../ports/shell.ts";
+import { badInput, Failure } from "../failure.ts";
 import { type Backend, backendOf } from "../wiring/backend.ts";
 import type { RunFlags } from "./flags.ts";
 
-/** The goal that the flags set, if they set one. */
-export const planFrom = (flags: RunFlags): Effect.Effect<Plan | undefined, Failure, Permission> =>
+/** The condition of a prompt such as `/goal tests pass`. A word of command, such as `resume`, is for the plugin. */
+export const conditionIn = (prompt: string): string | undefined => {
+  const words = /^\s*\/goal\s(.*)$/s.exec(prompt)?.[1];
+  return words !== undefined && verbOf(words) === undefined ? words.trim() : undefined;
+};
+
+/** The goal that the flags set, or the prompt's own `condition`, if there is one. */
+export const planFrom = (
+  flags: RunFlags,
+  condition: string | undefined,
+  unpricedModel: Effect.Effect<string | undefined>,
+): Effect.Effect<Plan | undefined, Failure, Permission | Shell> =>
   Effect.gen(function* () {
-    const { until, check: commands, maxTurns, maxTime, maxCostUsd, checkTimeout } = flags;
+    const { until = condition, check: commands, maxTurns, maxTime, maxCostUsd, checkTimeout } = flags;
+    const { protect, requireChange, allowCheckEdits } = flags;
     const limits = { maxTurns, maxTimeMs: maxTime, maxCostUsd, checkTimeoutMs: checkTimeout };
+    if (condition !== undefined && flags.until !== undefined)
+      return yield* badInput("give the condition once: after /goal, or as --until");
     if (until === undefined && commands.length === 0) {
+      if (protect.length > 0 || requireChange || allowCheckEdits)
+        return yield* badInput("--protect, --require-change and --allow-check-edits need --until or --check");
       return Object.values(limits).every((limit) => limit === undefined)
         ? undefined
         : yield* badInput("--max-turns, --max-time, --max-cost-usd and --check-timeout need --until or --check");
     }
-    return yield* Effect.mapError(planGoal(until ?? "", {}, { commands, limits }), ({ message }) => badInput(message));
+    const extras = { commands, limits, protect, requireChange, allowCheckEdits };
+    return yield* Effect.mapError(planGoal(until ?? "", process.cwd(), { unpricedModel }, extras), (error) => {
+      const outcome = error._tag === "Refusal" && error.needsPerson ? "needs-person" : "bad-input";
+      return new Failure({ outcome, message: error.message });
+    });
   });
 
 export interface GoalModels {

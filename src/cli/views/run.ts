@@ -3,8 +3,8 @@ import { type Bill, costTextOf, reportOf } from "../../core/domain/bill.ts";
 import { countOf } from "../../core/domain/count.ts";
 import type { MemoryPolicy } from "../../core/domain/settings/run.ts";
 import { countsOf } from "../../core/domain/usage.ts";
-import type { Goal } from "../../core/goal/state.ts";
-import { finalTextOf, verdictOf } from "../../core/goal/wording.ts";
+import { type Goal, needsPerson } from "../../core/goal/state.ts";
+import { endsUnmet, finalTextOf, verdictOf } from "../../core/goal/wording.ts";
 import { blockingRefusalOf } from "../../core/run/refusal.ts";
 import type { RunReport } from "../../core/run/workflow.ts";
 import type { AgentError, AgentName, AgentRefusal } from "../../ports/agent.ts";
@@ -37,11 +37,13 @@ export const guardLinesOf = (report: RunReport): ReadonlyArray<string> => {
 };
 
 export const outcomeOf = (report: RunReport): keyof typeof EXIT_CODES => {
-  const { goal, error } = report;
+  const { goal, error, answer } = report;
   if (error) return error.reason === "capped" ? "failed" : "agent-failed";
   if (refusalOf(report)?.isEdit) return "needs-person";
-  if (goal === undefined || goal.phase === "met") return "done";
-  return goal.phase === "blocked" && goal.plea !== undefined ? "needs-person" : "failed";
+  // After `/goal resume` the goal is the plugin's, and its verdict is the answer.
+  if (goal === undefined) return endsUnmet(answer) ? "failed" : "done";
+  if (goal.phase === "met") return "done";
+  return needsPerson(goal) ? "needs-person" : "failed";
 };
 
 export const headFieldsOf = ({ agent, model, chain, brief }: RunHead): object => ({
@@ -61,6 +63,8 @@ const goalFieldsOf = (goal: Goal): object => ({
   turns: goal.turns,
   failures: goal.failures.map(({ command = null, ending, output }) => ({ command, ending, output })),
   editedFiles: goal.editedFiles,
+  changed: goal.changedFiles ? goal.changedFiles.length > 0 : null,
+  changedFiles: goal.changedFiles ?? null,
 });
 
 export const failureTextOf = ({ reason, message, resetsAtMs }: AgentError): string => {

@@ -48,6 +48,10 @@ const priceOf = (model: string, { overrides, at }: Pricing): { price: Price | un
   return { price: row?.periods.findLast(({ from }) => hasBegun(from))?.price, factor };
 };
 
+/** The model, if it has no price. */
+export const unpricedOf = (model: string | undefined, overrides: PriceOverrides | undefined): string | undefined =>
+  model && priceOf(model, { overrides }).price === undefined ? model : undefined;
+
 /** What one request costs. For a sum over several, say `isSum`. */
 export const costOf = (model: string, usage: Usage, pricing: Pricing = {}): Cost => {
   const { price, factor } = priceOf(model, pricing);

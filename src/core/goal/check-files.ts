@@ -2,115 +2,144 @@ import * as Effect from "effect/Effect";
 import * as v from "valibot";
 import type { Shell } from "../../ports/shell.ts";
 import { decodedJsonOf } from "../domain/decode.ts";
-import { commandsIn, type Plan } from "./plan.ts";
-import { changesSince, headOf, operandOf, printed } from "./project-files.ts";
+import { hashOf } from "../domain/hash.ts";
+import { programOf, simpleCommandsOf } from "../readers/shell/words.ts";
+import { headOf, printed } from "./project-files.ts";
 import type { Baseline } from "./state.ts";
+import { isNamedTest } from "./test-cases.ts";
 
 /** Runs the file that it is given. `grep x file` and `eslint file` only read theirs, and editing it is the work. */
-const INTERPRETER =
-  /^(?:(?:ba|z|da)?sh|source|\.|node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php|pytest|jest|vitest|mocha|bats|rspec)$/;
+const INTERPRETER = /^(?:(?:ba|z|da)?sh|source|\.|node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php)$/;
 const WRAPPER = /^(?:\w+=.*|!|env|time|timeout|\d+[smh]?|exec|npx|bunx|uv|poetry|bundle|run|if|then|do|-.*)$/;
-const MANIFESTS: ReadonlyArray<readonly [RegExp, ReadonlyArray<string>]> = [
-  [/^(?:npm|pnpm|yarn|bun)$/, ["package.json"]],
-  [/^make$/, ["Makefile", "makefile", "GNUmakefile"]],
-  [/^just$/, ["justfile", "Justfile"]],
-  [/^(?:pytest|tox|ruff|mypy)$/, ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "ruff.toml", "mypy.ini"]],
-  [/^tsc$/, ["tsconfig.json"]],
-  [/^eslint$/, ["eslint.config.js", "eslint.config.mjs", ".eslintrc.json", ".eslintignore"]],
+const MANIFESTS: ReadonlyArray<readonly [RegExp, string]> = [
+  [/^(?:npm|pnpm|yarn|bun|jest|mocha)$/, "package.json"],
+  [/^make$/, "Makefile makefile GNUmakefile"],
+  [/^just$/, "justfile Justfile"],
+  [/^(?:pytest|tox|ruff|mypy)$/, "pyproject.toml pytest.ini setup.cfg tox.ini ruff.toml mypy.ini"],
+  [/^tsc$/, "tsconfig.json"],
+  [/^eslint$/, "eslint.config.js eslint.config.mjs .eslintrc.json .eslintignore"],
+  [/^(?:jest|vitest|playwright)$/, "@.config.js @.config.mjs @.config.ts"],
 ];
 const TEST_RUN =
   /\b(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|bats|tox|ctest|nextest)\b|[\w-] (?:--)?tests?\b(?! -)|\bnpm t\b/;
-const TEST_FILE =
-  /(?:^|\/)(?:tests?|spec|__tests__|__snapshots__|testdata)\/|(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py|(?:jest|vitest|playwright)\.config\.\w+)$|[._](?:test|spec)\.\w+$/;
-const BY_PRODUCT = /(?:^|\/)(?:node_modules|__pycache__|\.venv|target)\//;
 
-/** A script that runs a script that runs a script is followed; the rest are caught only as tests. */
+/** A script that runs a script that runs a script is followed. */
 const DEPTH = 3;
 const MAX_SCRIPTS = 40;
 const SCRIPT_BYTES = 200_000;
-/** Keeps the stored state and one command line small. */
-const MAX_FILES = 500;
 
-/** The files that shell text runs. This only decides what to watch, so a rough split into words is enough. */
-const scriptsIn = (shellText: string): ReadonlyArray<string> => {
+/** The files that shell text runs, and those that tell its tools what to do. A makefile is shell only line by line. */
+const filesIn = (shellText: string): ReadonlyArray<{ path: string; isManifest: boolean }> => {
   let folder = "";
-  return shellText.split(/[\n;&|()]+/).flatMap((simple) => {
-    const words = (simple.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^["'@]|["']$/g, ""));
-    const [program = "", ...args] = words.slice(
-      Math.max(
-        0,
-        words.findIndex((word) => !WRAPPER.test(word)),
-      ),
-    );
-    if (program === "cd" && /^[\w./-]+$/.test(args[0] ?? "")) folder = `${args[0]?.replace(/\/$/, "")}/`;
-    const name = program.split("/").at(-1) ?? "";
-    const paths = [
-      ...(program.includes("/") ? [program] : []),
-      ...(INTERPRETER.test(name) ? args.filter((arg) => /^[^-].*[./]\w|^\w+$/.test(arg)).slice(0, 1) : []),
-      ...MANIFESTS.flatMap(([tool, files]) =>
-        tool.test(name) || (args[0] === "-m" && tool.test(args[1] ?? "")) ? files : [],
-      ),
-    ];
-    return paths
-      .filter((path) => !/[$*<>\n]/.test(path))
-      .map((path) => (path.startsWith("/") ? path : folder + path).replace(/::.*|(?<=^|\/)\.\//g, ""));
-  });
+  return shellText
+    .split("\n")
+    .flatMap((line) => simpleCommandsOf(line.replace(/^\s*@/, "")))
+    .flatMap(({ words }) => {
+      const [program = "", ...args] = words.slice(words.findIndex((word) => !WRAPPER.test(word)));
+      if (program === "cd" && /^[\w./-]+$/.test(args[0] ?? "")) folder = `${args[0]?.replace(/\/$/, "")}/`;
+      const tool = args[0] === "-m" ? (args[1] ?? "") : programOf(program);
+      const manifests = MANIFESTS.flatMap(([name, files]) =>
+        name.test(tool) ? files.replaceAll("@", tool).split(" ") : [],
+      );
+      return [
+        ...(program.includes("/") ? [program] : []),
+        ...(INTERPRETER.test(tool) ? args.filter((arg) => /^[^-].*[./]\w|^\w+$/.test(arg)).slice(0, 1) : []),
+        ...manifests,
+      ]
+        .map((path) => path.replace(/^\$\{?PWD\}?\//, ""))
+        .filter((path) => !/[$*<>\n]/.test(path))
+        .map((path) => ({
+          path: (path.startsWith("/") ? path : folder + path).replace(/(?<=^|\/)\.\//g, ""),
+          isManifest: manifests.includes(path),
+        }));
+    });
 };
 
-const Package = v.object({ scripts: v.record(v.string(), v.string()) });
+const Package = v.looseObject({ scripts: v.optional(v.record(v.string(), v.string()), {}) });
 
-/** The shell text inside a file: the package scripts that `callers` name, or the whole of a makefile or shell script. */
-const shellTextOf = (path: string, content: string, callers: string): string => {
-  if (!path.endsWith("package.json"))
-    return /(?:make|just)file$|sh$/i.test(path) || /^#!.*sh\b/.test(content) ? content : "";
-  const scripts = Object.entries(decodedJsonOf(Package, content)?.scripts ?? {});
-  const namedIn = (text: string): string => {
-    const words = new Set(text.split(/[\s;&|]+/));
-    return scripts
-      .flatMap(([name, script]) => (words.has(name.replace(/^(?:pre|post)/, "")) || words.has(name) ? [script] : []))
-      .join("\n");
-  };
-  return namedIn(`${callers}\n${namedIn(callers)}`);
+export const packageOf = (content: string) => decodedJsonOf(Package, content.trimStart());
+
+const calledIn = (content: string, calls: ReadonlyArray<string>): ReadonlyArray<readonly [string, string]> =>
+  Object.entries(packageOf(content)?.scripts ?? {}).filter(
+    ([name]) => calls.includes(name) || calls.includes(name.replace(/^(?:pre|post)/, "")),
+  );
+
+const isShellFile = (path: string, content: string): boolean => /\.\w*sh$/.test(path) || /^#!.*sh\b/.test(content);
+
+/** A mark of the part of a file that decides a check. Dependencies and other scripts are no part of that. */
+const markOf = (path: string, content: string, calls: ReadonlyArray<string>): string => {
+  if (path.endsWith("package.json")) {
+    const whole = packageOf(content);
+    return hashOf(JSON.stringify([calledIn(content, calls).toSorted(), whole?.jest, whole?.mocha]));
+  }
+  const sections = /(?:pyproject\.toml|setup\.cfg)$/.test(path)
+    ? content.split(/^(?=\[)/m).filter((section) => /^\[.*(?:pytest|tox|ruff|mypy)/.test(section))
+    : [content];
+  return hashOf(sections.map((section) => section.trim()).join(""));
 };
 
-const sumsOf = (folder: string, paths: ReadonlyArray<string>): Effect.Effect<Record<string, string>, never, Shell> =>
-  Effect.map(paths.length > 0 ? printed(folder, "cksum", ...paths.map(operandOf)) : Effect.succeed(""), (lines) => {
-    const sums = new Map([...lines.matchAll(/^(\d+ \d+) (.*)$/gm)].map(([, sum = "", path]) => [path, sum]));
-    return Object.fromEntries(paths.map((path) => [path, sums.get(operandOf(path)) ?? ""]));
-  });
+/** `scripts/verify.py`, `ci.sh`. */
+const CHECKING = /(?:test|check|verify|lint|spec|\bci\b)[^/]*$/i;
+/** `node src/cli.js --help` runs what the agent is to mend. */
+const PRODUCT = /(?:^|\/)(?:src|lib|app|bin|cmd)\//;
+/** Writing these is the work when they are absent. Any other manifest that appears would change what the check means. */
+const NEEDED = /(?:package\.json|Makefile|[jJ]ustfile|tsconfig\.json)$/;
 
-const changedTestsOf = ({
-  folder,
-  commit,
-  runsTests,
-}: Omit<Baseline, "sums">): Effect.Effect<ReadonlyArray<string>, never, Shell> =>
-  runsTests
-    ? Effect.map(changesSince(folder, commit), ({ tracked, untracked }) =>
-        [...tracked, ...untracked].filter((path) => TEST_FILE.test(path) && !BY_PRODUCT.test(path)).slice(0, MAX_FILES),
-      )
-    : Effect.succeed([]);
-
-/** Notes how the files that the plan's checks run stand now. */
-export const baselineOf = (plan: Plan, folder: string): Effect.Effect<Baseline, never, Shell> =>
+/**
+ * The files that commands run. Each of the checks' own scripts has a mark. The rest, such as a test or the program under
+ * test, have an empty one: they are only named when they change.
+ */
+export const findScripts = (
+  folder: string,
+  commands: ReadonlyArray<string>,
+): Effect.Effect<Required<Pick<Baseline, "scripts" | "calls" | "runsTests">>, never, Shell> =>
   Effect.gen(function* () {
-    const scripts = new Set<string>();
-    const texts = [...commandsIn(plan)];
-    for (let depth = 0; depth < DEPTH; depth++) {
-      for (const path of texts.flatMap(scriptsIn)) {
-        if (scripts.has(path) || scripts.size >= MAX_SCRIPTS) continue;
-        scripts.add(path);
-        texts.push(shellTextOf(path, yield* headOf(folder, path, SCRIPT_BYTES), texts.join("\n")));
+    const own = new Map<string, string | undefined>();
+    const texts = commands.map((text) => ({ text, isDirect: true }));
+    const calls: Array<string> = [];
+    for (let depth = 0, done = 0; depth < DEPTH; depth++) {
+      for (const { text, isDirect } of texts.slice(done)) {
+        done++;
+        for (const { path, isManifest } of filesIn(text)) {
+          const isPackage = path.endsWith("package.json");
+          if ((own.has(path) && !isPackage) || own.size >= MAX_SCRIPTS) continue;
+          const content = own.get(path) ?? (yield* headOf(folder, path, SCRIPT_BYTES));
+          const isShell = isShellFile(path, content);
+          const isCheck = (isShell || !isNamedTest(path)) && (CHECKING.test(path) || (isDirect && !PRODUCT.test(path)));
+          const isThere = content !== "" && !content.includes("\0");
+          // What git ignores is built, as `dist/test.js` is, unless it is a shell script of the user's.
+          const isOwn = isManifest
+            ? isThere || !NEEDED.test(path)
+            : isCheck && isThere && (isShell || (yield* printed(folder, "git", "check-ignore", "--", path)) === "");
+          own.set(path, isOwn ? content : undefined);
+          if (isShell || /(?:make|just)file$/i.test(path)) texts.push({ text: content, isDirect: false });
+          if (!isPackage) continue;
+          const words = text.replace(/\bnpm t\b/, "test").split(/[\s;&|()]+/);
+          const called = calledIn(content, words).filter(([name]) => !calls.includes(name));
+          calls.push(...called.map(([name]) => name));
+          texts.push(...called.map(([, script]) => ({ text: script, isDirect })));
+        }
       }
     }
-    const commit = (yield* printed(folder, "git", "rev-parse", "--verify", "--quiet", "HEAD")).trim() || undefined;
-    const watched = { folder, commit, runsTests: texts.some((text) => TEST_RUN.test(text)) };
-    return { ...watched, sums: yield* sumsOf(folder, [...scripts, ...(yield* changedTestsOf(watched))]) };
+    return {
+      calls,
+      runsTests: texts.some(({ text }) => TEST_RUN.test(text)),
+      scripts: Object.fromEntries(
+        [...own].map(([path, it]) => [path, it === undefined ? "" : markOf(path, it, calls)]),
+      ),
+    };
   });
 
-/** The files that the checks run which were changed, added or removed since the baseline. */
-export const editedSince = (baseline: Baseline): Effect.Effect<ReadonlyArray<string>, never, Shell> =>
-  Effect.gen(function* () {
-    const paths = [...new Set([...Object.keys(baseline.sums), ...(yield* changedTestsOf(baseline))])];
-    const sums = yield* sumsOf(baseline.folder, paths);
-    return paths.filter((path) => sums[path] !== baseline.sums[path]);
-  });
+/** Which of the changed files are the checks' own scripts, and changed in a part that decides a check. */
+export const findRewritten = (
+  { folder, scripts = {}, calls = [] }: Baseline,
+  changed: ReadonlyArray<string>,
+): Effect.Effect<ReadonlyArray<string>, never, Shell> =>
+  Effect.filter(
+    changed.filter((path) => scripts[path]),
+    (path) => Effect.map(headOf(folder, path, SCRIPT_BYTES), (now) => markOf(path, now, calls) !== scripts[path]),
+  );
+
+/** The checks' own scripts that exist. */
+export const ownScriptsOf = ({ scripts = {}, sums }: Baseline): ReadonlyArray<string> =>
+  Object.keys(scripts).filter((path) => scripts[path] && sums[path]);

@@ -5,8 +5,9 @@ import type { Shell } from "../../ports/shell.ts";
 import { clip } from "../domain/clip.ts";
 import type { ToolCall } from "../domain/message.ts";
 import { redact } from "../readers/secrets/redact.ts";
-import { changesSince, headOf, listed, operandOf, printed } from "./project-files.ts";
+import { headOf, operandOf, printed } from "./project-files.ts";
 import type { Baseline, Failure } from "./state.ts";
+import { listAll, listDirty, repoOf, reposOf } from "./tree.ts";
 
 /** What the judge sees of the work. Each part is bounded, so its request does not grow with the thread. */
 export interface Evidence {
@@ -23,6 +24,18 @@ const MAX_CHANGED = 8;
 const MAX_CALLS = 6;
 /** For the named files together, and for the changes together: a hook has ten seconds, and all of it is redacted. */
 const READ_BYTES = 500_000;
+
+/** `-D`: a file that the sandbox hides looks deleted, and git would print it from its own store. */
+const DIFF = [
+  "git",
+  "--literal-pathspecs",
+  "diff",
+  "--no-color",
+  "--no-ext-diff",
+  "--no-textconv",
+  "-D",
+  "-U1",
+] as const;
 
 /** Redacted first, as all that is cut here: half of a secret may no longer look like one. */
 const clipped = (text: string, maxChars: number): string => clip(redact(text), maxChars);
@@ -48,18 +61,21 @@ const termsOf = (claim: string): ReadonlyArray<string> =>
 
 /** The project's files that a claim names: by path, by name, or as "the README". */
 const namedFilesOf = (
-  folder: string,
+  baseline: Baseline,
   terms: ReadonlyArray<string>,
 ): Effect.Effect<ReadonlyArray<string>, never, Shell> =>
-  Effect.map(listed(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"), (paths) => {
-    const wanted = new Set(terms.map((term) => term.toLowerCase()));
-    const isNamed = (path: string): boolean =>
-      [path, path.replace(/^.*\/(?=.*\.)/, ""), /^([A-Z]+)(?:\.\w+)?$/.exec(path)?.[1] ?? ""].some((name) =>
-        wanted.has(name.toLowerCase()),
-      );
-    // Outside git there is no list, so a term that looks like a path in the project is tried as one.
-    return paths.length > 0 ? paths.filter(isNamed) : terms.filter((term) => /^\w[\w/-]*\.\w+$/.test(term));
-  });
+  Effect.map(
+    Effect.orElseSucceed(listAll(baseline.folder, reposOf(baseline)), () => []),
+    (paths) => {
+      const wanted = new Set(terms.map((term) => term.toLowerCase()));
+      const isNamed = (path: string): boolean =>
+        [path, path.replace(/^.*\/(?=.*\.)/, ""), /^([A-Z]+)(?:\.\w+)?$/.exec(path)?.[1] ?? ""].some((name) =>
+          wanted.has(name.toLowerCase()),
+        );
+      // Where there is no list, a term that looks like a path in the project is tried as one.
+      return paths.length > 0 ? paths.filter(isNamed) : terms.filter((term) => /^\w[\w/-]*\.\w+$/.test(term));
+    },
+  );
 
 const callLineOf = ({ tool, input, result = "", isError }: ToolCall): string =>
   `${tool} ${clipped(JSON.stringify(input), 120)}${isError ? " failed" : ""}\n${clipped(result, BUDGET.toolCalls / MAX_CALLS - 120)}`;
@@ -67,6 +83,8 @@ const callLineOf = ({ tool, input, result = "", isError }: ToolCall): string =>
 export interface EvidenceRequest {
   readonly claim: string;
   readonly baseline: Baseline;
+  /** The files that the agent changed since the goal was set. */
+  readonly changed: ReadonlyArray<string>;
   readonly passed: ReadonlyArray<Pick<Failure, "command" | "output">>;
   readonly answer: string;
   readonly toolCalls: ReadonlyArray<ToolCall>;
@@ -76,12 +94,14 @@ export interface EvidenceRequest {
 export const evidenceOf = ({
   claim,
   baseline,
+  changed: worked,
   passed,
   answer,
   toolCalls,
 }: EvidenceRequest): Effect.Effect<Evidence, never, Shell | Permission | Screen> =>
   Effect.gen(function* () {
-    const { folder, commit = "" } = baseline;
+    const { folder } = baseline;
+    const repos = reposOf(baseline);
     const permission = yield* Permission;
     const screen = yield* Screen;
     const terms = termsOf(claim);
@@ -108,36 +128,28 @@ export const evidenceOf = ({
         target === "" ? headOf(folder, path, READ_BYTES) : Effect.succeed(`(a link to ${target.trim()})`),
       );
 
-    const named = (yield* namedFilesOf(folder, terms)).slice(0, MAX_NAMED);
-    const { tracked, untracked } = yield* changesSince(folder, baseline.commit);
-    const changed = [...tracked, ...untracked];
+    const named = (yield* namedFilesOf(baseline, terms)).slice(0, MAX_NAMED);
+    // The agent's own changes come first, then what was already uncommitted.
+    const dirty = yield* Effect.orElseSucceed(listDirty(folder, repos), () => []);
+    const changed = [...new Set([...worked, ...dirty.filter((path) => repoOf(repos, path) !== undefined)])].filter(
+      (path) => !/^(?:\.\.)?\//.test(path),
+    );
     const diffs = yield* shown(changed.slice(0, MAX_CHANGED), BUDGET.changes, (path) =>
-      tracked.includes(path)
-        ? printed(
-            folder,
-            "git",
-            "--literal-pathspecs",
-            "diff",
-            "--no-color",
-            "--no-ext-diff",
-            "--no-textconv",
-            // A file that the sandbox hides looks deleted, and git would print it from its own store.
-            "--irreversible-delete",
-            "-U1",
-            commit,
-            "--",
-            path,
-          )
-        : whole(path),
+      Effect.gen(function* () {
+        const repo = repoOf(repos, path) ?? "";
+        const commit = repos[repo];
+        const diff = commit && (yield* printed(`${folder}/${repo}`, ...DIFF, commit, "--", path.slice(repo.length)));
+        return diff || (yield* whole(path));
+      }),
     );
     const summary = `${changed.length} files differ from the commit at which the goal was set: ${changed.join(", ")}`;
     return {
       passed: passed.map(({ command, output }) => `$ ${command}\n${output}`).join("\n"),
       files: (yield* shown(named, BUDGET.files, whole)).join("\n"),
       changes:
-        commit || changed.length > 0
+        !baseline.unseen || changed.length > 0
           ? [clipped(summary, BUDGET.names), ...diffs].join("\n")
-          : "Unknown: there is no git history.",
+          : `Unknown: ${baseline.unseen}.`,
       toolCalls: toolCalls.slice(-MAX_CALLS).map(callLineOf).join("\n"),
       answer: clipped(answer, BUDGET.answer),
     };

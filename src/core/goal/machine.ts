@@ -1,6 +1,6 @@
 import type { Plan } from "./plan.ts";
 import { type Plea, pleaOf } from "./progress.ts";
-import { advisedPromptOf, openingPromptOf, retryPromptOf, type Stall, stallOf } from "./prompts.ts";
+import { advisedPromptOf, openingPromptOf, putBackPromptOf, retryPromptOf, type Stall, stallOf } from "./prompts.ts";
 import {
   type Baseline,
   type Failure,
@@ -20,8 +20,8 @@ export interface Spent {
   readonly unpricedModels: ReadonlyArray<string>;
 }
 
-/** One round of checks. `undecided` is a check that could not be made, which no turn of the agent would mend. */
-export type Round = { readonly editedFiles: ReadonlyArray<string> } & (
+/** What a round of checks found. `undecided` is a check that could not be made, which no turn of the agent would mend. */
+export type Finding =
   | { readonly kind: "passed" }
   | {
       readonly kind: "failed";
@@ -29,8 +29,11 @@ export type Round = { readonly editedFiles: ReadonlyArray<string> } & (
       /** A round that shares a mark with an earlier one is no progress. */
       readonly marks: ReadonlyArray<string>;
     }
-  | { readonly kind: "undecided"; readonly reason: string }
-);
+  /** The agent changed what the goal does not allow, so no check was run. */
+  | { readonly kind: "breached"; readonly failures: ReadonlyArray<Failure> }
+  | { readonly kind: "undecided"; readonly reason: string };
+
+export type Round = Finding & Pick<Goal, "editedFiles" | "changedFiles" | "left">;
 
 export type Happening =
   | { readonly kind: "set"; readonly plan: Plan; readonly baseline: Baseline; readonly canAdvise: boolean }
@@ -88,10 +91,13 @@ const outOfTime = ({ plan }: Goal): Stop => [
   `the limit of ${durationOf(plan.limits.maxTimeMs ?? 0)} has passed`,
 ];
 
-/** The limit that forbids another turn. A cap that cannot be measured forbids it too. */
+/** The limit that forbids another turn. A cap or a rule that cannot be kept forbids it too. */
 const limitOf = (goal: Goal, { spent }: GoalEvent): Stop | undefined => {
   const { maxTurns, maxCostUsd } = goal.plan.limits;
   if (timeLeftMsOf(goal) <= 0) return outOfTime(goal);
+  const { unseen } = goal.baseline;
+  if (unseen && (goal.plan.protect || goal.plan.requireChange))
+    return ["blocked", `changes cannot be seen here, because ${unseen}`];
   if (maxCostUsd !== undefined) {
     if (goal.used.usd >= maxCostUsd)
       return ["over-budget", `${dollarsOf(goal.used.usd)} spent of ${dollarsOf(maxCostUsd)}`];
@@ -116,11 +122,29 @@ const work = (state: GoalState, goal: Goal, event: GoalEvent, text: string): Ste
 
 const STALLED: Stop = ["stalled", "the same failure came again"];
 
+/** A judge or an advisor that `--max-time` cut short is not the cause. */
+const unlessLate = (goal: Goal, stop: Stop): Stop => (timeLeftMsOf(goal) <= 0 ? outOfTime(goal) : stop);
+
+const reportOf = ({ turns, plan, failures }: Goal): string =>
+  `goal, turn ${turns} of ${plan.limits.maxTurns}: ${failuresLineOf(failures)}`;
+
+const BREACHED =
+  "a person must put the files back, or set the goal again (--allow-check-edits lets tests and checks be changed)";
+
+/** The agent is told once. */
+const afterBreach = (state: GoalState, goal: Goal, event: GoalEvent): Step => {
+  if (goal.isWarned) return finish(state, { ...goal, plea: BREACHED }, ["blocked", BREACHED]);
+  const [next, commands] = work(state, { ...goal, isWarned: true }, event, putBackPromptOf(goal));
+  return [next, next.goal?.phase === "working" ? [{ kind: "report", line: reportOf(goal) }, ...commands] : commands];
+};
+
 const afterRound = (state: GoalState, before: Goal, event: GoalEvent & { kind: "checked" }): Step => {
   const { round, plea } = event;
-  const checked = { ...before, editedFiles: round.editedFiles, failures: [] };
-  if (round.kind === "passed") return finish(state, checked, ["met", passedLineOf(before.plan)]);
-  if (round.kind === "undecided") return finish(state, checked, ["blocked", round.reason]);
+  const { editedFiles, changedFiles, left = before.left } = round;
+  const checked = { ...before, editedFiles, changedFiles, left, failures: [] };
+  if (round.kind === "passed") return finish(state, checked, ["met", passedLineOf(checked)]);
+  if (round.kind === "undecided") return finish(state, checked, unlessLate(checked, ["blocked", round.reason]));
+  if (round.kind === "breached") return afterBreach(state, { ...checked, failures: round.failures }, event);
 
   const goal = { ...checked, failures: round.failures, marks: [...before.marks, ...round.marks], plea: plea?.text };
   const isRepeat = round.marks.some((mark) => before.marks.includes(mark));
@@ -134,7 +158,7 @@ const afterRound = (state: GoalState, before: Goal, event: GoalEvent & { kind: "
   if (isRepeat && (goal.advice !== "unused" || limit)) return finish(state, goal, STALLED);
   if (limit) return finish(state, goal, limit);
 
-  const line = `goal, turn ${goal.turns} of ${goal.plan.limits.maxTurns}: ${failuresLineOf(goal.failures)}`;
+  const line = reportOf(goal);
   return isRepeat
     ? [
         { ...state, goal: { ...goal, phase: "advising", advice: "used" } },
@@ -173,7 +197,13 @@ const set = (state: GoalState, event: GoalEvent & { kind: "set" }): Step => {
 
 /** A paused goal goes on with what it had left; one that had ended gets its limits afresh. A person has acted, so no failure counts as seen. */
 const resume = (state: GoalState, stopped: Goal, event: GoalEvent): Step => {
-  const goal = { ...stopped, ...(stopped.phase === "paused" ? { reason: "" } : FRESH), marks: [], plea: undefined };
+  const goal = {
+    ...stopped,
+    ...(stopped.phase === "paused" ? { reason: "" } : FRESH),
+    marks: [],
+    plea: undefined,
+    isWarned: false,
+  };
   return work(moved(state, goal), goal, event, openingPromptOf(goal));
 };
 
@@ -208,7 +238,7 @@ export const step = (state: GoalState, event: GoalEvent): Step => {
       if (goal.phase !== "advising") return ignored;
       return event.advice
         ? work(state, goal, event, advisedPromptOf(goal, event.advice))
-        : finish(state, goal, STALLED);
+        : finish(state, goal, unlessLate(goal, STALLED));
     case "turn-failed":
       return isRunning(goal) ? finish(state, goal, ["blocked", event.reason]) : ignored;
     case "turn-went-on": {

@@ -4,6 +4,7 @@ import { listOf } from "../domain/decode.ts";
 import { unsoundnessOf } from "./check-shape.ts";
 import { demandsOf } from "./demands.ts";
 import { DEFAULT_LIMITS, Limits, limitsOf } from "./limits.ts";
+import { Rules, rulesOf } from "./rules.ts";
 import { fleshOf, skeletonOf } from "./spans.ts";
 
 export const Check = v.union([
@@ -18,6 +19,7 @@ export const Plan = v.object({
   /** Never empty. The run checks come first, then at most one for the judge. */
   checks: listOf(Check),
   limits: Limits,
+  ...Rules.entries,
 });
 export type Plan = v.InferOutput<typeof Plan>;
 
@@ -52,7 +54,7 @@ const faultOf = (command: string): string | undefined => {
   return unsoundness && `${spanOf(command)} ${unsoundness}`;
 };
 
-export interface PlanExtras {
+export interface PlanExtras extends Rules {
   /** Commands given as commands, as by `--check`. They are run as they are, and add no prose. */
   readonly commands?: ReadonlyArray<string> | undefined;
   /** Limits given apart from the condition. The condition's own options win. */
@@ -67,7 +69,10 @@ export const planOf = (typed: string, extras: PlanExtras = {}): Either.Either<Pl
         `the condition has ${typed.length} characters, and the limit is ${MAX_CONDITION_CHARS}`,
       );
     }
-    const { text, spans } = yield* skeletonOf(typed);
+    const {
+      rules,
+      rest: { text, spans },
+    } = yield* rulesOf(yield* skeletonOf(typed), extras);
     const { limits, rest } = yield* limitsOf(text);
     const words = fleshOf({ text: rest, spans }).trim();
     const read = /[\p{L}\p{N}]/u.test(words) ? checksOf(words) : [];
@@ -81,5 +86,6 @@ export const planOf = (typed: string, extras: PlanExtras = {}): Either.Either<Pl
       condition: [...given.map((command) => `${spanOf(command)} exits 0`), words].filter(Boolean).join(", and "),
       checks,
       limits: { ...DEFAULT_LIMITS, ...apart, ...limits },
+      ...rules,
     };
   });

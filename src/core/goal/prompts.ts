@@ -3,9 +3,10 @@ import type { Failure, Goal } from "./state.ts";
 import advised from "./text/advised.md";
 import conduct from "./text/conduct.md";
 import opening from "./text/opening.md";
+import putBack from "./text/put-back.md";
 import retry from "./text/retry.md";
 import stallQuestion from "./text/stall-question.md";
-import { checkLineOf, failureLineOf } from "./wording.ts";
+import { demandLinesOf, failureLineOf } from "./wording.ts";
 
 const TAGS = /<(?=\/(?:trimtab-goal|goal|checks|failure|advice|claim|passed|files|changes|tool-calls|answer)>)/gi;
 
@@ -20,9 +21,12 @@ const failureOf = (failure: Failure): string => tagged("failure", `${failureLine
 
 /** For a goal that is set or resumed. */
 export const openingPromptOf = ({ plan }: Pick<Goal, "plan">): string =>
-  promptOf(opening, conduct, tagged("goal", plan.condition), tagged("checks", plan.checks.map(checkLineOf).join("\n")));
+  promptOf(opening, conduct, tagged("goal", plan.condition), tagged("checks", demandLinesOf(plan).join("\n")));
 
 export const retryPromptOf = ({ failures }: Goal): string => promptOf(retry, conduct, ...failures.map(failureOf));
+
+export const putBackPromptOf = ({ failures }: Goal): string =>
+  promptOf(putBack, conduct, tagged("failure", failures.map(failureLineOf).join("\n")));
 
 /** The advisor is asked for ten short lines. */
 const ADVICE_CHARS = 3000;

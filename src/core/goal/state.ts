@@ -5,7 +5,7 @@ import { Plan } from "./plan.ts";
 
 /** One check that did not pass. */
 export const Failure = v.object({
-  /** Absent for the judge. */
+  /** Absent for the judge and for a rule. */
   command: v.optional(v.string()),
   /** How it ended, to follow the check's name: "exited with code 1". */
   ending: v.string(),
@@ -13,17 +13,37 @@ export const Failure = v.object({
   output: v.string(),
   /** A program that it needs is not there. */
   isMissing: v.optional(v.boolean()),
+  /** No check failed, but a rule about the project's files. `ending` says it all. */
+  isRule: v.optional(v.boolean()),
 });
 export type Failure = v.InferOutput<typeof Failure>;
 
-/** The project when the goal was set, to tell later what was edited. */
+const ByPath = v.record(v.string(), v.string());
+
+/** A test file's cases, each as a hash of its first line, and how many of its lines skip one. */
+const Outline = v.object({ cases: Texts, skips: Count });
+export type Outline = v.InferOutput<typeof Outline>;
+
+/** The project when the goal was set, to tell later what was changed. */
 export const Baseline = v.object({
   /** Where the checks run, wherever the agent goes. */
   folder: v.string(),
   commit: v.optional(v.string()),
+  /** The commit of each repository below the folder. */
+  nested: v.optional(ByPath),
+  /** Checksums of the files that the checks run, and of all that no commit holds as they were. An absent file has an empty one. */
+  sums: ByPath,
+  /** Of the test files among those. */
+  outlines: v.optional(v.record(v.string(), Outline)),
+  /** The files that the checks run. Their own scripts have a mark. */
+  scripts: v.optional(ByPath),
+  /** The package scripts that the checks call. */
+  calls: v.optional(Texts),
   runsTests: v.boolean(),
-  /** Checksums of the scripts that the checks run, and of the tests that differed from the commit. An absent file has an empty one. */
-  sums: v.record(v.string(), v.string()),
+  /** The protected globs that matched no file. */
+  unmatched: v.optional(Texts),
+  /** Why only `scripts` can be watched. */
+  unseen: v.optional(v.string()),
 });
 export type Baseline = v.InferOutput<typeof Baseline>;
 
@@ -56,10 +76,17 @@ export const Goal = v.object({
   advice: v.picklist(["off", "unused", "used"]),
   /** The marks of every failed round, to know one that comes again. */
   marks: Texts,
-  /** What the agent last said that it needs from a person. */
+  /** What is needed from a person, as the agent last said or as a broken rule demands. */
   plea: v.optional(v.string()),
   failures: listOf(Failure),
+  /** Those of `changedFiles` that the checks run. */
   editedFiles: Texts,
+  /** What the agent had changed by the last round. Absent where that is not known. */
+  changedFiles: v.optional(Texts),
+  /** The sums of the files that the checks themselves wrote. */
+  left: v.optional(ByPath),
+  /** The agent has been told to put back a change that the goal does not allow. */
+  isWarned: v.optional(v.boolean()),
 });
 export type Goal = v.InferOutput<typeof Goal>;
 
@@ -81,6 +108,8 @@ export const isOpen = (goal: Goal): boolean => isRunning(goal) || goal.phase ===
 
 export const isResumable = (goal: Goal): boolean =>
   !isRunning(goal) && goal.phase !== "met" && goal.phase !== "cleared";
+
+export const needsPerson = ({ phase, plea }: Goal): boolean => phase === "blocked" && plea !== undefined;
 
 /** What is left of `--max-time`, as of the last event. */
 export const timeLeftMsOf = ({ plan, used }: Goal): number =>

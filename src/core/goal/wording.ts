@@ -1,6 +1,7 @@
 import { commandsOf } from "../readers/request/commands.ts";
+import { ownScriptsOf } from "./check-files.ts";
 import { type Check, commandsIn, type Plan, spanOf } from "./plan.ts";
-import { type Failure, type Goal, isRunning } from "./state.ts";
+import { type Baseline, type Failure, type Goal, isRunning } from "./state.ts";
 
 export const turnsOf = (count: number): string => `${count} ${count === 1 ? "turn" : "turns"}`;
 
@@ -20,14 +21,27 @@ const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").tri
 export const checkLineOf = (check: Check): string =>
   check.kind === "run" ? `run ${spanOf(check.command)}` : `judge: ${oneLine(check.claim)}`;
 
-export const failureLineOf = ({ command, ending }: Failure): string =>
-  `${command === undefined ? "the judge" : spanOf(command)} ${ending}`;
+/** What must hold for a plan to be met, a line each. */
+export const demandLinesOf = ({ checks, protect, requireChange }: Plan): ReadonlyArray<string> => [
+  ...checks.map(checkLineOf),
+  ...(protect ? [`no change in ${protect.map(spanOf).join(", ")}`] : []),
+  ...(requireChange ? ["some file must change"] : []),
+];
+
+export const failureLineOf = ({ command, ending, isRule }: Failure): string =>
+  isRule ? ending : `${command === undefined ? "the judge" : spanOf(command)} ${ending}`;
 
 export const failuresLineOf = (failures: ReadonlyArray<Failure>): string =>
-  oneLine(failures.map((it) => failureLineOf(it) + (it.command === undefined ? ` (${it.output})` : "")).join("; "));
+  oneLine(
+    failures
+      .map((it) => failureLineOf(it) + (it.command === undefined && !it.isRule ? ` (${it.output})` : ""))
+      .join("; "),
+  );
 
-export const passedLineOf = ({ checks }: Plan): string =>
-  checks.map((check) => (check.kind === "run" ? `${spanOf(check.command)} passed` : "the judge agreed")).join(", ");
+export const passedLineOf = ({ plan, changedFiles }: Goal): string =>
+  plan.checks
+    .map((check) => (check.kind === "run" ? `${spanOf(check.command)} passed` : "the judge agreed"))
+    .join(", ") + (changedFiles?.length === 0 ? "; no file changed" : "");
 
 /** A command that the judge's part names is not run, which whoever typed it may not expect. */
 const doubtOf = (plan: Plan): ReadonlyArray<string> => {
@@ -45,8 +59,22 @@ const doubtOf = (plan: Plan): ReadonlyArray<string> => {
 export const planLinesOf = (plan: Plan): ReadonlyArray<string> => {
   const { maxTurns, maxTimeMs, maxCostUsd } = plan.limits;
   const limits = [turnsOf(maxTurns), maxTimeMs && durationOf(maxTimeMs), maxCostUsd && dollarsOf(maxCostUsd)];
-  return [...plan.checks.map(checkLineOf), `at most ${limits.filter(Boolean).join(", ")}`, ...doubtOf(plan)];
+  return [...demandLinesOf(plan), `at most ${limits.filter(Boolean).join(", ")}`, ...doubtOf(plan)];
 };
+
+/** What the project adds to a plan that whoever set it may not expect. */
+export const baselineLinesOf = (plan: Plan, baseline: Baseline): ReadonlyArray<string> => {
+  const own = plan.allowCheckEdits ? [] : ownScriptsOf(baseline).filter((path) => !path.endsWith("package.json"));
+  return [
+    ...(own.length > 0 ? [`${own.map(spanOf).join(", ")} may not be edited without --allow-check-edits`] : []),
+    ...(baseline.unmatched ?? []).map((glob) => `${spanOf(glob)} matches no file yet`),
+  ];
+};
+
+export const goalLinesOf = ({ plan, baseline }: Goal): ReadonlyArray<string> => [
+  ...planLinesOf(plan),
+  ...baselineLinesOf(plan, baseline),
+];
 
 /** How a goal stands, on one line. For one that has stopped, `trimtab: ` and this is the verdict line. */
 export const verdictOf = (goal: Goal): string => {
@@ -62,12 +90,18 @@ export const verdictOf = (goal: Goal): string => {
 const NAMED_FILES = 20;
 
 /** What a person should know beside the verdict. */
-export const cautionsOf = ({ editedFiles }: Goal): ReadonlyArray<string> => {
+export const cautionsOf = ({ editedFiles, baseline, phase }: Goal): ReadonlyArray<string> => {
   const more = editedFiles.length > NAMED_FILES ? ` and ${editedFiles.length - NAMED_FILES} more` : "";
   const names = editedFiles.slice(0, NAMED_FILES).map(spanOf).join(", ");
-  return names === "" ? [] : [oneLine(`files that the checks run were edited during the goal: ${names}${more}`)];
+  return [
+    names && `files that the checks run were edited during the goal: ${names}${more}`,
+    phase === "met" && baseline.unseen && `a deleted or skipped test would not be seen, because ${baseline.unseen}`,
+  ].flatMap((line) => (line ? oneLine(line) : []));
 };
 
 /** The final message. Its last line starts `trimtab: goal met` or `trimtab: goal not met: `. */
 export const finalTextOf = (goal: Goal): string =>
   [...cautionsOf(goal), verdictOf(goal)].map((line) => `trimtab: ${line}`).join("\n");
+
+/** Whether a text's last line is the verdict of a goal that was not met. */
+export const endsUnmet = (text: string): boolean => /(?:^|\n)trimtab: goal not met: .*\s*$/.test(text);

@@ -2,8 +2,8 @@ import { API_VARIABLES, OWN_KEY } from "../domain/api-variables.ts";
 import { quote } from "../readers/shell/quote.ts";
 import type { Edit } from "./edit.ts";
 
-/** Seconds that each hook may take. Stop runs a goal's checks, which have limits of their own. */
-const HOOK_TIMEOUTS = { SessionStart: 30, UserPromptSubmit: 30, SubagentStart: 30, Stop: 3600 };
+/** Seconds that each hook may take. Stop runs a goal's checks, which have limits of their own. Codex gives Interrupt no more. */
+const HOOK_TIMEOUTS = { SessionStart: 30, UserPromptSubmit: 30, SubagentStart: 30, Stop: 3600, Interrupt: 3 };
 
 export const CODEX_HOOK_COUNT = Object.keys(HOOK_TIMEOUTS).length;
 

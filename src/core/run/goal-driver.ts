@@ -11,7 +11,7 @@ import type { Message } from "../domain/message.ts";
 import type { Happening } from "../goal/machine.ts";
 import type { Plan } from "../goal/plan.ts";
 import { type Goal, timeLeftMsOf } from "../goal/state.ts";
-import { checkLineOf, failureLineOf, verdictOf } from "../goal/wording.ts";
+import { baselineLinesOf, checkLineOf, failureLineOf, verdictOf } from "../goal/wording.ts";
 import { saveChain } from "../memory/chain-file.ts";
 import { wordsForAdvisorOf } from "../memory/record.ts";
 import * as Facts from "../thread/facts.ts";
@@ -82,6 +82,8 @@ export const driveGoal = (
     );
 
     let move = yield* Effect.orDie(startGoal(keeper, plan));
+    const { baseline } = yield* goalNow;
+    for (const line of baselineLinesOf(plan, baseline)) yield* running.note(`goal: ${line}`);
     let opening: string | undefined;
     let error: AgentError | undefined;
     while (move?.kind === "prompt") {

@@ -1,9 +1,11 @@
 import * as Effect from "effect/Effect";
 import type { Permission, PermissionError } from "../../ports/permission.ts";
 import { Session, type SessionError } from "../../ports/session.ts";
+import type { Shell } from "../../ports/shell.ts";
 import { heldToRules, Refusal } from "../goal/admission.ts";
-import { baselineOf } from "../goal/check-files.ts";
-import { type Plan, type PlanExtras, planOf } from "../goal/plan.ts";
+import { takeBaseline } from "../goal/baseline.ts";
+import { findUnquoted, protectNamed } from "../goal/grounding.ts";
+import { type Plan, type PlanExtras, planOf, spanOf } from "../goal/plan.ts";
 import { type Goal, isOpen, isResumable } from "../goal/state.ts";
 import { verbOf } from "../readers/request/goal-verb.ts";
 import type { GoalKeeper } from "./goal.ts";
@@ -13,28 +15,46 @@ import { confined, type GoalPorts, type Move } from "./goal-steps.ts";
 export interface Setter<R> {
   /** Gets a yes for the commands that the user's rules leave open. Absent, having typed them is the yes. */
   readonly allow?: (commands: ReadonlyArray<string>) => Effect.Effect<unknown, Refusal, R>;
+  /** Asks whether to run commands that were typed without backticks. Absent, nobody can say, and the goal is refused. */
+  readonly offer?: ((commands: ReadonlyArray<string>) => Effect.Effect<boolean, Refusal, R>) | undefined;
+  /** The agent's model, if it is known to have no price. Only a goal with a cost cap asks. */
+  readonly unpricedModel?: Effect.Effect<string | undefined, never, R> | undefined;
 }
 
 type Refused = Refusal | PermissionError;
 
 /** Every goal passes here before a turn is paid for, when it is set and when it is resumed. */
-const admit = <R>(plan: Plan, { allow }: Setter<R>): Effect.Effect<Plan, Refused, Permission | R> =>
+const admit = <R>(plan: Plan, { allow, unpricedModel }: Setter<R>): Effect.Effect<Plan, Refused, Permission | R> =>
   Effect.gen(function* () {
     const open = yield* heldToRules(plan);
+    const model = plan.limits.maxCostUsd !== undefined && unpricedModel && (yield* unpricedModel);
+    if (model) {
+      const message = `--max-cost-usd cannot be kept, because there is no price for ${model}: add one to prices.json`;
+      return yield* new Refusal({ message });
+    }
     if (allow && open.length > 0) yield* allow(open);
     return plan;
   });
 
-/** Reads a condition, and admits its plan. */
+/** Reads a condition against the project in `folder`, and admits its plan. */
 export const planGoal = <R = never>(
   typed: string,
+  folder: string,
   setter: Setter<R>,
   extras?: PlanExtras,
-): Effect.Effect<Plan, Refused, Permission | R> =>
-  Effect.flatMap(
-    Effect.mapError(planOf(typed, extras), (message) => new Refusal({ message })),
-    (plan) => admit(plan, setter),
-  );
+): Effect.Effect<Plan, Refused, Permission | Shell | R> =>
+  Effect.gen(function* () {
+    const read = (words: string) => Effect.mapError(planOf(words, extras), (message) => new Refusal({ message }));
+    let plan = yield* read(typed);
+    const unquoted = yield* findUnquoted(typed, folder);
+    const commands = unquoted?.commands.filter((command) => !extras?.commands?.includes(command)) ?? [];
+    if (unquoted && commands.length > 0) {
+      const message = `only a command in backticks is run. To check the goal with ${commands.map(spanOf).join(" and ")}, write: ${unquoted.quoted}`;
+      if (!setter.offer) return yield* new Refusal({ message, needsPerson: true });
+      if (yield* setter.offer(commands)) plan = yield* read(unquoted.quoted);
+    }
+    return yield* admit(yield* protectNamed(plan, folder), setter);
+  });
 
 /** Notes how the project stands, and starts on an admitted plan. */
 export const startGoal = <R>(
@@ -43,7 +63,7 @@ export const startGoal = <R>(
 ): Effect.Effect<Move | undefined, SessionError, GoalPorts | R> =>
   Effect.gen(function* () {
     const { project } = yield* (yield* Session).identity;
-    const baseline = yield* confined(host, baselineOf(plan, project));
+    const baseline = yield* confined(host, takeBaseline(plan, project));
     return yield* tell({ kind: "set", plan, baseline, canAdvise: host.advisor !== undefined });
   });
 
@@ -64,7 +84,10 @@ export const obeyGoal = <R>(
     const verb = verbOf(words) ?? "set";
     const before = yield* keeper.goal;
     let move: Move | undefined;
-    if (verb === "set") move = yield* startGoal(keeper, yield* planGoal(words, setter));
+    if (verb === "set") {
+      const { project } = yield* (yield* Session).identity;
+      move = yield* startGoal(keeper, yield* confined(keeper.host, planGoal(words, project, setter)));
+    }
     if (verb === "clear") yield* keeper.tell({ kind: "cleared", reason: "you ended it" });
     if (verb === "pause") yield* keeper.tell({ kind: "paused", reason: "you paused it" });
     if (verb === "resume") {

@@ -9,7 +9,7 @@ import type { AdviceRequest } from "../advise/workflow.ts";
 import { failOpen } from "../domain/fail-open.ts";
 import { callsOf } from "../domain/message.ts";
 import { goalSettings } from "../domain/settings/goal.ts";
-import { type CheckPorts, roundOf } from "../goal/checks.ts";
+import { type CheckPorts, inTime, roundOf } from "../goal/checks.ts";
 import { type GoalCommand, type Happening, type Spent, step } from "../goal/machine.ts";
 import type { Check } from "../goal/plan.ts";
 import type { Stall } from "../goal/prompts.ts";
@@ -94,7 +94,9 @@ export const advance = <R>(
           return yield* advance(host, state, { kind: "checked", epoch, round, plea });
         }
         case "advise": {
-          const advice = yield* askAdvisor(host, command.stall);
+          const { goal } = yield* state;
+          const asked = askAdvisor(host, command.stall);
+          const advice = yield* goal ? Effect.orElseSucceed(inTime(goal, asked), () => "") : asked;
           return yield* advance(host, state, { kind: "advised", epoch: command.epoch, advice });
         }
         case "report":

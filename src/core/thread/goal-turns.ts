@@ -25,7 +25,9 @@ export interface TurnHost<R> {
 export type TurnEnd = { readonly kind: "waiting" | "cut-short" } | Happening;
 
 /** Lets a message that the person typed ahead start its turn first. */
-const RETRY_DELAY = "300 millis";
+const RETRY_DELAY_MS = 300;
+/** A command that is typed just as a turn ends is followed by neither its output nor the turn's end. */
+const COMMAND_DELAY_MS = 2000;
 
 const WAITING = "goal: the checks wait for a subagent";
 const CUT_SHORT: Happening = { kind: "paused", reason: "a permission was refused, or the turn was cut short" };
@@ -75,6 +77,8 @@ export const makeGoalTurns = <R>(keeper: GoalKeeper<R>, host: TurnHost<R>) => {
     yield* host.announce(move);
   });
 
+  const deliverAfter = (ms: number) => begin(Effect.delay(Effect.uninterruptible(deliver), ms));
+
   /** A limit that is passed in the middle of a turn ends the turn too. */
   const enforce = (happening: Happening): Work<R> =>
     Effect.flatMap(tell(happening), (move) => (move ? (turnId ? host.abort(turnId) : deliver) : Effect.void));
@@ -99,9 +103,12 @@ export const makeGoalTurns = <R>(keeper: GoalKeeper<R>, host: TurnHost<R>) => {
     keeper: {
       ...keeper,
       tell: (happening) =>
-        Effect.tap(overrule(happening), (move) => {
-          if (move?.kind !== "prompt") owed = undefined;
-        }),
+        Effect.tap(overrule(happening), (move) =>
+          Effect.gen(function* () {
+            if (move?.kind !== "prompt") owed = undefined;
+            else if ((yield* threadFacts).isInteractive) yield* deliverAfter(COMMAND_DELAY_MS);
+          }),
+        ),
     } satisfies GoalKeeper<R>,
     isInTurn: (): boolean => turnId !== undefined,
     isActive,
@@ -125,6 +132,10 @@ export const makeGoalTurns = <R>(keeper: GoalKeeper<R>, host: TurnHost<R>) => {
     turnWentOn: Effect.whenEffect(enforce({ kind: "turn-went-on" }), isActive),
     /** The agent has answered, and its turn is still open: the best time for the checks, since Esc reaches them. */
     check,
+    /** A turn that only carried the verdict out has ended. */
+    turnLeft: (): void => {
+      turnId = undefined;
+    },
     turnEnded: (end: TurnEnd): Work<R> =>
       Effect.gen(function* () {
         const id = turnId;
@@ -136,7 +147,7 @@ export const makeGoalTurns = <R>(keeper: GoalKeeper<R>, host: TurnHost<R>) => {
           else if (!owed) yield* overrule(end.kind === "cut-short" ? CUT_SHORT : INTERRUPTED);
         }
         const mustWait = owed?.kind === "prompt" && (yield* threadFacts).isInteractive;
-        yield* mustWait ? begin(Effect.delay(Effect.uninterruptible(deliver), RETRY_DELAY)) : deliver;
+        yield* mustWait ? deliverAfter(RETRY_DELAY_MS) : deliver;
       }),
   };
 };

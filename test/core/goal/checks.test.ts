@@ -9,7 +9,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import * as NodePermission from "../../../src/adapters/node/permission.ts";
 import * as NodeShell from "../../../src/adapters/node/shell.ts";
 import { writeFiles } from "../../../src/adapters/node/write-files.ts";
-import { baselineOf } from "../../../src/core/goal/check-files.ts";
+import { takeBaseline } from "../../../src/core/goal/baseline.ts";
 import { roundOf } from "../../../src/core/goal/checks.ts";
 import { step } from "../../../src/core/goal/machine.ts";
 import { planOf } from "../../../src/core/goal/plan.ts";
@@ -59,7 +59,7 @@ const check = async ({ commands, condition = "", files = {}, work = "true", mask
     const [{ goal }] = step(NO_GOAL, {
       kind: "set",
       plan,
-      baseline: yield* baselineOf(plan, folder),
+      baseline: yield* takeBaseline(plan, folder),
       canAdvise: false,
       atMs: Date.now(),
     });

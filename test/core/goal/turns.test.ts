@@ -98,6 +98,15 @@ it.effect("a goal set during a check ends that check, and starts once the turn i
   }),
 );
 
+it.effect("a goal starts even if its command's output never reaches the thread", () =>
+  hosted(function* ({ turns, did }) {
+    yield* turns.turnEnded(INTERRUPTED);
+    yield* obeyGoal(turns.keeper, "resume", {});
+    yield* TestClock.adjust("5 seconds");
+    expect(did.slice(1)).toEqual(["opening"]);
+  }),
+);
+
 it.effect.each([
   [{ kind: "waiting" }, "goal: the checks wait for a subagent"],
   [{ kind: "cut-short" }, "goal not met: paused: a permission was refused, or the turn was cut short"],

@@ -1,9 +1,13 @@
 import { describe, expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
+import * as Fiber from "effect/Fiber";
+import * as TestClock from "effect/TestClock";
 import { Refusal } from "../../../src/core/goal/admission.ts";
+import { finalTextOf } from "../../../src/core/goal/wording.ts";
 import { threadFacts } from "../../../src/core/thread/facts.ts";
 import { makeGoalKeeper } from "../../../src/core/thread/goal.ts";
 import { obeyGoal } from "../../../src/core/thread/goal-command.ts";
+import { Model } from "../../../src/ports/model.ts";
 import { ADVISOR, ANSWERED, fakeProject } from "../../support/fake-goal.ts";
 
 describe("a goal's command", () => {
@@ -100,5 +104,32 @@ it.effect("a saved goal goes on in another process, and is forgotten once it is 
     project.report = "ok";
     expect(yield* (yield* opened).tell(ANSWERED)).toMatchObject({ outcome: "met", goal: { turns: 2 } });
     expect(saved()).toEqual([]);
+  }).pipe(Effect.provide(project.ports));
+});
+
+it.effect.each([
+  ["the judge", "it is tidy"],
+  ["the advisor", "`./check` passes"],
+])("%s does not outlast --max-time", ([, condition]) => {
+  const keeper = makeGoalKeeper({ advisor: ADVISOR });
+  return Effect.gen(function* () {
+    yield* obeyGoal(keeper, `${condition} --max-time 10s`, {});
+    const ending = yield* Effect.fork(Effect.zipRight(keeper.tell(ANSWERED), keeper.tell(ANSWERED)));
+    yield* TestClock.adjust("10 seconds");
+    yield* Fiber.join(ending);
+    expect((yield* keeper.goal)?.phase).toBe("out-of-time");
+  }).pipe(Effect.provideService(Model, { complete: () => Effect.never }), Effect.provide(fakeProject().ports));
+});
+
+it.effect("a rule about files is not taken on where changes cannot be seen, and a pass there says so", () => {
+  const project = Object.assign(fakeProject(), { report: "ok" });
+  const keeper = makeGoalKeeper({});
+  return Effect.gen(function* () {
+    expect(yield* obeyGoal(keeper, "`./check` passes --protect a", {})).toMatchObject({
+      start: undefined,
+      goal: { reason: expect.stringContaining("changes cannot be seen here") },
+    });
+    yield* obeyGoal(keeper, "`./check` passes", {});
+    expect(finalTextOf((yield* keeper.tell(ANSWERED)).goal)).toMatch(/would not be seen.*\n.*goal met.*passed$/);
   }).pipe(Effect.provide(project.ports));
 });

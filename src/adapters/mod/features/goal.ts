@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { advisesOnStall } from "../../../core/advise/workflow.ts";
 import { type Check, spanOf } from "../../../core/goal/plan.ts";
 import { isOpen, isRunning } from "../../../core/goal/state.ts";
-import { planLinesOf, verdictOf } from "../../../core/goal/wording.ts";
+import { goalLinesOf, verdictOf } from "../../../core/goal/wording.ts";
 import { threadFacts } from "../../../core/thread/facts.ts";
 import { makeGoalKeeper } from "../../../core/thread/goal.ts";
 import { makeGoalTurns } from "../../../core/thread/goal-turns.ts";
@@ -11,7 +11,7 @@ import { callHost, Host, show } from "../host.ts";
 import { isFromUser } from "../origin.ts";
 import { checkShellOf } from "../ports/shell.ts";
 import { goalCommandOf } from "./goal/command.ts";
-import { TURN_HOST } from "./goal/turn-host.ts";
+import { makeTurnHost } from "./goal/turn-host.ts";
 import { turnHooksOf } from "./goal/turns.ts";
 
 const redraw = Effect.ignore(callHost((host) => host.ui.invalidate("ui.render")));
@@ -27,6 +27,7 @@ export const goalFeature: FeatureOf = (settings) => {
   /** Why the thread's saved goal could not be taken up, if it could not. */
   let unreadable: string | undefined;
 
+  const host = makeTurnHost();
   const turns = makeGoalTurns(
     makeGoalKeeper<PluginServices>(
       {
@@ -42,7 +43,7 @@ export const goalFeature: FeatureOf = (settings) => {
       },
       { onChange: redraw },
     ),
-    TURN_HOST,
+    host,
   );
   const { keeper } = turns;
 
@@ -75,7 +76,7 @@ export const goalFeature: FeatureOf = (settings) => {
   return {
     name: "goal",
     hooks: {
-      ...turnHooksOf(turns),
+      ...turnHooksOf(turns, host),
       "command.run": goalCommandOf(
         turns,
         Effect.map(open, () => unreadable),
@@ -103,7 +104,7 @@ export const goalFeature: FeatureOf = (settings) => {
     status: Effect.map(Effect.zipRight(open, keeper.goal), (goal) =>
       goal === undefined || goal.phase === "cleared"
         ? ["on, none is set"]
-        : [`on, ${verdictOf(goal)}`, ...planLinesOf(goal.plan)],
+        : [`on, ${verdictOf(goal)}`, ...goalLinesOf(goal)],
     ),
   };
 };

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import { reasonOf } from "../../../core/domain/fail-open.ts";
+import { OFF_UNDER_GUARD } from "../../../core/domain/organisation-guard.ts";
 import { noteThread } from "../../../core/thread/facts.ts";
 import { writableFolder } from "../../../ports/store.ts";
 import type { Feature, PluginServices } from "../feature.ts";
@@ -23,6 +24,21 @@ const STATE_FOLDER = {
 /** `/trimtab`: what is on, and how each feature stands. A feature answers its own words, such as `pin`, beneath. */
 export const statusFeature = (features: ReadonlyArray<Feature>, problems: ReadonlyArray<string>): Feature => {
   const refused = problems.map((problem) => `The option ${problem}; its default is in use.`);
+  /** Whether `prompt.compose` or Stop is heard, of which the guard keeps both. It is known once a turn has ended. */
+  let isHeard: boolean | undefined;
+  const hear = <A>(passed: A): A => {
+    isHeard = true;
+    return passed;
+  };
+  const guardLines = Effect.gen(function* () {
+    const managed = yield* Effect.orElseSucceed(
+      callHost((host) => host.settings.readManaged()),
+      () => ({}),
+    );
+    if (isHeard ?? Object.keys(managed).length === 0) return [];
+    const off = OFF_UNDER_GUARD.map((what) => `- ${what}`).join("\n");
+    return [`Your organisation's guard keeps some events from plugins. Whatever is said above, these are off:\n${off}`];
+  });
   return {
     name: "status",
     status: Effect.succeed([]),
@@ -41,11 +57,17 @@ export const statusFeature = (features: ReadonlyArray<Feature>, problems: Readon
           });
           return yield* next(event);
         }),
+      "prompt.compose": (event, next) => next(hear(event)),
+      "classic.Stop": (event, next) => next(hear(event)),
+      "turn.complete": (event, next) => {
+        if (event.reason === "answer") isHeard ??= false;
+        return next(event);
+      },
       "command.run": (event, next) =>
         event.command !== "trimtab" || isPinCommand(event.command, event.args)
           ? next(event)
-          : Effect.map(Effect.forEach([...features, STATE_FOLDER], linesOf), (lines) => ({
-              text: ["status", lines.join("\n"), ...refused].join("\n\n"),
+          : Effect.zipWith(Effect.forEach([...features, STATE_FOLDER], linesOf), guardLines, (lines, guarded) => ({
+              text: ["status", lines.join("\n"), ...guarded, ...refused].join("\n\n"),
               isTextDisplayOnly: true as const,
             })),
     },

@@ -2,7 +2,7 @@ import type { ModelApiError, ModelCompleteResult } from "claude-code";
 import * as Effect from "effect/Effect";
 import { type Model, ModelError, type ModelReply, type ModelRequest } from "../../../ports/model.ts";
 import { usageOfAnthropic } from "../../wire/anthropic-usage.ts";
-import { attempt, type HostCalls } from "../host.ts";
+import type { HostCalls } from "../host.ts";
 
 const DEFAULT_MODEL = "haiku";
 
@@ -52,17 +52,20 @@ const replyOf = (result: ModelCompleteResult, request: ModelRequest): Effect.Eff
 export const modelOf = (host: HostCalls): Model["Type"] => ({
   complete: (request) => {
     const { model = DEFAULT_MODEL, system, prompt, maxTokens, timeoutMs, effort, schema } = request;
-    return attempt(() =>
-      host.model.complete({
-        model,
-        system: [{ text: system, cache: true }],
-        prompt,
-        maxTokens,
-        timeoutMs,
-        effort,
-        schema,
-      }),
-    ).pipe(
+    const asked = {
+      model,
+      system: [{ text: system, cache: true as const }],
+      prompt,
+      maxTokens,
+      timeoutMs,
+      effort,
+      schema,
+    };
+    // The host would wait for a call that was only left behind.
+    return Effect.tryPromise({
+      try: async (signal) => host.model.complete(asked, { signal }),
+      catch: (error) => error as Error,
+    }).pipe(
       Effect.mapError(({ message }) => new ModelError({ reason: "provider", message, model })),
       Effect.flatMap((result) => replyOf(result, request)),
     );

@@ -2,19 +2,26 @@ import type { CommandRunResult } from "claude-code";
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import { reasonOf } from "../../../../core/domain/fail-open.ts";
+import { unpricedOf } from "../../../../core/domain/prices.ts";
 import { Refusal } from "../../../../core/goal/admission.ts";
 import { spanOf } from "../../../../core/goal/plan.ts";
 import { type Goal, isResumable, isRunning } from "../../../../core/goal/state.ts";
-import { finalTextOf, planLinesOf } from "../../../../core/goal/wording.ts";
+import { finalTextOf, goalLinesOf } from "../../../../core/goal/wording.ts";
 import { verbOf } from "../../../../core/readers/request/goal-verb.ts";
 import { threadFacts } from "../../../../core/thread/facts.ts";
 import { type GoalReply, obeyGoal, type Setter } from "../../../../core/thread/goal-command.ts";
 import type { GoalTurns } from "../../../../core/thread/goal-turns.ts";
 import type { Event, Hook, PluginServices } from "../../feature.ts";
 import { callHost, show } from "../../host.ts";
+import { userPrices } from "../../prices.ts";
 
 const NO_GOAL_TEXT = "no goal is set. To set one: /goal `npm test` passes";
 const ALLOW = "Yes, for this goal";
+const RUN = "Yes, run it";
+const JUDGE = "No, let a model judge";
+
+/** A condition to copy, as in "To set one: /goal `npm test` passes". The terminal's Markdown would eat its backticks. */
+const EXAMPLE = /(?<=(?:set one|must pass): ).*/g;
 
 /** The host's rule for exactly this command, as one shell word. */
 const ruleOf = (command: string): string => `'Bash(${command.replace(/[\\()]/g, "\\$&").replaceAll("'", "'\\''")})'`;
@@ -27,6 +34,24 @@ const ask = (question: string, options: [string, string]) =>
   );
 
 const setterOf = (canAsk: boolean): Setter<PluginServices> => ({
+  unpricedModel: Effect.orElseSucceed(
+    Effect.zipWith(
+      callHost((host) => host.session.model()),
+      userPrices,
+      unpricedOf,
+    ),
+    () => undefined,
+  ),
+  offer: canAsk
+    ? (commands) =>
+        Effect.flatMap(
+          ask(`Check the goal by running ${commands.map(spanOf).join(" and ")}?`, [RUN, JUDGE]),
+          (answer) =>
+            answer === RUN || answer === JUDGE
+              ? Effect.succeed(answer === RUN)
+              : new Refusal({ message: "you did not say how to check it", needsPerson: true }),
+        )
+    : undefined,
   allow: (open) =>
     Effect.gen(function* () {
       const commands = open.map(spanOf).join(" and ");
@@ -44,7 +69,7 @@ const endingOf = (goal: Goal | undefined): string =>
   goal ? finalTextOf(goal).replace(/^trimtab: /, "") : NO_GOAL_TEXT;
 
 const listOf = (title: string, goal: Goal): string =>
-  [title, ...planLinesOf(goal.plan).map((line) => `- ${line}`)].join("\n");
+  [title, ...goalLinesOf(goal).map((line) => `- ${line}`)].join("\n");
 
 const resultOf = ({ verb, goal, start }: GoalReply, isInteractive: boolean): CommandRunResult => {
   if (goal && start) return { text: listOf(start.title, goal) };
@@ -90,6 +115,10 @@ export const goalCommandOf = (
           Effect.tap(({ text = "" }) =>
             Effect.when(Effect.forEach(text.replace(/^trimtab: /gm, "").split(/\n+/), show), isInTurn),
           ),
-          Effect.map((result) => ({ ...result, isTextDisplayOnly: true as const })),
+          Effect.zipWith(threadFacts, ({ text = "", ...result }, { isInteractive }) => ({
+            ...result,
+            text: isInteractive || event.origin.kind === "composer" ? text.replace(EXAMPLE, spanOf) : text,
+            isTextDisplayOnly: true as const,
+          })),
         );
 };

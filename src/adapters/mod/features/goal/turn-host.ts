@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { isResumable } from "../../../../core/goal/state.ts";
-import { cautionsOf, verdictOf } from "../../../../core/goal/wording.ts";
+import { cautionsOf, finalTextOf, verdictOf } from "../../../../core/goal/wording.ts";
 import { threadFacts } from "../../../../core/thread/facts.ts";
 import type { GoalStop, TurnHost } from "../../../../core/thread/goal-turns.ts";
-import type { PluginServices } from "../../feature.ts";
+import type { Hook, PluginServices } from "../../feature.ts";
 import { callHost, Host, type HostCalls, show } from "../../host.ts";
 
 /**
@@ -38,20 +38,62 @@ const showStop = ({ kind, goal }: GoalStop) => {
   return Effect.forEach([...cautionsOf(goal), isResumable(goal) ? `${line}. /goal resume goes on.` : line], show);
 };
 
-export const TURN_HOST: TurnHost<PluginServices> = {
-  submit,
-  abort: (turnId) => Effect.ignoreLogged(callHost((host) => host.turn.abort({ turnId }))),
-  announce: (stop) =>
-    Effect.gen(function* () {
-      yield* (yield* threadFacts).isInteractive ? showStop(stop) : printVerdict;
-    }),
-  // The host gives a hook up on Esc.
-  interrupted: Effect.flatMap(Host, ({ signal }) =>
-    Effect.async((resume) => {
-      const onAbort = (): void => resume(Effect.void);
-      if (signal.aborted) onAbort();
-      signal.addEventListener("abort", onAbort);
-      return Effect.sync(() => signal.removeEventListener("abort", onAbort));
-    }),
-  ),
+/** The host gives a hook up on Esc. */
+const interrupted = Effect.flatMap(Host, ({ signal }) =>
+  Effect.async((resume) => {
+    const onAbort = (): void => resume(Effect.void);
+    if (signal.aborted) onAbort();
+    signal.addEventListener("abort", onAbort);
+    return Effect.sync(() => signal.removeEventListener("abort", onAbort));
+  }),
+);
+
+const CLOSING = "<trimtab-goal>\nThe goal has ended, and was not met. No reply is needed.\n</trimtab-goal>";
+
+export interface PluginTurnHost extends TurnHost<PluginServices> {
+  readonly onFetch: Hook<"http.fetch">;
+  /** Whether the turn that has just ended was the one that carried a verdict out. */
+  readonly wasClosing: () => boolean;
+}
+
+/**
+ * `claude -p` exits 1 only if its last turn ends in an error, and prints that error last. So an unmet goal gets one more
+ * turn, whose request is never sent: it is denied, with the verdict as the reason. That needs requests to reach us.
+ */
+export const makeTurnHost = (): PluginTurnHost => {
+  let hearsRequests = false;
+  let verdict: string | undefined;
+  let isDenied = false;
+  const forget = Effect.sync(() => {
+    verdict = undefined;
+  });
+  return {
+    submit,
+    interrupted,
+    abort: (turnId) => Effect.ignoreLogged(callHost((host) => host.turn.abort({ turnId }))),
+    announce: (stop) =>
+      Effect.gen(function* () {
+        if ((yield* threadFacts).isInteractive) return yield* showStop(stop);
+        // An editor or an SDK has no exit code, and would show the error.
+        const isPrinted = (yield* Effect.merge(callHost((host) => host.entrypoint()))) === "sdk-cli";
+        if (stop.goal.phase === "met" || !isPrinted || !hearsRequests || verdict)
+          return yield* Effect.zipRight(forget, printVerdict);
+        verdict = finalTextOf(stop.goal);
+        yield* submit(CLOSING, () => Effect.zipRight(forget, printVerdict));
+      }),
+    onFetch: (event, next) => {
+      hearsRequests = true;
+      // Only the closing turn's request: the thread's next prompt comes after it.
+      const body = event.init?.body;
+      if (!verdict || typeof body !== "string" || !body.includes("No reply is needed.")) return next(event);
+      isDenied = true;
+      return Effect.succeed({ deny: `the goal has ended.\n${verdict}` });
+    },
+    wasClosing: () => {
+      const was = isDenied;
+      if (was) verdict = undefined;
+      isDenied = false;
+      return was;
+    },
+  };
 };

@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect";
 import { type GoalTurns, INTERRUPTED, type TurnEnd } from "../../../../core/thread/goal-turns.ts";
 import type { Event, Hooks, PluginServices } from "../../feature.ts";
+import { callHost } from "../../host.ts";
+import type { PluginTurnHost } from "./turn-host.ts";
 
 const isAgentAtWork = ({ background_tasks: tasks = [] }: Event<"classic.Stop">): boolean =>
   tasks.some(({ type, status }) => /agent|workflow/.test(type) && /running|pending/.test(status));
@@ -22,11 +24,31 @@ const endOf = ({ reason }: Event<"turn.complete">, heard: TurnEnd | undefined): 
   return heard ?? { kind: "cut-short" };
 };
 
+/**
+ * An organisation's guard keeps Stop from us. The turn's last reply and the list of agents then say the same, and the
+ * checks run as the turn completes.
+ */
+const endWithoutStop = (answer: string) =>
+  Effect.map(
+    Effect.orElseSucceed(
+      callHost((host) => host.agent.list()),
+      () => [],
+    ),
+    (agents): TurnEnd =>
+      agents.some(({ status }) => /running|pending|waiting/.test(status))
+        ? { kind: "waiting" }
+        : { kind: "turn-ended", answer },
+  );
+
 /** The main agent's turns, in the goal's words. */
-export const turnHooksOf = (turns: GoalTurns<PluginServices>): Hooks => {
+export const turnHooksOf = (turns: GoalTurns<PluginServices>, { onFetch, wasClosing }: PluginTurnHost): Hooks => {
   /** How the running turn ends, as far as its events have said. */
   let heard: TurnEnd | undefined;
+  /** The main agent's last reply, if it asked for no tool. */
+  let answer: string | undefined;
   return {
+    "http.fetch": onFetch,
+
     "session.append": (event, next) =>
       Effect.tap(next(event), () => {
         if (event.agentId !== undefined) return Effect.void;
@@ -37,11 +59,16 @@ export const turnHooksOf = (turns: GoalTurns<PluginServices>): Hooks => {
     "turn.start": (event, next) => {
       if (event.agentId !== undefined) return next(event);
       heard = undefined;
+      answer = undefined;
       return Effect.zipRight(turns.turnStarted(event.turnId), next(event));
     },
 
     "turn.step": (event, next) =>
-      Effect.tap(next(event), ({ stopReason }) => (stopReason === "tool_use" ? turns.turnWentOn : Effect.void)),
+      Effect.tap(next(event), (step) => {
+        const goesOn = step.stopReason === "tool_use";
+        if (event.agentId === undefined) answer = goesOn ? undefined : step.answer;
+        return goesOn ? turns.turnWentOn : Effect.void;
+      }),
 
     "classic.Stop": (event, next) =>
       Effect.tap(next(event), ({ block }) => {
@@ -59,6 +86,13 @@ export const turnHooksOf = (turns: GoalTurns<PluginServices>): Hooks => {
     },
 
     "turn.complete": (event, next) =>
-      Effect.tap(next(event), () => (event.agentId === undefined ? turns.turnEnded(endOf(event, heard)) : Effect.void)),
+      Effect.tap(next(event), () =>
+        Effect.gen(function* () {
+          if (event.agentId !== undefined) return;
+          if (wasClosing()) return turns.turnLeft();
+          if (answer !== undefined && !heard && (yield* turns.isActive)) heard = yield* endWithoutStop(answer);
+          yield* turns.turnEnded(endOf(event, heard));
+        }),
+      ),
   };
 };

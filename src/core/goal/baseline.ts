@@ -1,0 +1,118 @@
+import * as Effect from "effect/Effect";
+import type { Shell } from "../../ports/shell.ts";
+import { findRewritten, findScripts } from "./check-files.ts";
+import { matcherOf } from "./glob.ts";
+import { commandsIn, type Plan, spanOf } from "./plan.ts";
+import type { Baseline, Failure, Goal } from "./state.ts";
+import { isNamedTest, isTestFile, lossesOf, mayHoldTests, readOutlines } from "./test-cases.ts";
+import { findRepos, grepFiles, listAll, listDirty, readChanges, readSums, reposOf, type Sums } from "./tree.ts";
+
+/** Notes how the project stands, to tell later what the goal changed. Only what differs from a commit is read. */
+export const takeBaseline = (plan: Plan, folder: string): Effect.Effect<Baseline, never, Shell> =>
+  Effect.gen(function* () {
+    const repos = yield* findRepos(folder);
+    const { "": commit, ...nested } = repos;
+    const found = { folder, commit, nested, ...(yield* findScripts(folder, commandsIn(plan))) };
+    const scripts = Object.keys(found.scripts);
+    return yield* Effect.gen(function* () {
+      const dirty = yield* listDirty(folder, repos);
+      // Git would not report a change in `.env` or `dist/`, so a glob that names only such files has them read.
+      const visible = plan.protect ? yield* listAll(folder, repos) : [];
+      const unlisted = (plan.protect ?? []).map(matcherOf).filter((matches) => !visible.some(matches));
+      const all = unlisted.length > 0 ? yield* listAll(folder, repos, true) : [];
+      const ignored = all.filter((path) => unlisted.some((matches) => matches(path)));
+      const sums = yield* readSums(folder, [...new Set([...scripts, ...dirty, ...ignored])]);
+      const tests = Object.keys(sums).filter((path) => sums[path] && mayHoldTests(path));
+      const unmatched = plan.protect?.filter((glob) => ![...visible, ...ignored].some(matcherOf(glob)));
+      return { ...found, sums, unmatched, outlines: yield* readOutlines(folder, tests) };
+    }).pipe(
+      Effect.catchAll(({ message }) =>
+        Effect.map(
+          Effect.orElseSucceed(readSums(folder, scripts), () => ({})),
+          (sums) => ({ ...found, sums, unseen: message }),
+        ),
+      ),
+    );
+  });
+
+/** What the agent changed: all that differs from the baseline, but for what the checks themselves left behind. */
+export const readWork = ({ baseline, left = {} }: Goal): Effect.Effect<Sums, Error, Shell> =>
+  Effect.map(readChanges(baseline), (changes) =>
+    Object.fromEntries(Object.entries(changes).filter(([path, sum]) => sum !== left[path])),
+  );
+
+/** What a round of checks wrote, such as a log. Whatever removes a file or rewrites a test, the agent answers for it. */
+export const readLeft = ({ baseline }: Goal, work: Sums): Effect.Effect<Sums, Error, Shell> =>
+  Effect.map(readChanges(baseline), (changes) =>
+    Object.fromEntries(Object.entries(changes).filter(([path, sum]) => sum && !(path in work) && !isNamedTest(path))),
+  );
+
+/** The changed files that the checks run, to be named beside the verdict. */
+export const editedOf = ({ scripts = {}, runsTests }: Baseline, work: Sums): ReadonlyArray<string> =>
+  Object.keys(work).filter((path) => path in scripts || (runsTests && isTestFile(path)));
+
+const bytesOf = (sum: string | undefined): number => Number(/\d+$/.exec(sum ?? "")?.[0]);
+const FILLED = "[^[:space:]]";
+/** A larger file is not taken to be all blanks. */
+const BLANK_BYTES = 64;
+
+const findEmptied = (baseline: Baseline, work: Sums): Effect.Effect<ReadonlyArray<string>, Error, Shell> =>
+  Effect.gen(function* () {
+    const { folder, sums } = baseline;
+    const small = Object.keys(work).filter((path) => bytesOf(work[path]) <= BLANK_BYTES);
+    const filled = yield* grepFiles(folder, small, FILLED);
+    const blank = small.filter((path) => !filled.has(path));
+    const committed = yield* grepFiles(folder, blank, FILLED, reposOf(baseline));
+    return blank.filter((path) => (path in sums ? bytesOf(sums[path]) > 1 : committed.has(path)));
+  });
+
+const findLosses = (baseline: Baseline, work: Sums) =>
+  Effect.gen(function* () {
+    const { folder, sums, outlines = {} } = baseline;
+    const paths = Object.keys(work).filter(mayHoldTests);
+    const clean = paths.filter((path) => !(path in sums));
+    const before = { ...outlines, ...(yield* readOutlines(folder, clean, reposOf(baseline))) };
+    const after = yield* readOutlines(
+      folder,
+      paths.filter((path) => work[path]),
+    );
+    return lossesOf(
+      paths.map((path) => ({
+        path,
+        change: work[path] ? (sums[path] || before[path] ? "edited" : "added") : "deleted",
+        before: before[path],
+        after: after[path],
+      })),
+    );
+  });
+
+/** A mass edit shows in its first names. */
+const MAX_BREACHES = 20;
+
+/** What the agent changed that the goal does not allow, one failure a file. */
+export const findBreaches = (
+  { plan, baseline }: Goal,
+  work: Sums,
+): Effect.Effect<ReadonlyArray<Failure>, Error, Shell> =>
+  Effect.gen(function* () {
+    const changed = Object.keys(work);
+    const matchers = (plan.protect ?? []).map(matcherOf);
+    const each = (paths: ReadonlyArray<string>, what: string) => paths.map((path) => [path, what] as const);
+    // Of two things that are said of a file, the later stands.
+    const breaches = new Map([
+      ...(plan.allowCheckEdits
+        ? []
+        : [
+            ...(yield* findLosses(baseline, work)),
+            ...each(yield* findRewritten(baseline, changed), "is a check's own script, and was changed"),
+            ...each(yield* findEmptied(baseline, work), "was emptied"),
+          ]),
+      ...each(
+        changed.filter((path) => matchers.some((matches) => matches(path))),
+        "is protected, and was changed",
+      ),
+    ]);
+    return [...breaches]
+      .slice(0, MAX_BREACHES)
+      .map(([path, what]) => ({ ending: `${spanOf(path)} ${what}`, output: "", isRule: true }));
+  });
