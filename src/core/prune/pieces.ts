@@ -82,6 +82,9 @@ export const resultPieceOf = (call: Call, text: string, isFailure: boolean, id: 
   ...leaningOf(text),
 });
 
+/** One Read may not give back more than this, so a longer result is kept. */
+const MAX_READ_CHARS = 150_000;
+
 /**
  * Claude Code may end a result with its reminders, and with what the user typed meanwhile: those are no part of the piece.
  * Any error but a command's own may be a refusal, in the user's words or in those of their hooks, and is kept.
@@ -90,5 +93,5 @@ export const claudeResultPieceOf = (call: Call, text: string, isError: boolean, 
   const end = text.startsWith("<system-reminder>") ? 0 : text.indexOf("\n<system-reminder>");
   const isFailure = isError && text.startsWith("Exit code ");
   const piece = resultPieceOf(call, end < 0 ? text : text.slice(0, end).trimEnd(), isFailure, id);
-  return isError && !isFailure ? { ...piece, isKept: true } : piece;
+  return (isError && !isFailure) || text.length > MAX_READ_CHARS ? { ...piece, isKept: true } : piece;
 };
