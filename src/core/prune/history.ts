@@ -54,8 +54,9 @@ export interface Batch {
 export const endOf = (history: History, reply: string): number => {
   const start = history.findLastIndex(({ kind, id }) => kind === "reply" && id === reply);
   if (start < 0) return -1;
-  const next = history.findIndex(({ kind }, at) => at > start && kind === "reply");
-  return (next < 0 ? history.length : next) - 1;
+  let end = start;
+  while (end + 1 < history.length && history[end + 1]?.kind !== "reply") end++;
+  return end;
 };
 
 /** Planning asks at every request, and the batches seldom change. */

@@ -167,6 +167,17 @@ it("prunes only results on Codex, gives shares for a model with no price, and sa
   expect(whatIfNotesOf([reading], true).join()).toMatch(/only when it is started as trimtab codex.*no price/);
 });
 
+it("keeps Codex's cache up to the first text that a batch cuts", () => {
+  const patch = { tool: "apply_patch", input: { input: "x".repeat(80_000) }, text: "Done." };
+  const reads = readsOf(20, 8_000).map(({ text }, at) => ({ tool: "exec_command", input: { cmd: `cat ${at}` }, text }));
+  const last = { ...reads[0], text: "", pauseMinutes: 20, isMiss: false };
+  const savedWith = (steps) => replayOf("codex", eventsOf(steps, { model: "gpt-5.5", billsWrites: false })).safe;
+  const [early, late] = [savedWith([patch, ...reads, last]), savedWith([...reads, patch, last])];
+  expect([early.batches, late.batches]).toEqual([1, 1]);
+  // The patch's 20,000 tokens are read at $0.50 a million in one, and paid again at $5 in the other.
+  expect(early.savedUsd - late.savedUsd).toBeCloseTo(20_000 * 4.5e-6, 1);
+});
+
 it("bills a subagent to its thread, and a fork for its own requests alone", () => {
   const [short, long] = [eventsOf(readsOf(2, 100)), eventsOf(readsOf(9, 100))];
   const subagent = { origin: { id: "t0", isSubagent: true }, events: renamed(short, "sub") };

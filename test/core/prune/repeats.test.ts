@@ -98,3 +98,11 @@ it("under max, takes the white space out of JSON and changes no value, but leave
   expect(denseOf("Bash", json, true)).toBe(json);
   expect(denseOf("Bash", "[1] 4021\n[2] 4022", false)).toBe("[1] 4021\n[2] 4022");
 });
+
+it("finds a repeat behind the numbers of nl, and not behind a column of other numbers", () => {
+  const view = seeing(pieceOf(LINES.join("\n"), { tool: "Bash", input: { command: "cat a.ts" } }));
+  expect(repeatsOf(view, "Bash", `${numbered(LINES, 41)}\n`).text).toBe(
+    `41\t${LINES[0]}\n[trimtab: 58 lines as above in Bash cat a.ts]\n100\t${LINES[59]}\n`,
+  );
+  expect(repeatsOf(view, "Bash", LINES.map((line, at) => `${at * at}\t${line}`).join("\n"))).toBeUndefined();
+});

@@ -16,7 +16,7 @@ const tableOf = ({ heads, rows }: Table): Markup =>
 const notesOf = (notes: ReadonlyArray<string>): Markup => html`<p class="soft">${notes.join(" ")}</p>`;
 
 const headlineOf = ({ agent, costSaved }: WhatIfRow): Markup =>
-  html`<p class="headline"><b>${percentOf(costSaved.pooled)}</b> of the ${HOST_NAMES[agent]} bill, with the default settings</p>`;
+  html`<p class="headline"><b>${percentOf(costSaved.pooled)}</b> of the ${HOST_NAMES[agent]} bill, with the default settings${agent === "codex" && " of trimtab codex"}</p>`;
 
 const partsOf = ({ costParts }: AuditReport): Markup => {
   const parts = shownPartsOf(costParts.map((part) => ({ ...part, tokens: 0 })));
