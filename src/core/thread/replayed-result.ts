@@ -7,12 +7,11 @@ import { Originals } from "../../ports/originals.ts";
 import { type ArrivingResult, type ResultSettings, receiveResult, type ShownResult } from "./tool-result.ts";
 
 /** As long as a real thread's folder, since the model reads the path in every note. */
-export const REPLAY_FOLDER =
-  "/home/user/.claude/projects/-home-user-project/00000000-0000-0000-0000-000000000000/tool-results";
+const FOLDER = "/home/user/.claude/projects/-home-user-project/00000000-0000-0000-0000-000000000000/tool-results";
 
 /** A replay saves nothing and bills nothing. */
-export const REPLAY_PORTS: Context.Context<Originals | Ledger> = Context.make(Originals, {
-  pathOf: (name) => Effect.succeed(`${REPLAY_FOLDER}/${name}`),
+const REPLAY_PORTS: Context.Context<Originals | Ledger> = Context.make(Originals, {
+  pathOf: (name) => Effect.succeed(`${FOLDER}/${name}`),
   save: () => Effect.void,
 }).pipe(Context.add(Ledger, { record: () => Effect.void }));
 

@@ -92,9 +92,9 @@ describe("a batch", () => {
   it("on a cold cache saves the write of what it took out", () => {
     const replay = pausedAt({ pauseMinutes: 10 });
     const { host, safe } = lastOf(replay);
-    // Twenty results of 2,000 tokens become pointers of about 70.
-    expect((host - safe) / 20).toBeGreaterThan(1_900);
-    expect((host - safe) / 20).toBeLessThan(1_950);
+    // Twenty results of 2,000 tokens become pointers of about 45.
+    expect((host - safe) / 20).toBeGreaterThan(1_940);
+    expect((host - safe) / 20).toBeLessThan(1_970);
     expect(replay.safe).toMatchObject({ batches: 1, savedUsd: expect.closeTo((host - safe) * WRITE, 4) });
   });
 
@@ -127,7 +127,7 @@ describe("a batch", () => {
 
   it("is not claimed again in a thread that was pruned as it was recorded", () => {
     const events = eventsOf([...readsOf(29, 8_000), readOf("last", 8_000, { pauseMinutes: 10 })]);
-    events.at(-1).usage.cacheWrite -= 20 * 1_930;
+    events.at(-1).usage.cacheWrite -= 20 * 1_955;
     expect(replayOf("claude", [LEAN_ALREADY, ...events]).safe).toMatchObject({ batches: 0, savedUsd: 0 });
   });
 });

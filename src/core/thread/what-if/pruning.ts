@@ -1,4 +1,5 @@
 import { CLAUDE_COMPACTION } from "../../domain/cache-model.ts";
+import { STATE } from "../../domain/state-folder.ts";
 import type { AgentName, ToolUse } from "../../domain/transcript-event.ts";
 import { charsOf, IMAGE_TOKENS, textsOf } from "../../measure/audit/pieces.ts";
 import { type Batch, endOf, type Piece } from "../../prune/history.ts";
@@ -7,12 +8,17 @@ import { batchOf, planOf, type Situation } from "../../prune/plan.ts";
 import { fileNameOf } from "../../prune/pointer.ts";
 import { makeView, viewOf } from "../../prune/repeats.ts";
 import { isSummaryDue } from "../../prune/summary-due.ts";
-import { REPLAY_FOLDER } from "../replayed-result.ts";
 import type { Arrival } from "./arrival.ts";
 import { type Held, resize, textShareOf } from "./held.ts";
 import { makeHidden } from "./quotes.ts";
 import type { Side } from "./side.ts";
 import { type Mode, SIDES } from "./sides.ts";
+
+/** As long as the folders that real pointers name. */
+const FOLDERS: Readonly<Record<AgentName, string>> = {
+  claude: `/home/user/.local/state/trimtab/${STATE.pruned}/00000000`,
+  codex: `/home/user/.local/state/trimtab/${STATE.codex}/00000000-0000-0000-0000-000000000000`,
+};
 
 /** A pointer is mostly a path of ids and hashes. */
 const POINTER_CHARS_PER_TOKEN = 2.5;
@@ -91,7 +97,7 @@ export const makePruning = (agent: AgentName, mode: Mode): Pruning => {
       const needed = hidden.neededBy(call, () => [...shown.values()].flatMap(({ text }) => text ?? []));
       return needed.reduce((sum, { text, ...source }) => {
         const [id, tokens] = [`again-${serial++}`, source.share * source.held.piece.tokens];
-        const read = { id, tool: "Read", input: { file_path: `${REPLAY_FOLDER}/${fileNameOf({ id, text })}` } };
+        const read = { id, tool: "Read", input: { file_path: `${FOLDERS[agent]}/${fileNameOf({ id, text })}` } };
         push(resultPieceOf(read, text, false), held, tokens / held.piece.tokens);
         resize(held, tokens / held.piece.tokens, [sides.prune]);
         return sum + tokens;
@@ -135,7 +141,7 @@ export const makePruning = (agent: AgentName, mode: Mode): Pruning => {
     prune: (situation) => {
       const plan = planOf(history, batches, { ...situation, agent, mode });
       if (plan === undefined) return undefined;
-      const batch = batchOf(plan, REPLAY_FOLDER);
+      const batch = batchOf(plan, FOLDERS[agent]);
       batches = [...batches, batch];
       for (const [at, piece] of plan.pieces.entries()) cut(piece, batch.cuts[at]?.pointer ?? "");
       for (const piece of history) if (piece.kind === "thinking") cut(piece, "");
