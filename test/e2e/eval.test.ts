@@ -61,8 +61,10 @@ describe("a paid eval", () => {
       },
       script: ({ tools, text }) => (tools.length > 0 && !text.includes("Use echo") ? advise : say("Use echo.")),
     });
-    const { summary, code } = await evaluate(world, "--arm", "mine.yaml", "--runs", "1", "--max-cost-usd", "5");
+    const { summary, code, stderr } = await evaluate(world, "--arm", "mine.yaml", "--runs", "1", "--max-cost-usd", "5");
     const [run] = summary.cases[0].runs;
+    expect(stderr).toMatch(/Estimate, before anything is spent: about \$[\d.]+ for 1 more runs?\./);
+    expect(run.pruning).toEqual({ batches: 0, secondReads: 0 });
     const costs = world.requests.map(({ model, usage = NO_USAGE }) => Number(costOf(model, usage)));
     expect([code, run.status, summary.isScripted, world.sideCalls().length]).toEqual([0, "failed", false, 1]);
     expect(run.usage).toEqual(world.requests.reduce((sum, { usage = NO_USAGE }) => addUsage(sum, usage), NO_USAGE));

@@ -11,9 +11,9 @@ export interface Arm {
   readonly model: string | undefined;
   /** trimtab's options, or `false` to run without its plugin. */
   readonly plugin: Partial<Settings> | false;
-  /** Other plugins' folders. */
   /** The settings of the proxy that Codex runs behind. Absent, it runs behind none. */
   readonly proxy?: Partial<Settings> | undefined;
+  /** Other plugins' folders. */
   readonly pluginFolders: ReadonlyArray<string>;
   readonly flags: ReadonlyArray<string>;
   readonly env: Readonly<Record<string, string>>;

@@ -11,6 +11,9 @@ export interface Estimate {
 
 export const INTERVAL_METHOD = "Newcombe (1998, method 10), 95%";
 
+/** With fewer scored runs an arm, the interval is too wide to show any but a huge difference. */
+export const EVIDENCE_RUNS = 10;
+
 /** The normal quantile for a two-sided 95% interval. */
 const Z = 1.959963984540054;
 

@@ -37,6 +37,8 @@ export const RunRecord = Schema.Struct({
   /** What earlier, censored attempts at this run cost. */
   earlierCostUsd: Schema.NonNegative,
   durationMs: Count,
+  /** Absent for an arm that does not prune. */
+  pruning: Schema.optional(Schema.Struct({ batches: Count, secondReads: Count })),
 });
 export type RunRecord = typeof RunRecord.Type;
 

@@ -1,11 +1,9 @@
 import type { Cost } from "../domain/prices.ts";
 import { countsOf, type Usage } from "../domain/usage.ts";
-import { differenceOf, type Estimate, INTERVAL_METHOD, type Proportion, rateOf } from "./interval.ts";
+import { type Comparison, comparisonsOf } from "./comparison.ts";
+import { differenceOf, type Estimate, EVIDENCE_RUNS, INTERVAL_METHOD, type Proportion, rateOf } from "./interval.ts";
 import { folderOf, type Plan, type PlannedCase, type Shard, slotsOf } from "./plan.ts";
 import { isScored, type RunRecord, spentOn } from "./record.ts";
-
-/** With fewer scored runs an arm, the interval is too wide to show any but a huge difference. */
-const EVIDENCE_RUNS = 10;
 
 const SCRIPTED_NOTE =
   "These runs used the scripted model. They show mechanics and request sizes, not answer quality: the repeats are " +
@@ -68,6 +66,7 @@ export interface Summary {
   readonly runs: Readonly<Record<"planned" | "scored" | "censored" | "missing", number>>;
   /** Censored runs included. */
   readonly spentUsd: Cost;
+  readonly comparisons: ReadonlyArray<Comparison>;
   readonly cases: ReadonlyArray<CaseSummary>;
 }
 
@@ -156,6 +155,7 @@ export const summaryOf = (plan: Plan, records: ReadonlyArray<RunRecord>, shard?:
     ],
     runs: { planned: slots.length, scored, censored: runs.length - scored, missing },
     spentUsd: costOver(runs, 1) === "unpriced" ? "unpriced" : sumOf(runs.map(spentOn)),
+    comparisons: comparisonsOf(plan, runs),
     cases: plan.cases.map((planned) =>
       caseSummaryOf(
         planned,

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { type Settings, settingsOf } from "../../../core/domain/settings.ts";
 import type { Arm, Case } from "../../../core/eval/case.ts";
+import { makeRecorder } from "../../../core/ledger/recorder.ts";
 import type { Agent } from "../../../ports/agent.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Store } from "../../../ports/store.ts";
@@ -14,11 +15,14 @@ const flagsOf = (name: string, values: ReadonlyArray<string | number | undefined
   values.flatMap((value) => (value === undefined ? [] : `--${name}=${value}`));
 
 /** A run that cannot have its proxy fails: going on without would measure the other arm. */
-const proxyOf = (given: Partial<Settings>, state: string) => (launch: CodexAgent.CodexLaunch) =>
-  putBehindProxy(launch, { rewriting: { settings: settingsOf(given).settings, isMetered: false } }).pipe(
-    Effect.provideService(Store, NodeStore.make(state)),
-    Effect.provideService(Ledger, { record: () => Effect.void }),
-  );
+const proxyOf = (given: Partial<Settings>, state: string) => {
+  const [store, recorder] = [NodeStore.make(state), makeRecorder()];
+  return (launch: CodexAgent.CodexLaunch) =>
+    putBehindProxy(launch, { rewriting: { settings: settingsOf(given).settings, isMetered: false } }).pipe(
+      Effect.provideService(Store, store),
+      Effect.provideService(Ledger, { record: (entry) => recorder.record(store, "", entry) }),
+    );
+};
 
 /** The agent of one run, as its case and its arm set it up. */
 export const agentOf = (it: Case, arm: Arm, { folder: cwd, env, state }: Workspace): Agent["Type"] =>

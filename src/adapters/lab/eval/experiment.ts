@@ -3,8 +3,10 @@ import { resolve } from "node:path";
 import type * as FileSystem from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
+import { costTextOf } from "../../../core/domain/bill.ts";
 import type { PriceOverrides } from "../../../core/domain/prices.ts";
 import type { Case } from "../../../core/eval/case.ts";
+import { type CostEstimate, costEstimateOf } from "../../../core/eval/estimate.ts";
 import { cellOf, type Shard, slotsOf } from "../../../core/eval/plan.ts";
 import { type Progress, runExperiment } from "../../../core/eval/workflow.ts";
 import type { ShellError } from "../../../ports/shell.ts";
@@ -62,6 +64,13 @@ const scriptFor = ({ name, folder }: Case, note: Presenter<unknown>["note"]) =>
     ),
   );
 
+const estimateLineOf = ({ runs, usd, isAssumed }: CostEstimate): string => {
+  const basis = isAssumed
+    ? "It assumes 25 requests a prompt, and can be out by three times either way; the pilot gives a better one"
+    : "It goes by the earlier runs";
+  return `Estimate, before anything is spent: about ${costTextOf(usd, [])} for ${runs} more run${runs === 1 ? "" : "s"}. ${basis}.`;
+};
+
 /** Runs the cases, or goes on with them, and writes the report. */
 export const runCases = <Section>(
   cases: ReadonlyArray<Case>,
@@ -85,10 +94,13 @@ export const runCases = <Section>(
 
     yield* note(`Runs planned: ${slots.length}, ${isScripted ? "scripted" : `within $${capUsd}`}. Results: ${out}`);
     for (const it of cases) yield* Effect.forEach(it.notes, (text) => note(`${it.name}: ${text}`));
+    const earlier = yield* readRecords(out, slots);
+    const estimate = costEstimateOf(cases, slots, earlier, prices);
+    if (!isScripted && estimate.runs > 0) yield* note(estimateLineOf(estimate));
     const view = makeProgressView(slots.length, isScripted);
     const stop = yield* runExperiment({
       slots,
-      earlier: yield* readRecords(out, slots),
+      earlier,
       jobs: options.jobs ?? defaultJobsOf(isScripted),
       capUsd,
       perform: (attempt) => runTrial(trials.get(cellOf(attempt.slot)) as Trial, attempt),

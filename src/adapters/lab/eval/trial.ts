@@ -8,6 +8,7 @@ import type { PriceOverrides } from "../../../core/domain/prices.ts";
 import type { Arm, Case } from "../../../core/eval/case.ts";
 import { converse } from "../../../core/eval/conversation.ts";
 import { measuresOf } from "../../../core/eval/measures.ts";
+import { countPruning } from "../../../core/eval/pruning.ts";
 import type { Censoring, Grade, RunRecord } from "../../../core/eval/record.ts";
 import { makeTape } from "../../../core/eval/tape.ts";
 import type { Attempt } from "../../../core/eval/workflow.ts";
@@ -64,9 +65,10 @@ export const runTrial = (
     });
     const startedMs = yield* Clock.currentTimeMillis;
     let durationMs: number | undefined;
+    const pruned = Effect.provideService(countPruning(arm), Store, NodeStore.make(workspace.state));
 
     const store = (ending: Censoring | ReadonlyArray<Grade>): Effect.Effect<RunRecord, FileError> =>
-      Effect.flatMap(Clock.currentTimeMillis, (nowMs) => {
+      Effect.flatMap(Effect.zip(Clock.currentTimeMillis, pruned), ([nowMs, pruning]) => {
         const { usage, usd, unpricedModels } = tape.bill();
         const record: RunRecord = {
           version: 1,
@@ -83,6 +85,7 @@ export const runTrial = (
           costUsd: unpricedModels.length > 0 ? "unpriced" : usd,
           earlierCostUsd,
           durationMs: Math.max(0, durationMs ?? nowMs - startedMs),
+          pruning,
         };
         const stream = tape.turns.map(({ raw }) => raw).join("");
         return Effect.as(

@@ -1,6 +1,7 @@
 import type { CaseSummary, Summary } from "../../../core/eval/summary.ts";
 import { html, type Markup } from "../markup.ts";
 import { STYLE } from "../page-style.ts";
+import { answerOf } from "./answer.ts";
 import { CONDUCT_COLUMNS, dollarsOf, intervalOf, MAIN_COLUMNS, MEANS_NOTE, signedOf } from "./figures.ts";
 import { colourOf, growthPlotOf, intervalPlotOf } from "./plots.ts";
 
@@ -50,6 +51,7 @@ export const pageOf = (summary: Summary, runs: ReadonlyMap<string, Markup>): str
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${title}</title>${STYLE}</head><body><h1>${title}</h1>
+${answerOf(summary).map((line) => html`<p class="headline">${line}</p>`)}
 <p class="soft">Of ${planned} planned runs, ${scored} are scored and ${censored} censored.
 ${!summary.isScripted && `Spent: ${dollarsOf(summary.spentUsd)}.`} ${MEANS_NOTE}</p>${notesOf(summary.notes)}
 ${summary.cases.length > 1 && html`<nav>${summary.cases.map(({ name }) => html`<a href="#${name}">${name}</a> `)}</nav>`}

@@ -2,6 +2,7 @@ import type { Validation } from "../../../adapters/lab/eval/validate.ts";
 import type { CaseSummary, Summary } from "../../../core/eval/summary.ts";
 import type { Colours } from "../../output.ts";
 import { tableOf } from "../table.ts";
+import { answerOf } from "./answer.ts";
 import { dollarsOf, intervalOf, MAIN_COLUMNS, MEANS_NOTE, signedOf } from "./figures.ts";
 
 const caseTextOf = (it: CaseSummary, { isScripted, intervalMethod }: Summary, colours: Colours): string => {
@@ -37,7 +38,12 @@ export const summaryTextOf = (summary: Summary, page: string, colours: Colours):
       ...(summary.isScripted ? [] : [`Spent: ${dollarsOf(summary.spentUsd)}, censored runs included.`]),
       `Report: ${page}`,
     ].join("\n"),
-  ].join("\n\n");
+    answerOf(summary)
+      .map((line) => colours.bold(line))
+      .join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 
 export const validationTextOf = (it: Validation, colours: Colours): string => {
   const lines = [

@@ -1,0 +1,3 @@
+description: Claude Code with trimtab, as it is installed.
+agent: claude
+plugin: true
