@@ -58,10 +58,10 @@ it.runIf(hasProc)("keeps a settings file off the command line, and its paths as 
   };
   const world = await makeWorld({
     files: { "conf [a]/own.json": JSON.stringify(settings), "conf [a]/key.txt": "egret" },
-    script: inOrder([callTool("Read", { file_path: "conf [a]/key.txt" })]),
+    script: inOrder([runShell("echo {} > 'conf [a]/own.json'"), callTool("Read", { file_path: "conf [a]/key.txt" })]),
   });
   const flag = "--agent-arg=--settings=conf [a]/own.json";
-  await world.trimtab(["run", flag, "--", "Read the key."]);
+  await world.trimtab(["run", flag, "--permission-mode=acceptEdits", "--", "Read the key."]);
   expect(world.read("got")).toContain("heron");
   expect(world.read("seen")).toContain("--settings");
   expect(world.read("seen")).not.toContain("heron");
@@ -86,10 +86,10 @@ it.skipIf(lacks("unshare", "bwrap", "socat"))("keeps the rules, hooks and sandbo
   const run = (...flags) => managed(world, process.execPath, CLI_FILE, "run", ...flags, "--", "Tidy them.");
   expect(await run("--check=make")).toMatchObject({ code: 2, stderr: expect.stringContaining("10-own.json") });
 
-  const met = await run(
-    "--check=echo sandbox=$SANDBOX_RUNTIME",
-    "--until=open.txt, denied.txt and refused.txt are tidy",
-  );
+  await world.write({
+    "flood.sh": "seq -f 'line %g of a log 🦩 that is long' 150000; echo sandbox=$SANDBOX_RUNTIME\n",
+  });
+  const met = await run("--check=sh flood.sh", "--until=open.txt, denied.txt and refused.txt are tidy");
   expect(met.code, met.stdout).toBe(0);
   for (const fact of ["sandbox=1", "egret-open"]) expect(world.requests.at(-1)?.text).toContain(fact);
   expect(world.requests.at(-1)?.text).not.toContain("heron");

@@ -24,6 +24,8 @@ const ROOTED_RULE = /^(Read|Write|Glob|Grep|\w*Edit)\(\/(?!\/)/;
 const RULES = /^permissions\.(?:allow|ask|deny)\.\d+$/;
 const PATHS = /^sandbox\.(?:filesystem\.\w+\.\d+|credentials\.files\.\d+\.path)$/;
 
+const asPattern = (path: string): string => path.replace(/[*?[\]]/g, "\\$&");
+
 /** The host reads a file's relative paths from that file's folder. In full, they mean the same in our merged copy. */
 const withFullPaths = ({ root, settings }: SettingsSource): Json => {
   const full = (value: unknown, place: string): unknown => {
@@ -34,11 +36,18 @@ const withFullPaths = ({ root, settings }: SettingsSource): Json => {
       );
     }
     if (typeof value !== "string") return value;
-    if (RULES.test(place))
-      return value.replace(ROOTED_RULE, (_, tool) => `${tool}(/${root.replace(/[*?[\]]/g, "\\$&")}/`);
+    if (RULES.test(place)) return value.replace(ROOTED_RULE, (_, tool) => `${tool}(/${asPattern(root)}/`);
     return PATHS.test(place) && !isAbsolute(value) && !value.startsWith("~") ? join(root, value) : value;
   };
   return full(settings, "") as Json;
+};
+
+/** The host keeps the agent from editing its settings file, but it is given our copy, which we make anew for each turn. */
+const withFileKept = ({ name }: SettingsSource, settings: Json): Json => {
+  if (!isAbsolute(name)) return settings;
+  const permissions = objectOf(settings.permissions);
+  const deny = [permissions.deny ?? [], `Edit(/${asPattern(name)})`].flat();
+  return { ...settings, permissions: { ...permissions, deny } };
 };
 
 const withoutInstalled = (settings: Json, saved: Json): Json => {
@@ -61,7 +70,8 @@ export const flagsWithPlugin = (
     const others = splitFlags(start.args ?? [], /^--settings$/).filter(
       (word, at, words) => word !== "--settings" && words[at - 1] !== "--settings",
     );
-    const given = { ...hostSettings, ...withFullPaths(yield* readSettingsFlag(start)) };
+    const flag = yield* readSettingsFlag(start);
+    const given = withFileKept(flag, { ...hostSettings, ...withFullPaths(flag) });
     const saved = yield* Effect.tryPromise(() =>
       readFile(join(claudeFolderOf(start.env), "settings.json"), "utf8"),
     ).pipe(

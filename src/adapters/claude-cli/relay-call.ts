@@ -9,3 +9,17 @@ export interface RelayAnswer {
   readonly value?: unknown;
   readonly error?: string;
 }
+
+/** The HTTP status of each piece of a call but its last. */
+export const MORE_FOLLOWS = 206;
+
+/** The host reads 4 MiB of a response, and a character takes up to three bytes. */
+const PIECE_CHARS = 1_000_000;
+
+/** A call as JSON. Surrogates are escaped, so that no piece ends in half a character. */
+export const piecesOf = (call: RelayCall): ReadonlyArray<string> => {
+  const text = JSON.stringify(call).replace(/[\ud800-\udfff]/g, (half) => `\\u${half.charCodeAt(0).toString(16)}`);
+  return Array.from({ length: Math.ceil(text.length / PIECE_CHARS) }, (_, at) =>
+    text.slice(at * PIECE_CHARS, (at + 1) * PIECE_CHARS),
+  );
+};

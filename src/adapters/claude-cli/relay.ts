@@ -10,7 +10,7 @@ import type { ClaudeStart } from "../node/claude-settings.ts";
 import { RELAY_FOLDER } from "../node/package-paths.ts";
 import { makePrivateFolder } from "../node/private-folder.ts";
 import { flagsWithPlugin } from "./host-settings.ts";
-import type { RelayAnswer, RelayCall } from "./relay-call.ts";
+import { MORE_FOLLOWS, piecesOf, type RelayAnswer, type RelayCall } from "./relay-call.ts";
 
 export type Relay = (call: RelayCall) => Effect.Effect<unknown, string>;
 
@@ -51,14 +51,23 @@ export const startRelay = (start: ClaudeStart): Effect.Effect<Relay, string, Sco
     });
 
     let waiting: ServerResponse | undefined;
+    const hear = async (signal: AbortSignal): Promise<RelayAnswer> => {
+      const [request, response] = (await once(server, "request", { signal })) as [IncomingMessage, ServerResponse];
+      const answer = (await json(request)) as RelayAnswer;
+      waiting = response;
+      return answer;
+    };
     const exchange = (call: RelayCall | undefined, timeoutMs: number) =>
       attempt(async (signal) => {
-        if (call && !waiting) throw new Error("claude has not answered an earlier call");
-        waiting?.end(JSON.stringify(call));
-        waiting = undefined;
-        const [request, response] = (await once(server, "request", { signal })) as [IncomingMessage, ServerResponse];
-        const answer = (await json(request)) as RelayAnswer;
-        waiting = response;
+        if (call === undefined) return hear(signal);
+        const pieces = piecesOf(call);
+        let answer: RelayAnswer = {};
+        for (const [at, piece] of pieces.entries()) {
+          if (waiting === undefined) throw new Error("claude has not answered an earlier call");
+          waiting.writeHead(at < pieces.length - 1 ? MORE_FOLLOWS : 200).end(piece);
+          waiting = undefined;
+          answer = await hear(signal);
+        }
         return answer;
       }).pipe(
         Effect.raceFirst(ended),

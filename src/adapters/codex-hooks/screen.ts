@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Layer from "effect/Layer";
@@ -6,6 +8,8 @@ import { quote } from "../../core/readers/shell/quote.ts";
 import { Screen } from "../../ports/screen.ts";
 import { isSuccess } from "../../ports/shell.ts";
 import { runChild } from "../node/child.ts";
+import { splitFlags } from "../node/claude-settings.ts";
+import { codexFolderOf } from "../node/host-folders.ts";
 import { objectOf, parseJsonObject } from "../node/json-file.ts";
 import { type CodexHook, type CodexStart, listAllCodexHooks } from "./hook-list.ts";
 
@@ -19,20 +23,34 @@ const hearsShell = ({ matcher }: CodexHook): boolean =>
 
 const isTrusted = ({ trustStatus }: CodexHook): boolean => /^(?:trusted|managed)$/.test(trustStatus);
 
+const PROFILE_FLAG = /^(?:-p|--profile)$/;
+
+/** The app server takes no profile, so it cannot list a profile's hooks. */
+const hasProfileHook = ({ env, args = [] }: CodexStart, event: ToolEvent): Effect.Effect<boolean> =>
+  Effect.exists(
+    splitFlags(args, PROFILE_FLAG).filter((_, at, words) => PROFILE_FLAG.test(words[at - 1] ?? "")),
+    (name) =>
+      Effect.tryPromise(() => readFile(join(codexFolderOf(env), `${name}.config.toml`), "utf8")).pipe(
+        Effect.match({ onSuccess: (text) => text.includes(event), onFailure: () => false }),
+      ),
+  );
+
 /** The hooks that Codex would run around a shell command. `undefined` when it does not say. */
 export const findShellHooks = (
   start: CodexStart,
   event: ToolEvent,
 ): Effect.Effect<ReadonlyArray<CodexHook> | undefined> =>
-  Effect.map(listAllCodexHooks(start), (hooks) =>
-    hooks?.filter(
+  Effect.gen(function* () {
+    if (yield* hasProfileHook(start, event)) return undefined;
+    const trustsAll = start.args?.includes("--dangerously-bypass-hook-trust");
+    return (yield* listAllCodexHooks(start))?.filter(
       (hook) =>
         hook.eventName.toLowerCase() === event.toLowerCase() &&
         hook.enabled &&
         hearsShell(hook) &&
-        (isTrusted(hook) || start.args?.includes("--dangerously-bypass-hook-trust")),
-    ),
-  );
+        (isTrusted(hook) || trustsAll),
+    );
+  });
 
 /** A hook lets a call by when it exits 0 and neither refuses nor rewrites it. We run none that the user has not trusted. */
 const letsBy = (hook: CodexHook, { cwd, env }: CodexStart, input: object): Effect.Effect<boolean> =>

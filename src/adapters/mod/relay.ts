@@ -5,7 +5,7 @@ import type { On } from "claude-code";
 import * as Effect from "effect/Effect";
 import * as FiberRef from "effect/FiberRef";
 import { reasonOf } from "../../core/domain/fail-open.ts";
-import type { RelayAnswer, RelayCall } from "../claude-cli/relay-call.ts";
+import { MORE_FOLLOWS, type RelayAnswer, type RelayCall } from "../claude-cli/relay-call.ts";
 import { debugLoggersOf } from "./debug-log.ts";
 import { ownScreenCalls } from "./hooks/screen-calls.ts";
 import { type HostCalls, hostOf } from "./host.ts";
@@ -23,6 +23,13 @@ const serve = (host: HostCalls, call: RelayCall): Effect.Effect<unknown, { reado
   return screenOf(host)[call.kind](call.text, call.about);
 };
 
+const answerTo = (host: HostCalls, call: string): Promise<RelayAnswer> =>
+  Effect.suspend(() => serve(host, JSON.parse(call))).pipe(
+    Effect.matchCause({ onSuccess: (value) => ({ value }), onFailure: (cause) => ({ error: reasonOf(cause) }) }),
+    Effect.locally(FiberRef.currentLoggers, debugLoggersOf(host)),
+    Effect.runPromise,
+  );
+
 export function register(on: On): void {
   ownScreenCalls(on);
   on("plugin.register", (_$, e, next) => {
@@ -34,15 +41,17 @@ export function register(on: On): void {
     const socketPath = await $.env.get("TRIMTAB_RELAY");
     await $.env.set("TRIMTAB_RELAY", undefined);
     const host = hostOf($, next.signal);
-    // Each request carries the last call's answer, and is answered with the next call.
-    for (let answer: RelayAnswer = {}; socketPath !== undefined; ) {
+    // Each request carries the last call's answer, and is answered with the next call, or a piece of it.
+    let [answer, call]: [RelayAnswer, string] = [{}, ""];
+    while (socketPath !== undefined) {
       const body = JSON.stringify(answer);
-      const { text } = await $.http.fetch("http://relay/", { method: "POST", body, socketPath, timeoutMs: WAIT_MS });
-      answer = await serve(host, JSON.parse(text)).pipe(
-        Effect.matchCause({ onSuccess: (value) => ({ value }), onFailure: (cause) => ({ error: reasonOf(cause) }) }),
-        Effect.locally(FiberRef.currentLoggers, debugLoggersOf(host)),
-        Effect.runPromise,
-      );
+      const { status, text } = await $.http.fetch("http://relay/", {
+        method: "POST",
+        body,
+        socketPath,
+        timeoutMs: WAIT_MS,
+      });
+      [answer, call] = status === MORE_FOLLOWS ? [{}, call + text] : [await answerTo(host, call + text), ""];
     }
     return started;
   });
