@@ -97,14 +97,23 @@ const overhead = async (prune: string) => {
   // Each request ends in a new result of 14 KB, in place of the last one's, so that all are of one size.
   const history = [...opening, ...reads("code", 0, 68)];
   const [plain, added, megabytes] = [[], [], []] as number[][];
+  const psOf = (field: string) =>
+    execFileSync("ps", ["-o", `${field}=`, "-p", String(trimtab.pid)], { encoding: "utf8" });
+  // 00:01:07
+  const cpuSeconds = () =>
+    psOf("time")
+      .split(":")
+      .reduce((sum, part) => sum * 60 + Number(part), 0);
+  const cpuBefore = cpuSeconds();
   let bytes = 0;
   for (let at = 1; at <= REQUESTS; at++) {
     const body = bodyOf([...history, ...ran("code", `new_${at}`, `cat new${at}.ts`, sourceOf(100 + at))]);
     bytes = body.length;
     plain.push(await timePost(direct, body));
     added.push((await timePost(url, body)) - (plain.at(-1) as number));
-    if (at % 100 === 0) megabytes.push(Number(execFileSync("ps", ["-o", "rss=", "-p", String(trimtab.pid)])) / 1024);
+    if (at % 100 === 0) megabytes.push(Number(psOf("rss")) / 1024);
   }
+  const cpuMs = ((cpuSeconds() - cpuBefore) * 1000) / REQUESTS;
   trimtab.stdin.end();
   await once(trimtab, "exit");
   await world.close();
@@ -117,6 +126,7 @@ const overhead = async (prune: string) => {
     rankOf(plain, 0.5),
     rankOf(added, 0.5),
     rankOf(added, 0.95),
+    cpuMs.toFixed(0),
     megabytes.map(Math.round).join(" "),
   ];
 };
@@ -125,7 +135,7 @@ export async function bench() {
   const rows = [await overhead("safe"), await overhead("off")];
   console.log(`${REQUESTS} requests, each sent straight to a mock and then through the proxy`);
   console.log(
-    `${tableOf([["prune", "Bytes", "Straight, ms", "Added, median", "Added, 95th", "MB after each 100"], ...rows], "lrrrrl")}\n`,
+    `${tableOf([["prune", "Bytes", "Straight, ms", "Added, median", "Added, 95th", "CPU ms", "MB after each 100"], ...rows], "lrrrrrl")}\n`,
   );
   await start();
   await threads();

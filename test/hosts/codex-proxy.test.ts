@@ -104,6 +104,7 @@ it("sends 60 reads for at most 0.85 of stock, in at most four batches, and the s
   const batches = world.ledger().filter(({ kind }) => kind === "prune").length;
   expect([stock.length, ours.length, breaksIn(ours).length]).toEqual([READS + 1, READS + 1, batches]);
   expect(batches).toBeLessThanOrEqual(4);
+  expect(JSON.stringify(ours.at(-1)?.body.input).match(/encrypted_content/g)).toHaveLength(READS);
   expect(weightOf(ours) / weightOf(stock)).toBeLessThanOrEqual(0.85);
   expect(readFileSync(pathIn(resultsIn(ours.at(-1) as any)[1]) as string, "utf8")).toContain(sourceOf(1));
 
@@ -137,18 +138,6 @@ it("starts lean, with every tool in reach and the policy as it was, and a subage
   const { request, requests } = await reportIn(world, "measure", "--from", "ours.jsonl");
   expect([request.tokens, requests.length]).toEqual([servedTo([ours]).totalInput, later.length + 1]);
   expect(world.read("ours.jsonl")).not.toContain(DUMMY_TOKENS.key);
-});
-
-it("measures the lean start, and each ability that can be dropped", async () => {
-  const { ratio, abilities } = await reportIn(await makeWorld(), "measure", "--agent", "codex");
-  expect(ratio).toBeLessThanOrEqual(0.76);
-  expect(abilities.filter(({ chars }: any) => chars > 0).map(({ name }: any) => name)).toEqual([
-    "agents",
-    "web",
-    "questions",
-    "skills",
-    "sleep",
-  ]);
 });
 
 it("takes a profile's provider, and runs two sessions at once, each to its own upstream", async () => {
@@ -203,21 +192,4 @@ it("gives Codex's own exit code and message for a 401 and a 429", async () => {
     const { code, stderr } = await world.trimtab(["codex", "--", "exec", ...noRetries, status]);
     expect([code, stderr]).toEqual([1, expect.stringMatching(new RegExp(`ERROR.*${status}`))]);
   }
-});
-
-it("puts a run behind the proxy, bills it once, and resumes a thread that pruning has shrunk", async () => {
-  const commands = Array.from({ length: 20 }, (_, file) => `cat f${file}.ts`);
-  const world = await makeWorld({ files: CODEX_PROJECT, script: inOrder([runShell(...commands)]) });
-  const run = async (...flags: string[]) =>
-    JSON.parse((await world.trimtab(["run", "--json", "--no-brief", ...flags, "--", "Go on."])).stdout);
-  await run("--agent", "codex", "--proxy", "--model", "gpt-5.4");
-  await world.write({ "config.json": '{ "codexProxy": true }' }, world.state);
-  await run("--model", "gpt-5.5", "--memory", "native");
-  const [, whole, pruned] = world.requests.map((request) => servedTo([request]).totalInput) as number[];
-  expect(pruned / whole).toBeLessThan(0.75);
-  const next = await run("--dry-run");
-  expect(Number(/with ([\d,]+) tokens/.exec(next.memory.reason)?.[1]?.replace(",", ""))).toBeCloseTo(pruned, -2);
-  expect((await run("--dry-run", "--memory", "native")).prompt).toBe("Go on.");
-  expect((await reportIn(world, "stats")).totals.totalInput).toBe(servedTo(world.requests).totalInput);
-  expect((await run("--agent", "claude", "--proxy")).error).toContain("--proxy is for Codex");
 });

@@ -62,7 +62,7 @@ export const resultsIn = ({ parts }: Pick<Exchange, "parts">) =>
 /** Reads each file, one request at a time. */
 export const readingScript: Script = (request) => {
   const done = resultsIn(request).length;
-  return done < READS ? runShell(`cat f${done}.ts`) : say("All are read.");
+  return done < READS ? { ...runShell(`cat f${done}.ts`), thinking: `File ${done} is next.` } : say("All are read.");
 };
 
 /** Input in fresh tokens, with a cache read at a tenth. */

@@ -9,6 +9,7 @@ export const HookEvent = Schema.Struct({
   transcript_path: Schema.NullOr(Schema.String),
   agent_id: Schema.optional(Schema.String),
   turn_id: Schema.optional(Schema.String),
+  model: Schema.optional(Schema.String),
   source: Schema.optional(Schema.String),
   prompt: Schema.optional(Schema.String),
   last_assistant_message: Schema.optional(Schema.NullOr(Schema.String)),

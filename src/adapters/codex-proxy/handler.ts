@@ -32,8 +32,7 @@ const byOf = ({ kind, thread, session }: Sender) => {
 /** Marks each entry that `work` puts on the ledger as this thread's. */
 const inNameOf = ({ thread, session }: Sender) =>
   Effect.updateService(Ledger, ({ record }) => ({
-    record: (entry) =>
-      record(Object.assign({ thread: session, subagent: thread === session ? undefined : thread }, entry)),
+    record: (entry) => record({ ...entry, thread: session, subagent: thread === session ? undefined : thread }),
   }));
 
 /** Rewrites each request for the model, and accounts for its reply. No fault of ours keeps a request from leaving. */

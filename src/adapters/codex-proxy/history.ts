@@ -131,7 +131,8 @@ export const readHistory = (
       const made = calls.get(item.call_id) ?? {};
       const [tool, input] = [[made.namespace, made.name].filter(Boolean).join("__"), textOf(made)];
       const command = readCommand({ tool, input, texts: own.map(({ text }) => text) });
-      const call = { id: String(item.call_id), tool, input, command };
+      // Batches are found by a history's first call, and some providers number the calls of every thread alike.
+      const call = { id: `${thread.root}/${item.call_id}`, tool, input, command };
       for (const slot of own) {
         if (slot.kind === "result" && isOpen(slot, index)) {
           const isCut = may.cut && !holdsSecret(slot);

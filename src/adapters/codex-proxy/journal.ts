@@ -16,8 +16,8 @@ const entry = <const Kind extends string, const Fields extends v.ObjectEntries>(
   v.object({ version: v.literal(VERSION), kind: v.literal(kind), ...fields });
 
 const Line = v.variant("kind", [
-  /** The first line. */
-  entry("thread", { codexHome: v.string(), parent: v.optional(v.string()) }),
+  /** The first line. `root` is the first of the threads that it was forked from, or itself. */
+  entry("thread", { codexHome: v.string(), parent: v.optional(v.string()), root: v.optional(v.string()) }),
   /** What the model read in a slot, for good. With no text, it read the original. */
   entry("shown", { id: v.string(), text: v.optional(v.string()) }),
   /** The upstream refused a rewrite, so the thread's requests go as they come. */

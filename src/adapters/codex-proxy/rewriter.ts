@@ -64,7 +64,8 @@ export const makeRewriter = ({ settings, prices }: RewriteOptions): Rewriter => 
   const memory: RequestMemory = new Map();
   return ({ thread, sender, headers, original, send }) =>
     Effect.gen(function* () {
-      const body = thread.isStopped ? undefined : bodyOf(headers, original);
+      const body = thread.isStopped ? undefined : bodyOf(headers, original, thread.body);
+      thread.body = body;
       if (body === undefined) return yield* Effect.as(send(original), { isRewritten: false });
       const { items, model } = body;
       const slots = slotsOf(items);

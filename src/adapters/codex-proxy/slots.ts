@@ -56,27 +56,39 @@ export const mapSlots = (item: Item, change: Change): Item => {
   return isInstruction ? { ...item, content: content.map((it) => mapRolePart(it, change)) } : item;
 };
 
+/** An item that comes again is the same object, and is not hashed again. */
+const digested = new WeakMap<Item, ReadonlyArray<Slot>>();
+
+const digestedOf = (item: Item): ReadonlyArray<Slot> => {
+  const slots: Array<Slot> = [];
+  mapSlots(item, (kind, text) => {
+    slots.push({
+      kind,
+      text,
+      id: createHash("sha1")
+        .update(`${item.call_id ?? ""}\n${text}`)
+        .digest("hex")
+        .slice(0, 12),
+    });
+    return text;
+  });
+  digested.set(item, slots);
+  return slots;
+};
+
 /**
  * Each item's slots. Stored rewrites are found by these ids, so how they are made is part of the stored format. An id
  * covers the text, since Codex can cut an old result short, and some providers give every call the same id.
  */
 export const slotsOf = (items: ReadonlyArray<Item>): ReadonlyArray<ReadonlyArray<Slot>> => {
   const counts = new Map<string, number>();
-  return items.map((item) => {
-    const slots: Array<Slot> = [];
-    mapSlots(item, (kind, text) => {
-      const digest = createHash("sha1")
-        .update(`${item.call_id ?? ""}\n`)
-        .update(text)
-        .digest("hex")
-        .slice(0, 12);
-      const earlier = counts.get(digest) ?? 0;
-      counts.set(digest, earlier + 1);
-      slots.push({ kind, text, id: earlier === 0 ? digest : `${digest}-${earlier}` });
-      return text;
-    });
-    return slots;
-  });
+  return items.map((item) =>
+    (digested.get(item) ?? digestedOf(item)).map((slot) => {
+      const earlier = counts.get(slot.id) ?? 0;
+      counts.set(slot.id, earlier + 1);
+      return earlier === 0 ? slot : { ...slot, id: `${slot.id}-${earlier}` };
+    }),
+  );
 };
 
 /** The items that change, by index, when each slot shows what `textOf` gives. */

@@ -3,6 +3,7 @@ import { failOpen } from "../../core/domain/fail-open.ts";
 import type { View } from "../../core/prune/repeats.ts";
 import type { CodexPieces } from "../../core/thread/codex-result.ts";
 import type { Store, StoreError } from "../../ports/store.ts";
+import type { Body } from "./body.ts";
 import { appendJournal, type Entry, type Line, readJournal, threadFolderOf } from "./journal.ts";
 
 type Reply = Extract<Entry, { kind: "reply" }>;
@@ -10,6 +11,8 @@ type Reply = Extract<Entry, { kind: "reply" }>;
 /** What the proxy holds of one thread. All that a later process needs of it is in the journal too. */
 export interface Thread {
   readonly id: string;
+  /** The same for a thread and all its forks. */
+  readonly root: string;
   readonly folder: string;
   /** One request at a time decides what is shown. */
   readonly lock: Effect.Semaphore;
@@ -21,7 +24,8 @@ export interface Thread {
   lastReply: Reply | undefined;
   /** When the provider last took a request, and so had its history in the cache. */
   lastAccepted: Pick<Reply, "at" | "model"> | undefined;
-  /** The pieces of the last request, by slot, so that each is made once. */
+  /** The last request, and its pieces by slot, so that each is read once. */
+  body: Body | undefined;
   pieces: ReadonlyMap<string, CodexPieces>;
   /** The pointers of the last request. Unknown until this process has sent one. */
   pointers: ReadonlyMap<string, string> | undefined;
@@ -43,10 +47,11 @@ const openThread = (id: string, given: string | undefined, codexHome: string, on
     const parent = given ?? head?.parent;
     const parents = parent === undefined ? [] : yield* Effect.flatMap(threadFolderOf(parent), readJournal);
     const isStopped = (head ? own : [...parents, ...own]).some(({ kind }) => kind === "stopped");
+    const root = (head ?? parents.find((line) => line.kind === "thread"))?.root ?? parent ?? id;
     if (head === undefined) {
       onNew?.(id);
       yield* note({ folder }, [
-        { kind: "thread", codexHome, parent },
+        { kind: "thread", codexHome, parent, root },
         ...(isStopped ? [{ kind: "stopped" as const }] : []),
       ]);
     }
@@ -54,6 +59,7 @@ const openThread = (id: string, given: string | undefined, codexHome: string, on
     const lastReply = [...parents, ...own].findLast(isOwnReply);
     return {
       id,
+      root,
       folder,
       lock: Effect.unsafeMakeSemaphore(1),
       shown: shownIn(own),
@@ -61,6 +67,7 @@ const openThread = (id: string, given: string | undefined, codexHome: string, on
       isStopped,
       lastReply,
       lastAccepted: lastReply,
+      body: undefined,
       pieces: new Map(),
       pointers: undefined,
       view: undefined,

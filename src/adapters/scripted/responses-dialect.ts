@@ -41,7 +41,10 @@ const read = (body: unknown): Reading => {
   return {
     system: [instructions, ...opening.map((item: Block) => textOf(item.content))].filter(Boolean).join("\n"),
     tools: [...tools, ...items.filter(isTools)].flatMap(toolNamesOf),
-    parts: messages.slice(opening.length).map(partOf),
+    parts: messages
+      .slice(opening.length)
+      .filter((item: Block) => item.type !== "reasoning")
+      .map(partOf),
     blocks: [...tools, { instructions }, ...items].map(cachedOf),
     cacheKey: prompt_cache_key && `${model} ${prompt_cache_key}`,
     isWriteCounted: false,
@@ -64,16 +67,31 @@ const callItemOf = ({ name, namespace, input }: ScriptedToolCall, call_id: strin
 
 const INCOMPLETE_REASONS = { "cut-off": "max_output_tokens", refused: "content_filter" };
 
-const plain = ({ id, model, tools, reply: { text, toolCalls = [], stop }, usage }: Answer) => ({
+/** OpenAI's own summary of a thread is asked for by a last item of this kind, and is as opaque as its reasoning. */
+const COMPACTION_TRIGGER = cachedOf({ type: "compaction_trigger" });
+
+const outputOf = ({
+  id,
+  tools,
+  blocks,
+  reply: { thinking, text = "", toolCalls = [] },
+}: Answer): ReadonlyArray<object> => {
+  const sealed = (words: string) => ({ encrypted_content: Buffer.from(words).toString("base64") });
+  if (blocks.at(-1) === COMPACTION_TRIGGER) return [{ type: "compaction", ...sealed(text) }];
+  return [
+    ...(thinking ? [{ type: "reasoning", id: `rs_${id}`, summary: [], ...sealed(thinking) }] : []),
+    ...(text ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text }] }] : []),
+    ...toolCalls.map((call, at) => callItemOf(inCodexTerms(call, tools), `call_${id}${at}`)),
+  ];
+};
+
+const responseOf = ({ id, model, reply: { stop }, usage }: Answer, output: ReadonlyArray<object>) => ({
   id: `resp_${id}`,
   object: "response",
   model,
   status: stop ? "incomplete" : "completed",
   incomplete_details: stop ? { reason: INCOMPLETE_REASONS[stop] } : null,
-  output: [
-    ...(text ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text }] }] : []),
-    ...toolCalls.map((call, at) => callItemOf(inCodexTerms(call, tools), `call_${id}${at}`)),
-  ],
+  output,
   usage: {
     input_tokens: countsOf(usage).totalInput,
     input_tokens_details: { cached_tokens: usage.cacheRead, cache_write_tokens: usage.cacheWrite },
@@ -81,6 +99,8 @@ const plain = ({ id, model, tools, reply: { text, toolCalls = [], stop }, usage 
     total_tokens: countsOf(usage).totalInput + usage.output,
   },
 });
+
+const plain = (answer: Answer) => responseOf(answer, outputOf(answer));
 
 const events = (answer: Answer) => {
   const response = plain(answer);

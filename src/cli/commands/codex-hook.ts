@@ -6,6 +6,7 @@ import { type Answer, HookEvent, outputOf } from "../../adapters/codex-hooks/eve
 import { answerGoal } from "../../adapters/codex-hooks/goal.ts";
 import { answerPins, pinWordsOf } from "../../adapters/codex-hooks/pins.ts";
 import * as CodexScreen from "../../adapters/codex-hooks/screen.ts";
+import { countingSideCalls } from "../../adapters/codex-proxy/spent.ts";
 import * as NodePermission from "../../adapters/node/permission.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import { EXIT_CODES, Failure } from "../failure.ts";
@@ -13,6 +14,7 @@ import { print } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { backendOf } from "../wiring/backend.ts";
 import { loadSettings } from "../wiring/configuration.ts";
+import { loadPrices } from "../wiring/prices.ts";
 
 const SILENCE: Effect.Effect<Answer> = Effect.succeed({});
 
@@ -24,10 +26,14 @@ const answersTo = (event: HookEvent) =>
       failOpen("pins were skipped", SILENCE)(answerPins(event, settings)),
       // A command about pins is no message to the agent, so a goal goes on.
       settings.goal && pinWordsOf(event) === undefined
-        ? Effect.provide(answerGoal(event, settings), [backend.layer, NodePermission.layer, CodexScreen.layer])
+        ? Effect.provide(answerGoal(event, settings, loadPrices), [
+            backend.layer,
+            NodePermission.layer,
+            CodexScreen.layer,
+          ])
         : SILENCE,
     ]);
-  });
+  }).pipe(countingSideCalls(event.session_id, process.env));
 
 export const command: CliCommand = defineCommand({
   name: "codex-hook",

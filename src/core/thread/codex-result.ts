@@ -8,7 +8,7 @@ import { leaningOf } from "../prune/pointer.ts";
 import type { View } from "../prune/repeats.ts";
 import { framedOutputOf } from "../readers/history/codex-output.ts";
 import { intentOf } from "../readers/output/intent.ts";
-import { thinResult } from "./thinned-result.ts";
+import { isWholeCommand, thinResult } from "./thinned-result.ts";
 import { type ResultSettings, receiveResult } from "./tool-result.ts";
 
 /**
@@ -70,7 +70,7 @@ export const receiveCodexText = (
     const { tool, command } = call;
     const { output, exitCode = 0, around } = framedOutputOf(text);
     const { printed } = codexPiecesOf(call, text, id);
-    if (printed.isKept) return text;
+    if (printed.isKept || isWholeCommand(command ?? "", settings.compressWholeCommands)) return text;
     const cut = yield* receiveResult(
       { tool, callId: id, command, exitCode, output, view: { kind: "whole" } },
       settings,

@@ -79,6 +79,7 @@ it("sends the same bytes after a resume, whatever the settings are by then, and 
   expect((await resumed.send(more, fork)).slice(0, -2)).toEqual(last);
   const forkOfFork = { "thread-id": "second", ...metadata({ parent_thread_id: "fork" }) };
   expect((await resumed.send(more, forkOfFork)).slice(0, -2)).toEqual(last);
+  expect(await resumed.send(more, { "thread-id": "unrelated" })).toEqual(more);
 });
 
 it("shows what a stored thread showed, in the words of the version that wrote it", async () => {
@@ -91,6 +92,12 @@ it("shows what a stored thread showed, in the words of the version that wrote it
   ];
   const sent = await (await openProxy({ state })).send(input);
   expect(sent).toEqual(input.with(2, { ...input[2], output: "1 failed [an older wording]" } as any));
+});
+
+it("shows a command that the user wants whole in full, each time", async () => {
+  const { send } = await openProxy({ settings: { compressWholeCommands: ["pytest"] } });
+  const input = [...START, ...ran("code", "c1", "pytest -v", TEST_RUN), ...ran("code", "c2", "pytest -v", TEST_RUN)];
+  expect([await send(input.slice(0, 3)), await send(input)]).toEqual([input.slice(0, 3), input]);
 });
 
 it("leaves what plain Codex has sent as it is, and starts with the next result", async () => {
@@ -196,7 +203,9 @@ it("changes no byte of a request but those of the items that it replaces", () =>
       const at = pick % input.length;
       const textWith = (items: unknown[]) =>
         `{"n":18446744073709551615,"x":[${textOf(other)}],"model":"input" , "input" : [ ${items.map(textOf).join(" ,\n")}],"é":1.0}`;
-      const body = bodyOf({}, Buffer.from(textWith(input)));
+      const earlier = bodyOf({}, Buffer.from(textWith(input.with(at, other).slice(0, 3))));
+      const body = bodyOf({}, Buffer.from(textWith(input)), earlier);
+      expect(textOf(body?.items)).toBe(textOf(input));
       expect(body?.with(new Map([[at, { new: "é" }]])).toString()).toBe(textWith(input.with(at, { new: "é" })));
     }),
   );
