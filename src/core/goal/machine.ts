@@ -1,77 +1,11 @@
-import type { Plan } from "./plan.ts";
-import { type Plea, pleaOf } from "./progress.ts";
-import { advisedPromptOf, openingPromptOf, putBackPromptOf, retryPromptOf, type Stall, stallOf } from "./prompts.ts";
-import {
-  type Baseline,
-  type Failure,
-  type Goal,
-  type GoalState,
-  isOpen,
-  isResumable,
-  isRunning,
-  type Outcome,
-  timeLeftMsOf,
-} from "./state.ts";
-import { dollarsOf, durationOf, failuresLineOf, passedLineOf, turnsOf } from "./wording.ts";
-
-/** What the driver has spent so far. Only its growth counts. */
-export interface Spent {
-  readonly usd: number;
-  readonly unpricedModels: ReadonlyArray<string>;
-}
-
-/** What a round of checks found. `undecided` is a check that could not be made, which no turn of the agent would mend. */
-export type Finding =
-  | { readonly kind: "passed" }
-  | {
-      readonly kind: "failed";
-      readonly failures: ReadonlyArray<Failure>;
-      /** A round that shares a mark with an earlier one is no progress. */
-      readonly marks: ReadonlyArray<string>;
-    }
-  /** The agent changed what the goal does not allow, so no check was run. */
-  | { readonly kind: "breached"; readonly failures: ReadonlyArray<Failure> }
-  | { readonly kind: "undecided"; readonly reason: string };
-
-export type Round = Finding & Pick<Goal, "editedFiles" | "changedFiles" | "left">;
-
-export type Happening =
-  | { readonly kind: "set"; readonly plan: Plan; readonly baseline: Baseline; readonly canAdvise: boolean }
-  /** The main agent finished a turn, and nothing that it started is still at work. */
-  /** `refusal`: what the agent was not allowed, if that kept it from its work. */
-  | { readonly kind: "turn-ended"; readonly answer: string; readonly refusal?: string | undefined }
-  /** An API error, a rate limit, a refusal: another turn would meet the same. */
-  | { readonly kind: "turn-failed"; readonly reason: string }
-  /** The agent is about to make another request within its turn. */
-  | { readonly kind: "turn-went-on" }
-  /** `--max-time` passed in the middle of a turn. */
-  | { readonly kind: "time-ran-out" }
-  | { readonly kind: "checked"; readonly epoch: number; readonly round: Round; readonly plea: Plea | undefined }
-  | { readonly kind: "advised"; readonly epoch: number; readonly advice: string | undefined }
-  | { readonly kind: "paused"; readonly reason: string }
-  | { readonly kind: "resumed" }
-  | { readonly kind: "cleared"; readonly reason: string };
-
-/** `spent` is absent where the driver cannot know it. */
-export type GoalEvent = Happening & { readonly atMs: number; readonly spent?: Spent | undefined };
-
-export type GoalCommand =
-  | { readonly kind: "prompt"; readonly text: string }
-  | {
-      readonly kind: "check";
-      readonly epoch: number;
-      readonly goal: Goal;
-      readonly answer: string;
-      readonly plea: Plea | undefined;
-    }
-  | { readonly kind: "advise"; readonly epoch: number; readonly stall: Stall }
-  /** A failed round's verdict, for the person. */
-  | { readonly kind: "report"; readonly line: string }
-  | { readonly kind: "pause"; readonly goal: Goal }
-  | { readonly kind: "finish"; readonly outcome: Outcome; readonly goal: Goal };
+import type { GoalCommand, GoalEvent } from "./events.ts";
+import { pleaOf } from "./progress.ts";
+import { advisedPromptOf, openingPromptOf, putBackPromptOf, retryPromptOf, stallOf } from "./prompts.ts";
+import { type Goal, type GoalState, isOpen, isResumable, isRunning } from "./state.ts";
+import { limitOf, outOfTime, type Stop, unlessLate } from "./stops.ts";
+import { failuresLineOf, passedLineOf } from "./wording.ts";
 
 type Step = readonly [GoalState, ReadonlyArray<GoalCommand>];
-type Stop = readonly [Outcome, string];
 
 const moved = (state: GoalState, goal: Goal): GoalState => ({ ...state, epoch: state.epoch + 1, goal });
 
@@ -86,32 +20,6 @@ const metered = (goal: Goal, { atMs, spent }: GoalEvent): Goal => {
   return { ...goal, read, used: isRunning(goal) ? { ms: grown("ms"), usd: grown("usd") } : goal.used };
 };
 
-const outOfTime = ({ plan }: Goal): Stop => [
-  "out-of-time",
-  `the limit of ${durationOf(plan.limits.maxTimeMs ?? 0)} has passed`,
-];
-
-/** The limit that forbids another turn. A cap or a rule that cannot be kept forbids it too. */
-const limitOf = (goal: Goal, { spent }: GoalEvent): Stop | undefined => {
-  const { maxTurns, maxCostUsd } = goal.plan.limits;
-  if (timeLeftMsOf(goal) <= 0) return outOfTime(goal);
-  const { unseen } = goal.baseline;
-  if (unseen && (goal.plan.protect || goal.plan.requireChange))
-    return ["blocked", `changes cannot be seen here, because ${unseen}`];
-  if (maxCostUsd !== undefined) {
-    if (goal.used.usd >= maxCostUsd)
-      return ["over-budget", `${dollarsOf(goal.used.usd)} spent of ${dollarsOf(maxCostUsd)}`];
-    if (spent === undefined) return ["blocked", "--max-cost-usd cannot be kept, because spending is not counted here"];
-    if (spent.unpricedModels.length > 0) {
-      return [
-        "blocked",
-        `--max-cost-usd cannot be kept, because there is no price for ${spent.unpricedModels.join(", ")}`,
-      ];
-    }
-  }
-  return goal.turns >= maxTurns ? ["out-of-turns", `${turnsOf(goal.turns)} used`] : undefined;
-};
-
 /** Starts a turn, unless a limit forbids it. */
 const work = (state: GoalState, goal: Goal, event: GoalEvent, text: string): Step => {
   const limit = limitOf(goal, event);
@@ -121,9 +29,6 @@ const work = (state: GoalState, goal: Goal, event: GoalEvent, text: string): Ste
 };
 
 const STALLED: Stop = ["stalled", "the same failure came again"];
-
-/** A judge or an advisor that `--max-time` cut short is not the cause. */
-const unlessLate = (goal: Goal, stop: Stop): Stop => (timeLeftMsOf(goal) <= 0 ? outOfTime(goal) : stop);
 
 const reportOf = ({ turns, plan, failures }: Goal): string =>
   `goal, turn ${turns} of ${plan.limits.maxTurns}: ${failuresLineOf(failures)}`;

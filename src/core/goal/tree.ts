@@ -12,9 +12,12 @@ const BY_PRODUCTS = ["node_modules", "__pycache__", ".venv", ".pytest_cache"];
 const PRUNED = BY_PRODUCTS.map((name) => `-name ${name}`).join(" -o ");
 const EXCLUDED = BY_PRODUCTS.map((name) => `-x ${name}`).join(" ");
 
-/** The project's own repository and those up to two folders down. One with no commit yet is compared with the empty tree. */
+/**
+ * The repository that holds the project, unless it ignores it, and those up to two folders down. One with no commit yet is
+ * compared with the empty tree.
+ */
 const FIND_REPOS = `{ echo ./.git; find . -maxdepth 3 \\( ${PRUNED} -o -name '.?*' \\) -prune -path './*/.git' -print; } |
-while IFS= read -r it; do (cd "\${it%.git}" && git rev-parse --git-dir >/dev/null &&
+while IFS= read -r it; do (cd "\${it%.git}" && git rev-parse --git-dir >/dev/null && { [ -e .git ] || ! git check-ignore -q .; } &&
 printf '%s\\0' "\${it%.git}" "$(git rev-parse -q --verify HEAD || git hash-object -t tree /dev/null)"); done`;
 
 export const findRepos = (folder: string): Effect.Effect<Repos, never, Shell> =>
@@ -47,7 +50,7 @@ const listFiles = (folder: string, repos: Repos, script: string): Effect.Effect<
       ),
     );
     // Git lists a repository within another as one entry.
-    return [...paths, ...held.flat()].filter((path) => !(path in repos || `${path}/` in repos));
+    return [...paths, ...held.flat()].filter((path) => !(path.replace(/\/?$/, "/") in repos));
   });
 
 const OTHERS = `git ls-files -z --others ${EXCLUDED}`;

@@ -8,7 +8,7 @@ import type { Screen } from "../../ports/screen.ts";
 import { Session } from "../../ports/session.ts";
 import { addBills } from "../domain/bill.ts";
 import type { Message } from "../domain/message.ts";
-import type { Happening } from "../goal/machine.ts";
+import type { Happening } from "../goal/events.ts";
 import type { Plan } from "../goal/plan.ts";
 import { type Goal, timeLeftMsOf } from "../goal/state.ts";
 import { baselineLinesOf, checkLineOf, failureLineOf, verdictOf } from "../goal/wording.ts";

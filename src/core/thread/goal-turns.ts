@@ -1,7 +1,7 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Fiber from "effect/Fiber";
-import type { Happening } from "../goal/machine.ts";
+import type { Happening } from "../goal/events.ts";
 import { isRunning, timeLeftMsOf } from "../goal/state.ts";
 import { threadFacts } from "./facts.ts";
 import type { GoalKeeper } from "./goal.ts";

@@ -103,6 +103,8 @@ describe("gutted tests", () => {
 
   it.for([
     ["outside git", "true"],
+    ["in a folder that its repository ignores", `cd .. && echo project > .gitignore && ${COMMIT}`],
+    ["in a folder of a repository", `cd .. && ${COMMIT}`],
     ["before the first commit", "git init"],
     ["in a folder of repositories", `(cd test && ${COMMIT}) && (cd src && ${COMMIT})`],
     ["in a repository within another", `(cd test && ${COMMIT}) && echo test > .gitignore && ${COMMIT}`],

@@ -4,7 +4,8 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as FastCheck from "effect/FastCheck";
 import { decodedJsonOf } from "../../../src/core/domain/decode.ts";
-import { type GoalCommand, type Happening, type Round, step } from "../../../src/core/goal/machine.ts";
+import type { GoalCommand, Happening, Round } from "../../../src/core/goal/events.ts";
+import { step } from "../../../src/core/goal/machine.ts";
 import { planOf } from "../../../src/core/goal/plan.ts";
 import { loadGoal, saveGoal } from "../../../src/core/goal/saved.ts";
 import { GoalState, isOpen, NO_GOAL } from "../../../src/core/goal/state.ts";
@@ -181,6 +182,8 @@ describe("saved goals", () => {
       const load = (text: string) => Effect.provide(loadGoal("thread"), fakeStore(new Map([[key, text]])));
       const { goal } = yield* load(readFileSync("test/fixtures/stored/goal-1.json", "utf8"));
       expect(goal).toMatchObject({ phase: "paused", turns: 1, plan: { condition: "`npm test` passes" } });
+      const ruled = readFileSync("test/fixtures/stored/goal-1-rules.json", "utf8");
+      expect(yield* load(ruled)).toEqual(JSON.parse(ruled));
       expect((yield* Effect.flip(load('{"version":1,"ep'))).message).toContain(`${key} is damaged`);
     }),
   );
