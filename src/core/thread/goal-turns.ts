@@ -43,7 +43,10 @@ export const makeGoalTurns = <R>(keeper: GoalKeeper<R>, host: TurnHost<R>) => {
   /** The round of checks, the wait for `--max-time`, or the wait before a retry. */
   let work: Fiber.Fiber<unknown> = Fiber.void;
 
-  const isActive = Effect.map(keeper.goal, (goal) => goal !== undefined && isRunning(goal));
+  const oneAtATime = Effect.unsafeMakeSemaphore(1).withPermits(1);
+
+  /** It waits for a person's command under way, whose goal already runs though its prompt is not yet owed. */
+  const isActive = oneAtATime(Effect.map(keeper.goal, (goal) => goal !== undefined && isRunning(goal)));
   const cancel = Effect.suspend(() => Fiber.interruptFork(work));
   const begin = (next: Work<R>) =>
     Effect.map(Effect.zipRight(cancel, Effect.forkDaemon(next)), (fiber) => {
@@ -61,7 +64,7 @@ export const makeGoalTurns = <R>(keeper: GoalKeeper<R>, host: TurnHost<R>) => {
     Effect.suspend(() => {
       owed = undefined;
       return Effect.zipRight(cancel, tell(happening));
-    });
+    }).pipe(oneAtATime);
 
   const deliver: Work<R> = Effect.gen(function* () {
     const move = owed;
@@ -94,7 +97,7 @@ export const makeGoalTurns = <R>(keeper: GoalKeeper<R>, host: TurnHost<R>) => {
   /** Not while a prompt is owed: a failure that the agent has not seen would come again, and count as a stall. */
   const check = (ended: Happening): Work<R> =>
     Effect.gen(function* () {
-      if (owed || !(yield* isActive)) return;
+      if (!(yield* isActive) || owed) return;
       yield* Fiber.await(yield* begin(Effect.raceFirst(host.interrupted, tell(ended))));
     });
 

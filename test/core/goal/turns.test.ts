@@ -19,15 +19,20 @@ const hosted = (test, { isInteractive = true, options = "" } = {}) => {
     const note = (what: string) => Effect.sync(() => did.push(what));
     const esc = yield* Deferred.make<void>();
     const refusals = [];
-    const turns = makeGoalTurns(makeGoalKeeper({ show: (line) => (/wait/.test(line) ? note(line) : Effect.void) }), {
-      submit: (text, refused) => {
-        refusals.push(refused);
-        return note(text.includes("<failure>") ? "retry" : "opening");
+    const saving = { ms: 0 };
+    const onChange = Effect.suspend(() => (saving.ms ? Effect.sleep(saving.ms) : Effect.void));
+    const turns = makeGoalTurns(
+      makeGoalKeeper({ show: (line) => (/wait/.test(line) ? note(line) : Effect.void) }, { onChange }),
+      {
+        submit: (text, refused) => {
+          refusals.push(refused);
+          return note(text.includes("<failure>") ? "retry" : "opening");
+        },
+        abort: (id) => note(`abort ${id}`),
+        announce: ({ goal }) => note(verdictOf(goal).replace(/;.*/, "")),
+        interrupted: Deferred.await(esc),
       },
-      abort: (id) => note(`abort ${id}`),
-      announce: ({ goal }) => note(verdictOf(goal).replace(/;.*/, "")),
-      interrupted: Deferred.await(esc),
-    });
+    );
     const type = (words: string) => Effect.zipRight(obeyGoal(turns.keeper, words, {}), turns.commandEnded);
     const answer = Effect.zipRight(turns.check(ANSWERED), turns.turnEnded(ANSWERED));
     const holdCheck = Effect.gen(function* () {
@@ -40,7 +45,7 @@ const hosted = (test, { isInteractive = true, options = "" } = {}) => {
     yield* type(`\`./check\` passes ${options}`);
     expect(did.splice(0)).toEqual(["opening"]);
     yield* turns.turnStarted("first");
-    yield* Effect.gen(() => test({ project, turns, did, esc, refusals, type, answer, holdCheck }));
+    yield* Effect.gen(() => test({ project, turns, did, esc, refusals, saving, type, answer, holdCheck }));
   }).pipe(Effect.provide(project.ports));
 };
 
@@ -95,6 +100,19 @@ it.effect("a goal set during a check ends that check, and starts once the turn i
     expect(did).toEqual([]);
     yield* Effect.zipRight(turns.turnEnded(ANSWERED), aMoment);
     expect([did, project.runs, project.killed]).toEqual([["opening"], 1, 1]);
+  }),
+);
+
+it.effect("a turn that ends while a command is still being saved is not taken for the goal's own", () =>
+  hosted(function* ({ project, turns, did, saving, type, answer }) {
+    yield* type("pause");
+    saving.ms = 100;
+    const resuming = yield* Effect.fork(type("resume"));
+    yield* TestClock.adjust(50);
+    const ending = yield* Effect.fork(answer);
+    yield* TestClock.adjust("5 seconds");
+    yield* Effect.all([Fiber.join(resuming), Fiber.join(ending)]);
+    expect([did, project.runs, yield* turns.isActive]).toEqual([["opening"], 0, true]);
   }),
 );
 
