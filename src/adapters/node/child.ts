@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import * as Effect from "effect/Effect";
 import { keptTextOf } from "../../core/domain/kept-text.ts";
 import { type ShellEnd, ShellError, type ShellRequest, type ShellResult } from "../../ports/shell.ts";
+import { watchGroup } from "./orphans.ts";
 import { stop } from "./stop.ts";
 
 export interface ChildRequest extends Omit<ShellRequest, "env"> {
@@ -52,6 +53,7 @@ const start = (request: ChildRequest) =>
       );
       const closed = new Promise((resolve) => child.once("close", resolve));
       await new Promise((resolve, reject) => child.once("spawn", resolve).once("error", reject));
+      child.once("exit", watchGroup(child.pid as number));
       // A child that exits without reading its input is no fault.
       child.stdin.on("error", () => {})[request.holdsInput ? "write" : "end"](request.stdin ?? "");
       return {

@@ -1,6 +1,4 @@
 import * as Effect from "effect/Effect";
-import * as NodeShell from "../../adapters/node/shell.ts";
-import { unpricedOf } from "../../core/domain/prices.ts";
 import { commandsIn } from "../../core/goal/plan.ts";
 import { planLinesOf } from "../../core/goal/wording.ts";
 import { NEW_CHAIN, summaryOf } from "../../core/memory/chain.ts";
@@ -8,25 +6,20 @@ import { chainKeyOf, loadChain, sweepChains } from "../../core/memory/chain-file
 import type { RunRequest } from "../../core/run/request.ts";
 import { preview, type RunReport, run } from "../../core/run/workflow.ts";
 import { Agent } from "../../ports/agent.ts";
-import { Model } from "../../ports/model.ts";
-import { Screen } from "../../ports/screen.ts";
-import { Shell } from "../../ports/shell.ts";
 import { EXIT_CODES } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { promptOf } from "../parsing/prompt.ts";
-import { agentOf } from "../run/agent.ts";
-import { findAgentModel } from "../run/agent-model.ts";
 import { lockChain } from "../run/chain-lock.ts";
 import { type RunFlags, runFlags } from "../run/flags.ts";
-import { conditionIn, goalModelsOf, planFrom } from "../run/goal.ts";
-import { guardAgent, permissionLayerOf } from "../run/guards.ts";
+import { conditionIn, planFrom } from "../run/goal.ts";
+import { openWorkplace, turnTimeoutMsOf } from "../run/workplace.ts";
 import * as View from "../views/run.ts";
 import { progressViewOf } from "../views/run-progress.ts";
 import { backendOf } from "../wiring/backend.ts";
 import { briefForUser, unanswered } from "../wiring/briefing.ts";
 import { loadSettings } from "../wiring/configuration.ts";
-import { loadPrices } from "../wiring/prices.ts";
+import { refuseOldHost } from "../wiring/host-version.ts";
 import { projectFolder } from "../wiring/project.ts";
 
 const showPreview = (request: RunRequest, head: View.RunHead, isJson: boolean) =>
@@ -61,27 +54,20 @@ const showReport = (report: RunReport, head: View.RunHead, flags: RunFlags) =>
 const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
   Effect.gen(function* () {
     const settings = yield* loadSettings;
-    const prices = yield* loadPrices;
     const backend = yield* backendOf(settings, flags);
     const typed = yield* promptOf(operands);
-    const timeoutMs = flags.timeout ?? settings.turnTimeoutMinutes * 60_000;
 
     const chainName = flags.chain ?? "default";
     const chainKey = chainKeyOf(yield* projectFolder, chainName);
-    if (!flags.dryRun) yield* lockChain(chainKey, timeoutMs);
+    if (!flags.dryRun) yield* lockChain(chainKey, turnTimeoutMsOf(flags, settings));
     const chain = flags.new ? NEW_CHAIN : yield* loadChain(chainKey);
     const name = flags.agent ?? chain.agent ?? settings.agent;
     const model = flags.model ?? (name === chain.agent ? chain.model : undefined);
-    // The small model's key is for the small model: neither the agent nor a check gets it.
-    const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !backend.keyVariables.includes(key)));
-    const agent = yield* agentOf(name, flags, settings, env);
-    const guarded = yield* guardAgent(agent, flags, settings, env);
+    const workplace = yield* openWorkplace({ name, model, flags, settings, backend }, process.cwd());
+    yield* refuseOldHost(name);
 
     const condition = settings.goal ? conditionIn(typed) : undefined;
-    const agentArgs = [...(name === "claude" ? settings.claudeArgs : settings.codexArgs), ...flags.agentArg];
-    const unpriced = Effect.map(findAgentModel(name, model, agentArgs, env), (id) => unpricedOf(id, prices));
-    const permission = permissionLayerOf(flags, settings);
-    const plan = yield* Effect.provide(planFrom(flags, condition, unpriced), permission);
+    const plan = yield* Effect.provide(planFrom(flags, condition, workplace.unpriced), workplace.layer);
     const prompt = plan && condition !== undefined ? plan.condition : typed;
 
     const asked = {
@@ -94,30 +80,24 @@ const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
     const brief = flags.noBrief ? undefined : yield* briefForUser(asked, backend, settings);
     if (brief?.route === "clarify") return yield* unanswered(brief);
 
-    const head = { agent: name, model, chain: chainName, policy: flags.memory ?? settings.memory, brief };
+    const head = { agent: name, model, chain: chainName, policy: workplace.request.memory, brief };
     const view = progressViewOf((line) => flags.quiet || process.stderr.write(`${line}\n`), coloursOf(process.stderr));
     yield* view.onNote(View.headLineOf(head, (chain.turns.at(-1)?.number ?? 0) + 1));
     if (plan) yield* view.onNote(`goal: ${planLinesOf(plan).join("; ")}`);
 
-    const { judge, advisor } = yield* goalModelsOf(name, backend, settings, env);
     const request: RunRequest = {
       // An answer to the brief's question has joined the user's words; a rewrite has not replaced them.
       prompt: brief?.prompt.startsWith(prompt) ? brief.prompt : prompt,
-      ...{ brief, cwd: process.cwd(), chain, chainKey, memory: head.policy, model, timeoutMs, plan, advisor, prices },
-      judgeModel: flags.backendModel ?? settings.judgeModel,
-      checkShell: guarded.checkShell,
-      waitsForLimit: flags.waitForLimit,
+      ...{ brief, chain, chainKey, plan },
+      ...workplace.request,
       ...view,
     };
     const finish = flags.dryRun
       ? showPreview(request, head, flags.json)
       : Effect.flatMap(Effect.zipLeft(run(request), sweepChains), (report) => showReport(report, head, flags));
     return yield* finish.pipe(
-      Effect.provideService(Agent, plan ? guarded.agent : agent),
-      Effect.provideService(Screen, guarded.screen),
-      Effect.provide(permission),
-      Effect.provideService(Model, judge),
-      Effect.provideService(Shell, NodeShell.make(env)),
+      Effect.provideService(Agent, plan ? workplace.guardedAgent : workplace.agent),
+      Effect.provide(workplace.layer),
     );
   });
 

@@ -7,6 +7,7 @@ const LOADERS: Readonly<Record<string, () => Promise<{ readonly command: CliComm
   doctor: () => import("../commands/doctor.ts"),
   uninstall: () => import("../commands/uninstall.ts"),
   run: () => import("../commands/run.ts"),
+  tasks: () => import("../commands/tasks.ts"),
   codex: () => import("../commands/codex.ts"),
   brief: () => import("../commands/brief.ts"),
   compress: () => import("../commands/compress.ts"),

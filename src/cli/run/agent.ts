@@ -8,7 +8,6 @@ import { Ledger } from "../../ports/ledger.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { Store } from "../../ports/store.ts";
 import { badInput, type Failure } from "../failure.ts";
-import { refuseOldHost } from "../wiring/host-version.ts";
 import { loadPrices } from "../wiring/prices.ts";
 import type { RunFlags } from "./flags.ts";
 
@@ -56,6 +55,7 @@ export const agentOf = (
   flags: RunFlags,
   settings: Settings,
   env: NodeJS.ProcessEnv,
+  cwd: string,
 ): Effect.Effect<Agent["Type"], Failure, Shell | Store | Ledger> =>
   Effect.gen(function* () {
     const args = [
@@ -66,8 +66,7 @@ export const agentOf = (
     ];
     const misfit = misfitOf(name, flags, args);
     if (misfit !== undefined) return yield* badInput(misfit);
-    yield* refuseOldHost(name);
-    const options = { cwd: process.cwd(), env, args };
+    const options = { cwd, env, args };
     if (name === "codex")
       return flags.proxy || settings.codexProxy ? yield* proxiedCodex(options, settings) : CodexAgent.make(options);
     // The prompt has been briefed here, and must not be again.

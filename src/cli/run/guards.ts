@@ -17,8 +17,8 @@ const ownArgsOf = (name: string | undefined, flags: RunFlags, settings: Settings
 ];
 
 /** Claude Code's deny rules: those of its settings, and those of the flags that this run gives it. */
-export const permissionLayerOf = (flags: RunFlags, settings: Settings): Layer.Layer<Permission> =>
-  Layer.succeed(Permission, NodePermission.make(process.cwd(), process.env, ownArgsOf(flags.agent, flags, settings)));
+export const permissionLayerOf = (flags: RunFlags, settings: Settings, cwd: string): Layer.Layer<Permission> =>
+  Layer.succeed(Permission, NodePermission.make(cwd, process.env, ownArgsOf(flags.agent, flags, settings)));
 
 /** Holds a goal's checks and evidence to the agent's own sandbox and hooks. */
 export const guardAgent = (
@@ -26,8 +26,9 @@ export const guardAgent = (
   flags: RunFlags,
   settings: Settings,
   env: NodeJS.ProcessEnv,
+  cwd: string,
 ): Effect.Effect<Guarded, never, Scope.Scope> => {
-  const start = { cwd: process.cwd(), env, args: ownArgsOf(agent.name, flags, settings) };
+  const start = { cwd, env, args: ownArgsOf(agent.name, flags, settings) };
   const outside = NodeShell.make(env);
   return Effect.map((agent.name === "claude" ? guardClaude : guardCodex)(agent, start, outside), (guarded) =>
     flags.checksOutsideSandbox ? { ...guarded, checkShell: outside } : guarded,

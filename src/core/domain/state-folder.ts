@@ -33,5 +33,6 @@ export const STATE = {
   prices: "prices.json",
   pruned: "pruned",
   spool: "spool",
+  tasks: "tasks",
   threads: "threads",
 } as const;

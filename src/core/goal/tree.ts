@@ -8,7 +8,7 @@ export type Repos = Readonly<Record<string, string>>;
 export type Sums = Readonly<Record<string, string>>;
 
 /** What tools leave behind, whether or not git is told to ignore it. */
-const BY_PRODUCTS = ["node_modules", "__pycache__", ".venv", ".pytest_cache"];
+export const BY_PRODUCTS = ["node_modules", "__pycache__", ".venv", ".pytest_cache"];
 const PRUNED = BY_PRODUCTS.map((name) => `-name ${name}`).join(" -o ");
 const EXCLUDED = BY_PRODUCTS.map((name) => `-x ${name}`).join(" ");
 

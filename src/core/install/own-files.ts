@@ -52,6 +52,7 @@ export const LAYOUTS: Readonly<Record<keyof typeof STATE, Layout>> = {
   pruned: { levels: [/^[\da-f]{8}$/] },
   // UUID.a1B2c3, and the same with .output
   spool: { levels: [named(`${UUID}\\.\\w{6}(?:\\.output)?`)] },
+  tasks: { levels: [named(`${HASH}\\.json`)], holds: recordWith("branch", "base") },
   threads: { levels: [/\.json$/], holds: (json) => recordWith("pins", json.version === 1 ? "refusals" : "said")(json) },
 };
 

@@ -44,7 +44,7 @@ const hostOf = ({ request, tally, note }: Running): GoalHost<never> => {
         backend: talliedModelOf(advisor.backend, tally, prices),
         settings: { advisorModel: advisor.model ?? chain.thread?.size?.model ?? "", advisorEffort: advisor.effort },
       })),
-    spent: Effect.map(tally, ({ bill, sideCalls }) => addBills(bill, sideCalls)),
+    spent: request.spent ?? Effect.map(tally, ({ bill, sideCalls }) => addBills(bill, sideCalls)),
     onWork: (check) => (check ? note(`check: ${checkLineOf(check)}`) : Effect.void),
     show: note,
   };

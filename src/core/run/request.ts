@@ -3,11 +3,13 @@ import type { Progress } from "../../ports/agent.ts";
 import type { Model } from "../../ports/model.ts";
 import type { Shell } from "../../ports/shell.ts";
 import type { Brief } from "../brief/decide.ts";
+import type { Bill } from "../domain/bill.ts";
 import type { PriceOverrides } from "../domain/prices.ts";
 import type { MemoryPolicy } from "../domain/settings/run.ts";
 import type { Settings } from "../domain/settings.ts";
 import type { Plan } from "../goal/plan.ts";
 import type { Chain } from "../memory/chain.ts";
+import type { Tally } from "./tally.ts";
 
 export interface Advisor {
   readonly backend: Model["Type"];
@@ -41,6 +43,10 @@ export interface RunRequest {
   readonly advisor?: Advisor | undefined;
   readonly waitsForLimit?: boolean | undefined;
   readonly prices?: PriceOverrides | undefined;
+  /** What a goal's cap on cost is held against, where other runs share it. Absent, this run's own spending. */
+  readonly spent?: Effect.Effect<Bill> | undefined;
+  /** Told after each turn, however it ended, and at the end of the run. */
+  readonly onTally?: ((tally: Tally) => Effect.Effect<void>) | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
   /** Told what trimtab itself decides and does. */
   readonly onNote?: ((line: string) => Effect.Effect<void>) | undefined;

@@ -115,6 +115,7 @@ export const takeTurn = (
         if (briefChars > 0) yield* ledger.record({ kind: "addition", feature: "brief", chars: briefChars });
         yield* account(running, turn, sinceMs);
         yield* remember(running, sent, turn, cutShort);
+        if (request.onTally) yield* request.onTally(yield* tally);
       }).pipe(Effect.provide(ports), Effect.uninterruptible);
 
     const { model, onProgress } = request;

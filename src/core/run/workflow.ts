@@ -82,5 +82,6 @@ export const run = (given: RunRequest): Effect.Effect<RunReport, never, TurnPort
           onFailure: (error) => ({ error }),
         });
     const done = yield* tally;
+    if (given.onTally) yield* given.onTally(done);
     return { ...done, ...end, answer: done.turns.findLast(({ answer }) => answer !== "")?.answer ?? "" };
   });

@@ -1,0 +1,89 @@
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import * as Scope from "effect/Scope";
+import { commandsIn, type Plan, spanOf } from "../../core/goal/plan.ts";
+import { NEW_CHAIN } from "../../core/memory/chain.ts";
+import { chainKeyOf } from "../../core/memory/chain-file.ts";
+import { run } from "../../core/run/workflow.ts";
+import { TaskError } from "../../core/tasks/git.ts";
+import type { Task } from "../../core/tasks/list.ts";
+import type { ListRequest, Worker } from "../../core/tasks/request.ts";
+import { Agent } from "../../ports/agent.ts";
+import { Permission } from "../../ports/permission.ts";
+import { badInput, Failure } from "../failure.ts";
+import { planFrom } from "../run/goal.ts";
+import { type Hiring, openWorkplace, type Workplace } from "../run/workplace.ts";
+import { nameOf } from "../views/bill.ts";
+import type { ProgressView } from "../views/run-progress.ts";
+import { briefForUser } from "../wiring/briefing.ts";
+import type { CliServices } from "../wiring/layers.ts";
+
+const NO_CHECK =
+  "it has no check. Give --check CMD, put checks in .trimtab.json, or add a line such as Check: `npm test`";
+
+/** Every task's goal. One that is refused refuses the list, before anything is paid for. */
+export const planTasks = (
+  tasks: ReadonlyArray<Task>,
+  { flags, settings }: Hiring,
+  { unpriced, layer }: Workplace,
+): Effect.Effect<ReadonlyMap<string, Plan>, Failure> =>
+  Effect.forEach(tasks, (task) =>
+    Effect.gen(function* () {
+      const check = [...flags.check, ...task.checks];
+      if (check.length === 0 && flags.until === undefined) return yield* badInput(NO_CHECK);
+      const plan = yield* planFrom({ ...flags, check, requireChange: true }, undefined, unpriced);
+      return plan && commandsIn(plan).length > 0 ? ([task.id, plan] as const) : yield* badInput(NO_CHECK);
+    }).pipe(
+      Effect.mapError(
+        ({ outcome, message }) =>
+          new Failure({ outcome, message: `task ${task.number} (${nameOf(task.title)}): ${message}` }),
+      ),
+    ),
+  ).pipe(
+    Effect.map((plans) => new Map(plans)),
+    Effect.provide(layer),
+  );
+
+/** The setup is held to the rules that a check is. */
+export const admitSetup = (command: string, { layer }: Workplace): Effect.Effect<void, Failure> =>
+  Effect.flatMap(Permission, ({ verdict }) => verdict({ kind: "run", command })).pipe(
+    Effect.mapError(({ message }) => badInput(message)),
+    Effect.filterOrFail(
+      ({ decision }) => decision !== "deny",
+      ({ reason }) => badInput(`your permission rules deny the setup ${spanOf(command)} (${reason})`),
+    ),
+    Effect.provide(layer),
+  );
+
+/** Puts the agent to work in a task's worktree, as `trimtab run` would there. */
+export const makeHire = (
+  hiring: Hiring,
+  viewOf: (task: Task) => ProgressView,
+): Effect.Effect<ListRequest["hire"], never, CliServices> =>
+  Effect.map(Effect.context<CliServices>(), (context) => {
+    const { flags, settings, backend } = hiring;
+    // The context holds the command's scope too, and a worker must end with its task.
+    const services = Context.omit(Scope.Scope)(context as Context.Context<CliServices | Scope.Scope>);
+    return (task, cwd) =>
+      Effect.map(
+        openWorkplace(hiring, cwd),
+        ({ guardedAgent, request, layer }): Worker => ({
+          agent: guardedAgent,
+          checkShell: request.checkShell,
+          run: (agent, goal) =>
+            Effect.gen(function* () {
+              const { prompt, plan } = goal;
+              const asked = { prompt, checks: commandsIn(plan), isAutonomous: true, mayRewrite: flags.rewrite };
+              const brief = flags.noBrief ? undefined : yield* briefForUser(asked, backend, settings);
+              const thread = {
+                chain: NEW_CHAIN,
+                chainKey: chainKeyOf(process.cwd(), `task ${task.id} ${flags.chain}`),
+              };
+              return yield* run({ ...request, ...goal, ...thread, ...viewOf(task), brief });
+            }).pipe(Effect.provideService(Agent, agent), Effect.provide(layer), Effect.provide(services)),
+        }),
+      ).pipe(
+        Effect.mapError(({ message }) => new TaskError({ message })),
+        Effect.provide(services),
+      );
+  });

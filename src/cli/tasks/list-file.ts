@@ -1,0 +1,52 @@
+import { readFile, realpath } from "node:fs/promises";
+import { relative } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import * as Schedule from "effect/Schedule";
+import type * as Scope from "effect/Scope";
+import { type LockError, lockFile } from "../../adapters/node/lock.ts";
+import { utf8Of } from "../../adapters/node/utf8.ts";
+import { isWithin } from "../../core/domain/paths.ts";
+import { type Task, tasksOf } from "../../core/tasks/list.ts";
+import { Store } from "../../ports/store.ts";
+import { badInput, type Failure } from "../failure.ts";
+import { note } from "../output.ts";
+
+/** Thousands of tasks. */
+const MAX_BYTES = 1_000_000;
+
+/** A list's tasks, and its file's name: from `root` if it is inside, else absolute. */
+export const readList = (
+  typed: string,
+  root: string,
+): Effect.Effect<{ readonly file: string; readonly tasks: ReadonlyArray<Task> }, Failure> =>
+  Effect.gen(function* () {
+    const [path, bytes] = yield* Effect.tryPromise({
+      try: () => Promise.all([realpath(typed), readFile(typed)]),
+      catch: (error) => (error as Error).message,
+    });
+    if (bytes.length > MAX_BYTES) return yield* Effect.fail("a list may have up to 1 MB");
+    const file = isWithin(path, root) ? relative(root, path) : path;
+    const text = yield* Either.mapLeft(utf8Of(bytes), (why) => `it is ${why}; save it as UTF-8`);
+    return { file, tasks: yield* tasksOf(text, file) };
+  }).pipe(Effect.mapError((why) => badInput(`${typed}: ${why}`)));
+
+const isHeld = ({ reason }: LockError): boolean => reason === "held";
+
+/** A little longer than the lock of a killed run lasts. */
+const PATIENCE = Schedule.upTo(Schedule.spaced("250 millis"), "15 seconds");
+
+export const lockList = (key: string): Effect.Effect<void, Failure, Store | Scope.Scope> =>
+  Effect.gen(function* () {
+    const locking = lockFile(yield* (yield* Store).pathOf(key));
+    yield* Effect.catchIf(locking, isHeld, () =>
+      Effect.zipRight(
+        note("trimtab: this list is locked; if its last run was killed, that ends within ten seconds"),
+        Effect.retry(locking, { while: isHeld, schedule: PATIENCE }),
+      ),
+    );
+  }).pipe(
+    Effect.mapError((error) =>
+      badInput(error._tag === "LockError" && isHeld(error) ? "another trimtab is running this list" : error.message),
+    ),
+  );

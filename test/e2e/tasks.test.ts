@@ -1,0 +1,62 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { runShell, say } from "../../src/adapters/scripted/script.ts";
+import { makeWorld } from "../support/world.ts";
+
+const LIST =
+  "# Birds\n\n- [ ] Add heron.txt\n- [ ] Add egret.txt\n  It is white.\n- [x] Add dodo.txt\n- [ ] Add ibis.txt\n";
+
+describe.each([
+  { agent: "claude", mayWrite: ["--permission-mode=acceptEdits"] },
+  { agent: "codex", mayWrite: ["--sandbox", "workspace-write"] },
+])("trimtab tasks on $agent", ({ agent, mayWrite }) => {
+  it("commits two tasks, sets aside the one that breaks the check, and then does only that one", async () => {
+    let breaks = true;
+    const world = await makeWorld({
+      script: ({ text, parts }) => {
+        if (parts.some(({ kind }) => kind === "tool-result")) return say("Done.");
+        const file = /^Add (\w+\.txt)\s+(?:It is white|This task)/m.exec(text)[1];
+        return runShell(`touch ${file}${breaks && file === "egret.txt" ? " broken" : ""}`);
+      },
+    });
+    const sh = async (script: string) => (await world.run(["sh", "-ec", script])).stdout.trim();
+    await world.write({ "TODO.md": LIST, "README.md": "unstaged\n", "staged.txt": "staged\n" });
+    await sh("git add staged.txt; git status");
+    const mine = "git symbolic-ref HEAD; git rev-parse HEAD; cksum .git/index *; git worktree list; git stash list";
+    const before = await sh(mine);
+    const args = ["tasks", "TODO.md", "--agent", agent, ...mayWrite, "--check", "test ! -e broken", "--max-turns=1"];
+
+    const first = await world.trimtab([...args, "--json"]);
+    const { branch, tasks } = JSON.parse(first.stdout);
+    expect([first.code, ...tasks.map((it) => it.outcome)], first.stderr).toEqual([
+      1,
+      "met",
+      "set-aside",
+      "skipped",
+      "met",
+    ]);
+    expect(await sh(`git log --format=%s --name-only main..${branch}`)).toBe(
+      "Add ibis.txt\n\nibis.txt\nAdd heron.txt\n\nheron.txt",
+    );
+    expect(await sh(`git rev-parse ${branch}`)).toBe(tasks[3].commit);
+    expect(await sh(`git show --format=%B --name-only ${tasks[1].branch}`)).toMatch(
+      /^Set aside: Add egret.txt\n\n.*`test ! -e broken` exited with code 1.*\s+broken\negret.txt$/,
+    );
+    expect(tasks[0]).toMatchObject({ turns: 1, usage: { totalInput: expect.toSatisfy((count) => count > 0) } });
+    expect(world.mainRequests().at(-1).text).not.toContain("egret");
+    expect(await sh(mine)).toBe(before);
+
+    breaks = false;
+    const asked = world.mainRequests().length;
+    const second = await world.trimtab(args);
+    expect(second.code, second.stderr).toBe(0);
+    expect(second.stdout).toMatch(/heron.txt +met earlier .*\n.*egret.txt +met +\w{8} +2 /);
+    expect(world.mainRequests().slice(asked)).toMatchObject(
+      Array(2).fill({ text: expect.stringContaining("It is white.") }),
+    );
+    expect(await sh(`git diff --name-only main ${branch}`)).toBe("egret.txt\nheron.txt\nibis.txt");
+    expect(await sh(mine)).toBe(before);
+    expect(readdirSync(join(world.state, "worktrees"), { recursive: true })).toHaveLength(2);
+  });
+});
