@@ -24,7 +24,7 @@ const NO_CHECK =
 /** Every task's goal. One that is refused refuses the list, before anything is paid for. */
 export const planTasks = (
   tasks: ReadonlyArray<Task>,
-  { flags, settings }: Hiring,
+  { flags }: Hiring,
   { unpriced, layer }: Workplace,
 ): Effect.Effect<ReadonlyMap<string, Plan>, Failure> =>
   Effect.forEach(tasks, (task) =>
