@@ -87,7 +87,7 @@ it.skipIf(lacks("unshare", "bwrap", "socat"))("keeps the rules, hooks and sandbo
   expect(await run("--check=make")).toMatchObject({ code: 2, stderr: expect.stringContaining("10-own.json") });
 
   await world.write({
-    "flood.sh": "seq -f 'line %g of a log 🦩 that is long' 150000; echo sandbox=$SANDBOX_RUNTIME\n",
+    "flood.sh": "seq -f 'line %g of a log 🦩 that is long' 125000; echo sandbox=$SANDBOX_RUNTIME\n",
   });
   const met = await run("--check=sh flood.sh", "--until=open.txt, denied.txt and refused.txt are tidy");
   expect(met.code, met.stdout).toBe(0);

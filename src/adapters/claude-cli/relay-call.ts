@@ -10,15 +10,15 @@ export interface RelayAnswer {
   readonly error?: string;
 }
 
-/** The HTTP status of each piece of a call but its last. */
+/** Marks each piece but the last: as the HTTP status for a call, and as the path for an answer. */
 export const MORE_FOLLOWS = 206;
 
-/** The host reads 4 MiB of a response, and a character takes up to three bytes. */
+/** The host carries 4 MiB either way, and a character takes up to three bytes. */
 const PIECE_CHARS = 1_000_000;
 
-/** A call as JSON. Surrogates are escaped, so that no piece ends in half a character. */
-export const piecesOf = (call: RelayCall): ReadonlyArray<string> => {
-  const text = JSON.stringify(call).replace(/[\ud800-\udfff]/g, (half) => `\\u${half.charCodeAt(0).toString(16)}`);
+/** A call or an answer as JSON. Surrogates are escaped, so that no piece ends in half a character. */
+export const piecesOf = (message: RelayCall | RelayAnswer): ReadonlyArray<string> => {
+  const text = JSON.stringify(message).replace(/[\ud800-\udfff]/g, (half) => `\\u${half.charCodeAt(0).toString(16)}`);
   return Array.from({ length: Math.ceil(text.length / PIECE_CHARS) }, (_, at) =>
     text.slice(at * PIECE_CHARS, (at + 1) * PIECE_CHARS),
   );

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import * as Effect from "effect/Effect";
 import * as Fiber from "effect/Fiber";
 import type * as Scope from "effect/Scope";
@@ -51,11 +51,15 @@ export const startRelay = (start: ClaudeStart): Effect.Effect<Relay, string, Sco
     });
 
     let waiting: ServerResponse | undefined;
-    const hear = async (signal: AbortSignal): Promise<RelayAnswer> => {
+    const hear = async (signal: AbortSignal, before = ""): Promise<RelayAnswer> => {
       const [request, response] = (await once(server, "request", { signal })) as [IncomingMessage, ServerResponse];
-      const answer = (await json(request)) as RelayAnswer;
+      const answer = before + (await text(request));
+      if (request.url === `/${MORE_FOLLOWS}`) {
+        response.end();
+        return hear(signal, answer);
+      }
       waiting = response;
-      return answer;
+      return JSON.parse(answer);
     };
     const exchange = (call: RelayCall | undefined, timeoutMs: number) =>
       attempt(async (signal) => {

@@ -5,7 +5,7 @@ import type { On } from "claude-code";
 import * as Effect from "effect/Effect";
 import * as FiberRef from "effect/FiberRef";
 import { reasonOf } from "../../core/domain/fail-open.ts";
-import { MORE_FOLLOWS, type RelayAnswer, type RelayCall } from "../claude-cli/relay-call.ts";
+import { MORE_FOLLOWS, piecesOf, type RelayAnswer, type RelayCall } from "../claude-cli/relay-call.ts";
 import { debugLoggersOf } from "./debug-log.ts";
 import { ownScreenCalls } from "./hooks/screen-calls.ts";
 import { type HostCalls, hostOf } from "./host.ts";
@@ -44,13 +44,13 @@ export function register(on: On): void {
     // Each request carries the last call's answer, and is answered with the next call, or a piece of it.
     let [answer, call]: [RelayAnswer, string] = [{}, ""];
     while (socketPath !== undefined) {
-      const body = JSON.stringify(answer);
-      const { status, text } = await $.http.fetch("http://relay/", {
-        method: "POST",
-        body,
-        socketPath,
-        timeoutMs: WAIT_MS,
-      });
+      const pieces = piecesOf(answer);
+      let reply = { status: 0, text: "" };
+      for (const [at, body] of pieces.entries()) {
+        const url = `http://relay/${at < pieces.length - 1 ? MORE_FOLLOWS : ""}`;
+        reply = await $.http.fetch(url, { method: "POST", body, socketPath, timeoutMs: WAIT_MS });
+      }
+      const { status, text } = reply;
       [answer, call] = status === MORE_FOLLOWS ? [{}, call + text] : [await answerTo(host, call + text), ""];
     }
     return started;
