@@ -151,7 +151,14 @@ it("gives the same totals from the running totals that older Codex rollouts hold
 it("claims nothing for a thread that ran with trimtab", async () => {
   const world = await makeWorld({ files, script: inOrder([runShell("./pytest -v"), say("Done.")]) });
   await world.claude("the-task", { allow: ["Bash"] });
-  expect((await reportIn(world, "audit")).whatIf[0]).toMatchObject({ savedUsd: 0, tokensSaved: 0 });
+  await world.trimtab(["codex", "--", "exec", "-s", "danger-full-access", "the-task"]);
+  const { whatIf } = await reportIn(world, "audit");
+  expect(whatIf.map(({ agent, tokensSaved }) => `${agent} ${tokensSaved}`)).toEqual([
+    "claude 0",
+    "claude 0",
+    "codex 0",
+    "codex 0",
+  ]);
 });
 
 it("says where it looked when there is nothing, and refuses a path that is not there", async () => {

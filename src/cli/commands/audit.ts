@@ -4,10 +4,13 @@ import { setFlagsFromString } from "node:v8";
 import * as Effect from "effect/Effect";
 import { filesBelow, transcriptFoldersOf, type Walk } from "../../adapters/transcript/find.ts";
 import { surveyTranscripts, TRANSCRIPT_NAME } from "../../adapters/transcript/survey.ts";
+import { failOpen } from "../../core/domain/fail-open.ts";
 import { PRICES_DATE } from "../../core/domain/prices/table.ts";
 import { settingsOf } from "../../core/domain/settings.ts";
+import { STATE } from "../../core/domain/state-folder.ts";
 import { makeAudit } from "../../core/measure/audit/audit.ts";
 import { makeWhatIf } from "../../core/thread/what-if/what-if.ts";
+import { Store } from "../../ports/store.ts";
 import { badInput, EXIT_CODES, type Failure } from "../failure.ts";
 import { coloursOf, note, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
@@ -34,6 +37,14 @@ const writePage = (path: string, page: string): Effect.Effect<void, Failure> =>
     try: () => writeFile(path, page),
     catch: (error) => badInput(`cannot write ${path}: ${(error as Error).message}`),
   }).pipe(Effect.zipRight(note(`trimtab: wrote ${path}`)));
+
+/** The proxy keeps a folder for each thread. */
+const listProxied: Effect.Effect<ReadonlySet<string>, never, Store> = Effect.flatMap(Store, (store) =>
+  store.list(STATE.codex),
+).pipe(
+  failOpen("threads of trimtab codex may be counted again", Effect.succeed([])),
+  Effect.map((entries) => new Set(entries.map(({ name }) => name))),
+);
 
 /** One line of the terminal, drawn again whenever its text changes. */
 const makeProgress = (): ((text: string) => void) => {
@@ -76,7 +87,7 @@ export const command: CliCommand = defineCommand({
       setFlagsFromString("--heap-growing-percent=50");
       const selection = selectionOf(flags);
       const overrides = yield* loadPrices;
-      const replay = makeWhatIf({ settings: settingsOf({}).settings, overrides });
+      const replay = makeWhatIf({ settings: settingsOf({}).settings, overrides, proxied: yield* listProxied });
       const audit = makeAudit({ sinceMs: selection.sinceMs, overrides, follow: replay.follow });
       const walk = yield* given === undefined ? filesBelow(places, TRANSCRIPT_NAME) : filesAt(resolve(given));
       for (const folder of walk.closed) yield* note(`trimtab: skipped ${folder}: it cannot be listed`);

@@ -24,6 +24,8 @@ import { MODES, type Mode, SIDES, sidesFrom, unprunedOf } from "./sides.ts";
 export interface ReplayOptions {
   readonly settings: Settings;
   readonly overrides: PriceOverrides;
+  /** The Codex threads that went through the proxy. Their rollouts show no sign of what it cut. */
+  readonly proxied: ReadonlySet<string>;
 }
 
 /** One thread, replayed. */
@@ -46,8 +48,8 @@ const CLAUDE_CACHE_LIFE_MS = { short: 5 * 60_000, long: 60 * 60_000 };
 
 /** Plays one thread on every side at once, as the audit reads it. */
 export const replayThread = (
-  { agent, isSubagent }: Origin,
-  { settings, overrides }: ReplayOptions,
+  { agent, id, isSubagent }: Origin,
+  { settings, overrides, proxied }: ReplayOptions,
   { onCut, onEnd }: Listeners,
 ): Follower => {
   const cache = makeCacheModel(overrides);
@@ -87,6 +89,7 @@ export const replayThread = (
   const add = (piece: Piece, { request, reply, before, isNew }: SentRequest): void => {
     const entry = { piece, order: order++, shares: sides.map(() => 1) };
     held.push(entry);
+    if (proxied.has(id)) return;
     if (piece.part === START) {
       // A subagent's start is not the one that was measured.
       hasLean = !isSubagent && settings.lean && !isLean(request?.prefix);
