@@ -18,10 +18,11 @@ const shared = {
 // The neutral platform makes any `node:` import an error, as it would be in the plugin runtime.
 const neutral = { ...shared, platform: "neutral", mainFields: ["module", "main"] };
 
-const manifest = async () => {
-  const { outputFiles } = await build({ ...neutral, entryPoints: ["src/adapters/mod/manifest.ts"], write: false });
-  return (await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`))
-    .MANIFEST;
+/** Writes what a source file exports under a name, as JSON. */
+const writeExport = async (source, name, file) => {
+  const { outputFiles } = await build({ ...neutral, entryPoints: [source], write: false });
+  const module = await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
+  await writeFile(file, `${JSON.stringify(module[name], null, 2)}\n`);
 };
 
 await rm("dist", { recursive: true, force: true });
@@ -36,7 +37,8 @@ await Promise.all([
     plugins: [slimEffect],
     minify: true,
   }),
-  manifest().then((json) => writeFile("dist/plugin/.claude-plugin/plugin.json", `${JSON.stringify(json, null, 2)}\n`)),
+  writeExport("src/adapters/mod/manifest.ts", "MANIFEST", "dist/plugin/.claude-plugin/plugin.json"),
+  writeExport("src/core/domain/settings/json-schema.ts", "PROJECT_SCHEMA", "dist/schema.json"),
   build({
     ...neutral,
     entryPoints: ["src/adapters/mod/register.ts"],

@@ -15,6 +15,6 @@ it("splits tool names on commas, and lines on newlines alone", () => {
 
 it("takes one text for each list of the plugin, but not for an agent's flags", () => {
   const lists = [...SETTINGS].filter(([, { type }]) => type === "list");
-  const refused = lists.filter(([name]) => settingsOf({ [name]: "a" }).problems.length > 0);
+  const refused = lists.filter(([name]) => settingsOf({ [name]: "web" }).problems.length > 0);
   expect(refused.map(([name]) => name)).toEqual(["claudeArgs", "codexArgs"]);
 });

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { loadCommands } from "../../src/cli/parsing/catalogue.ts";
+import { rightTextOf } from "../../src/core/domain/settings/json-schema.ts";
 import { SETTINGS } from "../../src/core/domain/settings.ts";
 import { CLI_FILE } from "../support/cli-file.ts";
 import { makeWorld } from "../support/world.ts";
@@ -47,16 +48,17 @@ it("links only to files that exist, and from the README to every page", () => {
 });
 
 it("has the settings reference that the schema gives (npm run docs writes it)", async () => {
-  const rows = [...SETTINGS].map(([name, { accepts, default: value, description, isCliOnly }]) => {
+  const rows = [...SETTINGS].map(([name, { accepts, default: value, description, isCliOnly, project }]) => {
     const cells = [
       `\`${name}\``,
       accepts,
       `\`${JSON.stringify(value)}\``,
+      rightTextOf(project),
       `${description}${isCliOnly ? " CLI only." : ""}`,
     ];
     return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`;
   });
-  const head = "| Setting | Takes | Default | Meaning |\n| --- | --- | --- | --- |\n";
+  const head = "| Setting | Takes | Default | A project may | Meaning |\n| --- | --- | --- | --- | --- |\n";
   const table = head + rows.join("");
   const found =
     /^\| Setting +\|.*\n(?:\|.*\n)*/m.exec(textOf("docs/settings.md"))?.[0] ?? expect.fail("there is no table");

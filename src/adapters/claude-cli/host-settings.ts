@@ -2,7 +2,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { isAbsolute, join } from "node:path";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
-import type { Settings } from "../../core/domain/settings.ts";
+import { ownOptionsIn } from "../../core/domain/settings/layers.ts";
+import { changedOf, type Settings } from "../../core/domain/settings.ts";
 import { type ClaudeStart, readSettingsFlag, type SettingsSource, splitFlags } from "../node/claude-settings.ts";
 import { claudeFolderOf } from "../node/host-folders.ts";
 import { type Json, objectOf, parseJsonObject } from "../node/json-file.ts";
@@ -11,12 +12,6 @@ import { makePrivateFolder } from "../node/private-folder.ts";
 import { withPluginOptions } from "./plugin-flags.ts";
 
 const isOurs = (plugin: string): boolean => /^trimtab(?:@|$)/.test(plugin);
-
-const pluginOptionsIn = (settings: Json): Json =>
-  Object.assign(
-    {},
-    ...Object.entries(objectOf(settings.pluginConfigs)).map(([name, it]) => isOurs(name) && objectOf(it).options),
-  );
 
 /** `Read(/keys/**)`, whose one slash means the folder of the settings file. */
 const ROOTED_RULE = /^(Read|Write|Glob|Grep|\w*Edit)\(\/(?!\/)/;
@@ -79,7 +74,7 @@ export const flagsWithPlugin = (
       Effect.orElseSucceed((): Json => ({})),
     );
     const merged = plugin
-      ? withPluginOptions(given, { ...pluginOptionsIn(saved), ...pluginOptionsIn(given), ...plugin })
+      ? withPluginOptions(given, { ...changedOf(ownOptionsIn(saved)), ...ownOptionsIn(given), ...plugin })
       : withoutInstalled(given, saved);
     const file = join(yield* makePrivateFolder, "settings.json");
     yield* Effect.tryPromise({

@@ -55,6 +55,7 @@ const onCommand = (
   event: HookEvent,
   words: string,
   prices: Prices,
+  project: Settings,
 ): Effect.Effect<Answer, unknown, GoalPorts> =>
   Effect.gen(function* () {
     if (event.transcript_path === null)
@@ -65,7 +66,7 @@ const onCommand = (
       onSuccess: (it) => unpricedOf(event.model, it),
       onFailure: () => undefined,
     });
-    const { goal, start } = yield* obeyGoal(keeper, words, { unpricedModel });
+    const { goal, start } = yield* obeyGoal(keeper, words, { unpricedModel, project });
     if (goal === undefined) return { block: "trimtab: this thread has no goal" };
     return start
       ? { context: start.prompt, message: `trimtab: ${start.title}: ${goalLinesOf(goal).join("; ")}` }
@@ -103,7 +104,7 @@ export const answerGoal = (
       ? Effect.catchAll(onEvent(keeper, event), ({ message }) =>
           Effect.succeed({ message: `trimtab: if this thread has a goal, it is not being checked: ${message}` }),
         )
-      : onCommand(keeper, event, words, prices);
+      : onCommand(keeper, event, words, prices, settings);
   return answer.pipe(
     Effect.catchAllCause((cause) =>
       Effect.succeed({ [words === undefined ? "message" : "block"]: `trimtab: goal not met: ${reasonOf(cause)}` }),

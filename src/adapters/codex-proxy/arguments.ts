@@ -32,6 +32,8 @@ export interface CodexArguments {
   /** A flag that puts the session out of a local proxy's reach. */
   readonly elsewhere: string | undefined;
   readonly profile: string | undefined;
+  /** The folder that `--cd` names. */
+  readonly folder: string | undefined;
   readonly ignoresUserConfig: boolean;
   /** Codex is to save nothing of the session. */
   readonly isEphemeral: boolean;
@@ -56,6 +58,7 @@ export const codexArgumentsOf = (args: ReadonlyArray<string>): CodexArguments =>
     isSession: !isUtility && !flags.some(({ name }) => ["help", "h", "version", "V"].includes(name)),
     elsewhere: flags.find(({ name }) => ["oss", "cloud", "remote"].includes(name))?.rawName,
     profile: valuesOf("profile").at(-1),
+    folder: valuesOf("cd").at(-1),
     ignoresUserConfig: named("ignore-user-config").length > 0,
     isEphemeral: named("ephemeral").length > 0,
     overrides: valuesOf("config"),

@@ -1,4 +1,4 @@
-import type { EngineInterface, FsBytes, FsReadOptions, SessionMessagesArgs } from "claude-code";
+import type { EngineInterface, FsBytes, FsReadOptions, SessionMessagesArgs, SettingsSource } from "claude-code";
 import * as Context from "effect/Context";
 import * as Data from "effect/Data";
 import * as Effect from "effect/Effect";
@@ -27,7 +27,10 @@ export interface HostCalls {
   readonly fs: Calls<"fs", "read" | "write" | "remove" | "rename" | "list" | "exists" | "stat">;
   readonly process: Calls<"process", "run" | "spawn">;
   /** The merged settings, and the managed ones alone. */
-  readonly settings: Readonly<Record<"read" | "readManaged", () => Promise<Readonly<Record<string, unknown>>>>>;
+  readonly settings: {
+    readonly read: () => Promise<Readonly<Record<string, unknown>>>;
+    readonly readFrom: (source: SettingsSource) => Promise<Readonly<Record<string, unknown>>>;
+  };
   /** `sdk-cli` under `claude -p`. */
   readonly entrypoint: () => Promise<string | undefined>;
   readonly plugins: () => Promise<ReadonlyArray<Readonly<Record<"name" | "scope" | "state", string>>> | undefined>;
@@ -107,7 +110,7 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
       stat: (path, options) => $.fs.stat(path, options),
     },
     process: { run: (argv, init) => $.process.run(argv, init), spawn: (request) => $.process.spawn(request) },
-    settings: { read: () => $.settings.read(), readManaged: () => $.settings.read({ source: "policy" }) },
+    settings: { read: () => $.settings.read(), readFrom: (source) => $.settings.read({ source }) },
     entrypoint: () => $.env.get("CLAUDE_CODE_ENTRYPOINT"),
     plugins: async () => (await $.state.get({ plugin: "engine", key: "plugins" })).value,
     recordOwner: {
@@ -122,6 +125,7 @@ export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
       HOME: () => $.env.get("HOME"),
       XDG_STATE_HOME: () => $.env.get("XDG_STATE_HOME"),
       TRIMTAB_HOME: () => $.env.get("TRIMTAB_HOME"),
+      TRIMTAB_OFF: () => $.env.get("TRIMTAB_OFF"),
       TRIMTAB_AUTONOMOUS: () => $.env.get("TRIMTAB_AUTONOMOUS"),
       DISABLE_COMPACT: () => $.env.get("DISABLE_COMPACT"),
     },

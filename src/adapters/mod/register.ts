@@ -1,5 +1,5 @@
 import type { On, PluginOptions } from "claude-code";
-import { settingsOf } from "../../core/domain/settings.ts";
+import { readConfiguration } from "./configuration.ts";
 import { adviseFeature } from "./features/advise.ts";
 import { briefFeature } from "./features/brief.ts";
 import { compressFeature } from "./features/compress.ts";
@@ -30,8 +30,11 @@ const FEATURES = [
 ];
 
 export function register(on: On, options: PluginOptions): void {
-  const { settings, problems } = settingsOf(options);
-  const listed = FEATURES.map((featureOf) => featureOf(settings));
-  const features = [statusFeature(listed, problems), memoryFeature(settings), ...listed];
-  ownEvents(on, features, dispatchOf(features, settings));
+  const run = dispatchOf(async (host) => {
+    const configuration = await readConfiguration(host, options);
+    const { settings } = configuration;
+    const listed = FEATURES.map((featureOf) => featureOf(settings));
+    return { settings, features: [statusFeature(listed, configuration), memoryFeature(settings), ...listed] };
+  });
+  ownEvents(on, run);
 }

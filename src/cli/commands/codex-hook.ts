@@ -13,16 +13,18 @@ import { EXIT_CODES, Failure } from "../failure.ts";
 import { print } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { backendOf } from "../wiring/backend.ts";
-import { loadSettings } from "../wiring/configuration.ts";
+import { loadConfiguration } from "../wiring/configuration.ts";
 import { loadPrices } from "../wiring/prices.ts";
 
 const SILENCE: Effect.Effect<Answer> = Effect.succeed({});
 
 const answersTo = (event: HookEvent) =>
   Effect.gen(function* () {
-    const settings = yield* loadSettings;
+    const { settings, faults, ignored } = yield* loadConfiguration(event.cwd);
+    const notes = event.hook_event_name === "SessionStart" && event.source !== "compact" ? [...faults, ...ignored] : [];
     const backend = yield* backendOf(settings, { backend: sideBackendOf(settings) });
     return yield* Effect.all([
+      Effect.succeed<Answer>({ message: notes.map((line) => `trimtab: ${line}`).join("\n") }),
       failOpen("pins were skipped", SILENCE)(answerPins(event, settings)),
       // A command about pins is no message to the agent, so a goal goes on.
       settings.goal && pinWordsOf(event) === undefined

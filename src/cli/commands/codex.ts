@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as FiberRef from "effect/FiberRef";
 import * as HashSet from "effect/HashSet";
@@ -8,7 +9,7 @@ import { runInOurPlace } from "../../adapters/proxy/foreground.ts";
 import { Failure } from "../failure.ts";
 import { note } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
-import { loadSettings } from "../wiring/configuration.ts";
+import { loadSettingsIn } from "../wiring/configuration.ts";
 import { loadPrices } from "../wiring/prices.ts";
 
 /** Codex has the terminal to itself, so what we have to say during a session waits until it ends. */
@@ -17,8 +18,9 @@ const MAX_HELD_NOTES = 20;
 const runCodex = (args: ReadonlyArray<string>) =>
   Effect.gen(function* () {
     const plain = { args, env: process.env };
-    if (!codexArgumentsOf(args).isSession) return yield* runInOurPlace(["codex", ...args], plain.env);
-    const rewriting = { settings: yield* loadSettings, prices: yield* loadPrices, isMetered: true };
+    const { isSession, folder = "." } = codexArgumentsOf(args);
+    if (!isSession) return yield* runInOurPlace(["codex", ...args], plain.env);
+    const rewriting = { settings: yield* loadSettingsIn(resolve(folder)), prices: yield* loadPrices, isMetered: true };
     const held = new Set<string>();
     const holder = Logger.make(({ message }) => void (held.size < MAX_HELD_NOTES && held.add(`trimtab: ${message}`)));
     const tell = Effect.suspend(() =>

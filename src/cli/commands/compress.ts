@@ -16,7 +16,7 @@ import { badInput, EXIT_CODES } from "../failure.ts";
 import { note, printJson, write } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
-import { loadSettings } from "../wiring/configuration.ts";
+import { loadSettingsQuietly } from "../wiring/configuration.ts";
 
 /** Holds an output until it passes the limit. From then on, all of it goes straight to `overflow`. */
 const collectorOf = (overflow: NodeJS.WriteStream) => {
@@ -72,8 +72,8 @@ export const command: CliCommand = defineCommand({
       if (!runs && process.stdin.isTTY) return yield* badInput("pipe an output in, or name a command to run after --");
       // The command's own work and exit code do not hang on our settings.
       const settings = yield* runs
-        ? failOpen("the output is passed on whole", Effect.succeed(undefined))(loadSettings)
-        : loadSettings;
+        ? failOpen("the output is passed on whole", Effect.succeed(undefined))(loadSettingsQuietly)
+        : loadSettingsQuietly;
 
       const raw = flags.json ? process.stderr : process.stdout;
       const collector = collectorOf(raw);

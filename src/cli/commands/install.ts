@@ -17,7 +17,7 @@ import { note } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import * as Flag from "../parsing/flag.ts";
 import { carryOut, planFlags } from "../views/plan.ts";
-import { loadSettings } from "../wiring/configuration.ts";
+import { loadUserSettings } from "../wiring/configuration.ts";
 import { onThisMachine } from "../wiring/setup.ts";
 
 const unusable = ({ message }: HostFault): Failure => new Failure({ outcome: "agent-failed", message });
@@ -37,7 +37,7 @@ export const command: CliCommand = defineCommand({
   run: (flags) =>
     Effect.gen(function* () {
       const copy = yield* onThisMachine(Effect.flatMap(Store, (store) => store.pathOf(COPY_KEY)));
-      const settings = yield* loadSettings;
+      const settings = yield* loadUserSettings;
       const target = claudeTargetOf();
       const host = yield* askVersion("claude");
       const hasClaude = Either.isRight(host);

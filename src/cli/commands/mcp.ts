@@ -12,12 +12,12 @@ import { EXIT_CODES } from "../failure.ts";
 import { print } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { backendOf } from "../wiring/backend.ts";
-import { loadSettings } from "../wiring/configuration.ts";
+import { loadSettingsQuietly } from "../wiring/configuration.ts";
 import type { CliServices } from "../wiring/layers.ts";
 
 const adviser: Adviser<CliServices> = ({ question, files }, threadId) =>
   Effect.gen(function* () {
-    const settings = yield* loadSettings;
+    const settings = yield* loadSettingsQuietly;
     if (settings.advisor !== "trimtab") return yield* Effect.fail("the advisor is switched off in config.json");
     const rollout = yield* findLatestTranscript({ project: process.cwd(), agent: "codex", threadId }, process.env);
     if (rollout === undefined) return yield* Effect.fail("Codex has not saved this thread");

@@ -67,7 +67,7 @@ const runPrompt = (flags: RunFlags, operands: ReadonlyArray<string>) =>
     yield* refuseOldHost(name);
 
     const condition = settings.goal ? conditionIn(typed) : undefined;
-    const plan = yield* Effect.provide(planFrom(flags, condition, workplace.unpriced), workplace.layer);
+    const plan = yield* Effect.provide(planFrom(flags, condition, workplace.unpriced, settings), workplace.layer);
     const prompt = plan && condition !== undefined ? plan.condition : typed;
 
     const asked = {

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as ClaudeAgent from "../../adapters/claude-cli/agent.ts";
 import * as CodexAgent from "../../adapters/codex-cli/agent.ts";
 import { behindProxyIfAble } from "../../adapters/codex-proxy/launch.ts";
-import { SETTINGS, type Settings } from "../../core/domain/settings.ts";
+import type { Settings } from "../../core/domain/settings.ts";
 import type { Agent, AgentName } from "../../ports/agent.ts";
 import { Ledger } from "../../ports/ledger.ts";
 import type { Shell } from "../../ports/shell.ts";
@@ -16,14 +16,6 @@ const OURS: Readonly<Record<AgentName, RegExp>> = {
   claude: /^(?:-[cr]|--(?:continue|resume|session-id|output-format|input-format|bg|background))(?:=|$)/,
   codex: /^(?:resume|fork|--json|--cloud|-C|--cd)(?:=|$)/,
 };
-
-/** Only what config.json changes, so that the options that the user gave the installed plugin hold for the rest. */
-const changedOf = (settings: Settings): Partial<Settings> =>
-  Object.fromEntries(
-    Object.entries(settings).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(SETTINGS.get(name)?.default),
-    ),
-  );
 
 const misfitOf = (name: AgentName, flags: RunFlags, args: ReadonlyArray<string>): string | undefined => {
   if (name === "claude" && flags.sandbox)
@@ -69,7 +61,7 @@ export const agentOf = (
     const options = { cwd, env, args };
     if (name === "codex")
       return flags.proxy || settings.codexProxy ? yield* proxiedCodex(options, settings) : CodexAgent.make(options);
-    // The prompt has been briefed here, and must not be again.
-    const plugin = { ...changedOf(settings), brief: false };
+    // The plugin reads the same files itself. The prompt has been briefed here, and must not be again.
+    const plugin = { brief: false };
     return ClaudeAgent.make({ ...options, plugin, allowedTools: flags.allow });
   });

@@ -48,6 +48,7 @@ export const runFlags = {
     limitIn("max-cost-usd", "maxCostUsd"),
   ),
   checkTimeout: time("How long one check may take."),
+  projectChecks: Flag.toggle("Keep working until the checks of .trimtab.json pass, with its files protected."),
   protect: Flag.exactTexts("GLOB", "A goal is not met if these files change."),
   requireChange: Flag.toggle("A goal is not met until some file changes."),
   allowCheckEdits: Flag.toggle("Let a goal delete or skip tests, empty files and change its checks' scripts."),

@@ -25,22 +25,23 @@ export const planFrom = (
   flags: RunFlags,
   condition: string | undefined,
   unpricedModel: Effect.Effect<string | undefined>,
+  project?: Settings,
 ): Effect.Effect<Plan | undefined, Failure, Permission | Shell> =>
   Effect.gen(function* () {
     const { until = condition, check: commands, maxTurns, maxTime, maxCostUsd, checkTimeout } = flags;
-    const { protect, requireChange, allowCheckEdits } = flags;
+    const { protect, requireChange, allowCheckEdits, projectChecks } = flags;
     const limits = { maxTurns, maxTimeMs: maxTime, maxCostUsd, checkTimeoutMs: checkTimeout };
     if (condition !== undefined && flags.until !== undefined)
       return yield* badInput("give the condition once: after /goal, or as --until");
-    if (until === undefined && commands.length === 0) {
+    if (until === undefined && commands.length === 0 && !projectChecks) {
       if (protect.length > 0 || requireChange || allowCheckEdits)
         return yield* badInput("--protect, --require-change and --allow-check-edits need --until or --check");
       return Object.values(limits).every((limit) => limit === undefined)
         ? undefined
         : yield* badInput("--max-turns, --max-time, --max-cost-usd and --check-timeout need --until or --check");
     }
-    const extras = { commands, limits, protect, requireChange, allowCheckEdits };
-    return yield* Effect.mapError(planGoal(until ?? "", process.cwd(), { unpricedModel }, extras), (error) => {
+    const extras = { commands, limits, protect, requireChange, allowCheckEdits, projectChecks };
+    return yield* Effect.mapError(planGoal(until ?? "", process.cwd(), { unpricedModel, project }, extras), (error) => {
       const outcome = error._tag === "Refusal" && error.needsPerson ? "needs-person" : "bad-input";
       return new Failure({ outcome, message: error.message });
     });

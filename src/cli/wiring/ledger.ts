@@ -5,7 +5,7 @@ import { makeRecorder } from "../../core/ledger/recorder.ts";
 import { Ledger } from "../../ports/ledger.ts";
 import type { Shell } from "../../ports/shell.ts";
 import { Store } from "../../ports/store.ts";
-import { loadSettings } from "./configuration.ts";
+import { loadSettingsQuietly } from "./configuration.ts";
 import { projectFolder } from "./project.ts";
 
 /** The settings and the project are looked up at the first record, so a command that makes none pays nothing. */
@@ -15,7 +15,7 @@ export const ledgerLayer: Layer.Layer<Ledger, never, Shell | Store> = Layer.effe
     const store = yield* Store;
     const services = yield* Effect.context<Shell | Store>();
     const recorder = makeRecorder();
-    const setup = yield* Effect.cached(Effect.provide(Effect.all([loadSettings, projectFolder]), services));
+    const setup = yield* Effect.cached(Effect.provide(Effect.all([loadSettingsQuietly, projectFolder]), services));
     return {
       // What was spent before a Ctrl-C is still on the bill.
       record: (entry) =>

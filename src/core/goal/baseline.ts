@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { Shell } from "../../ports/shell.ts";
+import { matcherOf } from "../domain/glob.ts";
 import { findRewritten, findScripts } from "./check-files.ts";
-import { matcherOf } from "./glob.ts";
 import { commandsIn, type Plan, spanOf } from "./plan.ts";
 import type { Baseline, Failure, Goal } from "./state.ts";
 import { isNamedTest, isTestFile, lossesOf, mayHoldTests, readOutlines } from "./test-cases.ts";

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { Shell } from "../../ports/shell.ts";
+import { matcherOf } from "../domain/glob.ts";
 import { packageOf } from "./check-files.ts";
-import { matcherOf } from "./glob.ts";
 import { commandsIn, type Plan, planOf, spanOf } from "./plan.ts";
 import { headOf } from "./project-files.ts";
 import { findRepos, listAll } from "./tree.ts";

@@ -35,7 +35,7 @@ export const LAYOUTS: Readonly<Record<keyof typeof STATE, Layout>> = {
   captures: { levels: [/^\d{8}T\d{6}-\d+\.jsonl$/] },
   chains: { levels: [named(`${HASH}-${HASH}\\.json(?:\\.\\w+)?`)] },
   codex: { levels: [named(UUID)], proof: "journal.jsonl", holds: recordWith("codexHome") },
-  config: { levels: [], holds: (json) => Object.keys(json).every((name) => SETTINGS.has(name)) },
+  config: { levels: [], holds: (json) => Object.keys(json).every((name) => SETTINGS.has(name) || name === "$schema") },
   decisions: { levels: [/\.json$/], holds: recordWith("route", "pins", "backend") },
   // paid/goal-blind-qa-4d77e310
   evals: { levels: [/^(?:scripted|paid)$/, /-[\da-f]{8}$/], proof: "plan.json", holds: recordWith("isScripted") },

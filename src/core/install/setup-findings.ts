@@ -1,11 +1,9 @@
 import * as Either from "effect/Either";
 import { API_VARIABLES, OWN_KEY } from "../domain/api-variables.ts";
-import { rulesSettings } from "../domain/settings/rules.ts";
-import { type Settings, settingsOf } from "../domain/settings.ts";
-import { type InstalledPlugin, PLUGIN_ID } from "./claude-steps.ts";
+import { settingsOf } from "../domain/settings.ts";
+import type { InstalledPlugin } from "./claude-steps.ts";
 import { CODEX_HOOK_COUNT } from "./codex-edits.ts";
 import { type Finding, findingOf } from "./diagnosis.ts";
-import { isSame } from "./edit.ts";
 import type { HostVersion } from "./host-version.ts";
 import type { Receipt } from "./receipt.ts";
 
@@ -44,16 +42,6 @@ export const installFindingOf = (setup: ClaudeSetup): Finding => {
         "note",
         `the installed copy (${plugin.version}) differs from this one: trimtab install upgrades it`,
       );
-};
-
-/** Plain `claude` never reads config.json, so a rule that stands there alone is not in force. */
-export const ruleFindingsOf = (configured: Settings, options: ClaudeSetup["options"]): ReadonlyArray<Finding> => {
-  const { settings } = settingsOf(options);
-  const lacking = (Object.keys(rulesSettings) as Array<keyof typeof rulesSettings>).filter(
-    (name) => !isSame(configured[name], rulesSettings[name].default) && !isSame(configured[name], settings[name]),
-  );
-  const detail = `config.json sets ${lacking.join(", ")}, but plain claude reads only /plugin configure ${PLUGIN_ID}`;
-  return lacking.length > 0 ? [findingOf("rules", "note", detail)] : [];
 };
 
 export interface CodexSetup {

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import type { Permission, PermissionError } from "../../ports/permission.ts";
 import { Session, type SessionError } from "../../ports/session.ts";
 import type { Shell } from "../../ports/shell.ts";
+import type { Settings } from "../domain/settings.ts";
 import { heldToRules, Refusal } from "../goal/admission.ts";
 import { takeBaseline } from "../goal/baseline.ts";
 import { findUnquoted, protectNamed } from "../goal/grounding.ts";
@@ -13,6 +14,8 @@ import { confined, type GoalPorts, type Move } from "./goal-steps.ts";
 
 /** The person's side of setting a goal. */
 export interface Setter<R> {
+  /** What the word `checks` stands for. */
+  readonly project?: Pick<Settings, "checks" | "protect"> | undefined;
   /** Gets a yes for the commands that the user's rules leave open. Absent, having typed them is the yes. */
   readonly allow?: (commands: ReadonlyArray<string>) => Effect.Effect<unknown, Refusal, R>;
   /** Asks whether to run commands that were typed without backticks. Absent, nobody can say, and the goal is refused. */
@@ -36,23 +39,35 @@ const admit = <R>(plan: Plan, { allow, unpricedModel }: Setter<R>): Effect.Effec
     return plan;
   });
 
+/** "checks", "checks --max-turns 5", "checks pass and the README is current". Not "checks and balances are listed". */
+const PROJECT_CHECKS = /^\s*checks(?:(?: pass)?(?:\.?\s*$|(?=\s+(?:--|[–—]))|[,;] (?:and )?)| pass and )/i;
+
+const NO_CHECKS = "this project has no checks: add them to .trimtab.json, as `trimtab init` does, and start again";
+
 /** Reads a condition against the project in `folder`, and admits its plan. */
 export const planGoal = <R = never>(
-  typed: string,
+  condition: string,
   folder: string,
   setter: Setter<R>,
-  extras?: PlanExtras,
+  given: PlanExtras & { readonly projectChecks?: boolean } = {},
 ): Effect.Effect<Plan, Refused, Permission | Shell | R> =>
   Effect.gen(function* () {
+    const typed = condition.replace(PROJECT_CHECKS, "");
+    const isOfProject = given.projectChecks || typed !== condition;
+    const { checks = [], protect = [] } = (isOfProject && setter.project) || {};
+    if (isOfProject && checks.length === 0) return yield* new Refusal({ message: NO_CHECKS });
+    const extras = { ...given, commands: [...checks, ...(given.commands ?? [])] };
     const read = (words: string) => Effect.mapError(planOf(words, extras), (message) => new Refusal({ message }));
     let plan = yield* read(typed);
     const unquoted = yield* findUnquoted(typed, folder);
-    const commands = unquoted?.commands.filter((command) => !extras?.commands?.includes(command)) ?? [];
+    const commands = unquoted?.commands.filter((command) => !extras.commands.includes(command)) ?? [];
     if (unquoted && commands.length > 0) {
       const message = `only a command in backticks is run. To check the goal with ${commands.map(spanOf).join(" and ")}, write: ${unquoted.quoted}`;
       if (!setter.offer) return yield* new Refusal({ message, needsPerson: true });
       if (yield* setter.offer(commands)) plan = yield* read(unquoted.quoted);
     }
+    // Added late, so that one which lies outside this folder is reported as matching nothing, and refuses no goal.
+    if (protect.length > 0) plan = { ...plan, protect: [...protect, ...(plan.protect ?? [])] };
     return yield* admit(yield* protectNamed(plan, folder), setter);
   });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { matcherOf } from "../../../src/core/goal/glob.ts";
+import { matcherOf } from "../../../src/core/domain/glob.ts";
 import { needsPerson } from "../../../src/core/goal/state.ts";
 import { COMMIT, makeProject } from "../../support/goal-project.ts";
 

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { version } from "../../../../package.json";
-import { type Settings, settingsOf } from "../../../core/domain/settings.ts";
+import type { Settings } from "../../../core/domain/settings.ts";
 import { installedOptions, installedPlugin, settingsFileOf } from "../../../core/install/claude-steps.ts";
 import { COPY_KEY, copySteps, hasCopy } from "../../../core/install/copy-steps.ts";
 import { type Finding, findingOf, GUARD_FINDING, trialFindingsOf } from "../../../core/install/diagnosis.ts";
@@ -15,7 +15,6 @@ import {
   installFindingOf,
   isForCodex,
   keyFindingOf,
-  ruleFindingsOf,
 } from "../../../core/install/setup-findings.ts";
 import { EXPECTED_IDS, KNOWN_IDS } from "../../../core/lean/known-ids.ts";
 import type { Shell } from "../../../ports/shell.ts";
@@ -45,40 +44,32 @@ const state = (configuration: Configuration) =>
 const receipt = Effect.orElseSucceed(loadReceipt, () => EMPTY_RECEIPT);
 
 /** The findings on the user's own Claude Code, and the plugin folder that it would load. */
-const installation = (configuration: Configuration) =>
-  Effect.gen(function* () {
-    const target = claudeTargetOf();
-    const settingsFile = settingsFileOf(target.folder);
-    const hasHooksDisabled = (yield* readDocument(settingsFile)).at(["disableAllHooks"]) === true;
-    const plugin = yield* installedPlugin(target);
-    const options = yield* installedOptions(target.folder);
-    const isCopyCurrent =
-      (yield* copySteps(PACKAGE_ROOT, yield* (yield* Store).pathOf(COPY_KEY), version)).length === 0;
-    return {
-      findings: [
-        installFindingOf({ plugin, settingsFile, hasHooksDisabled, options, isCopyCurrent }),
-        ...ruleFindingsOf(yield* Effect.orElseSucceed(configuration, () => settingsOf({}).settings), options),
-      ],
-      folder: plugin?.readFromFolder ?? PLUGIN_FOLDER,
-    };
-  }).pipe(Effect.provide(NodeUserFiles.layer));
+const installation = Effect.gen(function* () {
+  const target = claudeTargetOf();
+  const settingsFile = settingsFileOf(target.folder);
+  const hasHooksDisabled = (yield* readDocument(settingsFile)).at(["disableAllHooks"]) === true;
+  const plugin = yield* installedPlugin(target);
+  const options = yield* installedOptions(target.folder);
+  const isCopyCurrent = (yield* copySteps(PACKAGE_ROOT, yield* (yield* Store).pathOf(COPY_KEY), version)).length === 0;
+  return {
+    findings: [installFindingOf({ plugin, settingsFile, hasHooksDisabled, options, isCopyCurrent })],
+    folder: plugin?.readFromFolder ?? PLUGIN_FOLDER,
+  };
+}).pipe(Effect.provide(NodeUserFiles.layer));
 
-const claude = (configuration: Configuration) =>
-  Effect.gen(function* () {
-    const host = yield* askVersion("claude");
-    const finding = claudeFindingOf(host, yield* receipt);
-    if (Either.isLeft(host)) return [finding];
-    const { findings, folder } = yield* Effect.catchAll(installation(configuration), ({ message }) =>
-      Effect.succeed({ findings: [findingOf("install", "failed", message)], folder: PLUGIN_FOLDER }),
-    );
-    const managed = yield* readManagedSettings("claude");
-    const [isGuarded, wayOut] = [seatsGuard(managed), wayOutOf(managed)];
-    const trial = Effect.map(runTrial(folder, isGuarded), (it) => trialFindingsOf(it, KNOWN_IDS, EXPECTED_IDS));
-    const proof = wayOut
-      ? [findingOf("plugin", "note", `not tried, and ${wayOut}`)]
-      : yield* examining("plugin", trial);
-    return [finding, ...findings, ...(isGuarded ? [GUARD_FINDING] : []), ...proof];
-  });
+const claude = Effect.gen(function* () {
+  const host = yield* askVersion("claude");
+  const finding = claudeFindingOf(host, yield* receipt);
+  if (Either.isLeft(host)) return [finding];
+  const { findings, folder } = yield* Effect.catchAll(installation, ({ message }) =>
+    Effect.succeed({ findings: [findingOf("install", "failed", message)], folder: PLUGIN_FOLDER }),
+  );
+  const managed = yield* readManagedSettings("claude");
+  const [isGuarded, wayOut] = [seatsGuard(managed), wayOutOf(managed)];
+  const trial = Effect.map(runTrial(folder, isGuarded), (it) => trialFindingsOf(it, KNOWN_IDS, EXPECTED_IDS));
+  const proof = wayOut ? [findingOf("plugin", "note", `not tried, and ${wayOut}`)] : yield* examining("plugin", trial);
+  return [finding, ...findings, ...(isGuarded ? [GUARD_FINDING] : []), ...proof];
+});
 
 const codex = Effect.gen(function* () {
   const setup = yield* Effect.all({ host: askVersion("codex"), receipt, hasCopy });
@@ -95,6 +86,6 @@ const codex = Effect.gen(function* () {
 /** All that `doctor` checks, in the order shown. */
 export const examine = (configuration: Configuration): Examination =>
   Effect.map(
-    Effect.all([claude(configuration), examining("state folder", state(configuration)), codex], { concurrency: 2 }),
+    Effect.all([claude, examining("state folder", state(configuration)), codex], { concurrency: 2 }),
     (groups) => [...groups.flat(), keyFindingOf(process.env)],
   );

@@ -80,6 +80,7 @@ export const goalFeature: FeatureOf = (settings) => {
       "command.run": goalCommandOf(
         turns,
         Effect.map(open, () => unreadable),
+        settings,
       ),
       "ui.render": render,
       "session.start": (event, next) => Effect.zipRight(open, next(event)),

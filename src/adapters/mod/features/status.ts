@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect";
 import { reasonOf } from "../../../core/domain/fail-open.ts";
 import { OFF_UNDER_GUARD } from "../../../core/domain/organisation-guard.ts";
+import { spanOf } from "../../../core/goal/plan.ts";
 import { noteThread } from "../../../core/thread/facts.ts";
 import { writableFolder } from "../../../ports/store.ts";
+import type { Configuration } from "../configuration.ts";
 import type { Feature, PluginServices } from "../feature.ts";
 import { callHost } from "../host.ts";
 import { isPinCommand } from "./pins.ts";
@@ -22,8 +24,11 @@ const STATE_FOLDER = {
 };
 
 /** `/trimtab`: what is on, and how each feature stands. A feature answers its own words, such as `pin`, beneath. */
-export const statusFeature = (features: ReadonlyArray<Feature>, problems: ReadonlyArray<string>): Feature => {
-  const refused = problems.map((problem) => `The option ${problem}; its default is in use.`);
+export const statusFeature = (features: ReadonlyArray<Feature>, { notes, files }: Configuration): Feature => {
+  const read = {
+    name: "settings",
+    status: Effect.succeed(files.length > 0 ? ["read from", ...files.map(spanOf)] : ["no file"]),
+  };
   /** Whether `prompt.compose` or Stop is heard, of which the guard keeps both. It is known once a turn has ended. */
   let isHeard: boolean | undefined;
   const hear = <A>(passed: A): A => {
@@ -32,7 +37,7 @@ export const statusFeature = (features: ReadonlyArray<Feature>, problems: Readon
   };
   const guardLines = Effect.gen(function* () {
     const managed = yield* Effect.orElseSucceed(
-      callHost((host) => host.settings.readManaged()),
+      callHost((host) => host.settings.readFrom("policy")),
       () => ({}),
     );
     if (isHeard ?? Object.keys(managed).length === 0) return [];
@@ -47,7 +52,7 @@ export const statusFeature = (features: ReadonlyArray<Feature>, problems: Readon
         Effect.gen(function* () {
           yield* noteThread({ isInteractive: event.isInteractive });
           yield* callHost((host) => {
-            for (const line of refused) host.ui.log(line);
+            for (const line of notes) host.ui.log(line);
             return host.command.register({
               name: "trimtab",
               description: "Show what trimtab is doing; add or drop a pin",
@@ -66,10 +71,14 @@ export const statusFeature = (features: ReadonlyArray<Feature>, problems: Readon
       "command.run": (event, next) =>
         event.command !== "trimtab" || isPinCommand(event.command, event.args)
           ? next(event)
-          : Effect.zipWith(Effect.forEach([...features, STATE_FOLDER], linesOf), guardLines, (lines, guarded) => ({
-              text: ["status", lines.join("\n"), ...guarded, ...refused].join("\n\n"),
-              isTextDisplayOnly: true as const,
-            })),
+          : Effect.zipWith(
+              Effect.forEach([...features, read, STATE_FOLDER], linesOf),
+              guardLines,
+              (lines, guarded) => ({
+                text: ["status", lines.join("\n"), ...guarded, ...notes].join("\n\n"),
+                isTextDisplayOnly: true as const,
+              }),
+            ),
     },
   };
 };

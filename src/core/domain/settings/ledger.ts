@@ -1,5 +1,5 @@
 import { toggle } from "./setting.ts";
 
 export const ledgerSettings = {
-  ledger: toggle(true, "Record token counts for `trimtab stats`."),
+  ledger: toggle(true, "never", "Record token counts for `trimtab stats`."),
 };

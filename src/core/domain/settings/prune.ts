@@ -6,6 +6,7 @@ export type PruneMode = (typeof PRUNE_MODES)[number];
 export const pruneSettings = {
   prune: choice(
     PRUNE_MODES,
+    "unless-off",
     "Replace old results and repeated lines with pointers to saved copies. max starts sooner, and thins line numbers and JSON.",
   ),
 };

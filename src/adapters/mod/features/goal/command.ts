@@ -92,6 +92,7 @@ const exitCodeOf = (error: unknown): number => (error instanceof Refusal ? (erro
 export const goalCommandOf = (
   { keeper, isInTurn }: GoalTurns<PluginServices>,
   open: Effect.Effect<string | undefined, never, PluginServices>,
+  project: Setter<never>["project"],
 ): Hook<"command.run"> => {
   const answer = ({ args, origin }: Event<"command.run">): Effect.Effect<CommandRunResult, unknown, PluginServices> =>
     Effect.gen(function* () {
@@ -100,7 +101,7 @@ export const goalCommandOf = (
       if (message && verbOf(args) === "resume" && !(yield* keeper.goal)) return yield* new Refusal({ message });
       // A command typed ahead can come before the session has said that it is interactive.
       const canAsk = origin.kind === "composer" || (yield* threadFacts).isInteractive;
-      return resultOf(yield* obeyGoal(keeper, args, setterOf(canAsk)), canAsk);
+      return resultOf(yield* obeyGoal(keeper, args, { ...setterOf(canAsk), project }), canAsk);
     });
 
   return (event, next) =>
