@@ -14,9 +14,10 @@ const READS = 110;
 const medianMsOf = async (work: () => unknown) => {
   const times: number[] = [];
   while (times.length < RUNS) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     await work();
-    times.push(performance.now() - start);
+    const { user, system } = process.cpuUsage(start);
+    times.push((user + system) / 1000);
   }
   return times.toSorted((a, b) => a - b)[Math.floor(RUNS / 2)];
 };
@@ -50,8 +51,11 @@ const leave = (body: string, memory = new Map(), files = new Map<string, string>
   );
 };
 
-async function planningTimes() {
-  const rows = [[`Medians of ${RUNS}`, "parse and print alone", "between batches", "making a batch", "ratio"]];
+export async function planningTimes() {
+  const rows = [[`Processor time, medians of ${RUNS}`, "parse and print alone", "between batches", "making a batch", "ratio"]];
+  // The compiler's own time would fall on the first row.
+  const warmUp = bodyOf(2);
+  await medianMsOf(() => leave(warmUp));
   for (const megabytes of [1, 2, 4]) {
     const [earlier, body] = [bodyOf(megabytes - 0.01), bodyOf(megabytes)];
     const [memory, files] = [new Map(), new Map()];
