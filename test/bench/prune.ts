@@ -52,7 +52,9 @@ const leave = (body: string, memory = new Map(), files = new Map<string, string>
 };
 
 export async function planningTimes() {
-  const rows = [[`Processor time, medians of ${RUNS}`, "parse and print alone", "between batches", "making a batch", "ratio"]];
+  const rows = [
+    [`Processor time, medians of ${RUNS}`, "parse and print alone", "between batches", "making a batch", "ratio"],
+  ];
   // The compiler's own time would fall on the first row.
   const warmUp = bodyOf(2);
   await medianMsOf(() => leave(warmUp));

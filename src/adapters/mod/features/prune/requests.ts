@@ -15,7 +15,7 @@ import { callHost, Host } from "../../host.ts";
 import { inheritFiles } from "./files.ts";
 import type { Loops, Sent } from "./loops.ts";
 import { batchOriginalsOf } from "./short-path.ts";
-import { situationOf } from "./situation.ts";
+import { MIN_REQUEST_CHARS, situationOf } from "./situation.ts";
 import type { Summons } from "./summary.ts";
 
 // /v1/messages?beta=true    /publishers/anthropic/models/claude-opus-5-6:streamRawPredict
@@ -32,8 +32,9 @@ const verdictOf = ({ ok, status }: HttpResponse): "accepted" | "refused" | "fail
   return ok ? "accepted" : "failed";
 };
 
-/** Whether a body has more results than a batch keeps, told without parsing it. */
-const isLong = (body: string): boolean => body.split('"tool_use_id":', KEPT_RESULTS + 2).length > KEPT_RESULTS + 1;
+/** Whether a body has the size for a batch and more results than one keeps, told without parsing it. */
+const isLong = (body: string): boolean =>
+  body.length >= MIN_REQUEST_CHARS && body.split('"tool_use_id":', KEPT_RESULTS + 2).length > KEPT_RESULTS + 1;
 
 export interface RequestOptions {
   readonly loops: Loops;

@@ -9,8 +9,8 @@ import { callHost, type Host, type HostError } from "../../host.ts";
 import { userPrices } from "../../prices.ts";
 import type { Loop } from "./loops.ts";
 
-/** No text has fewer characters to a token, so a smaller request needs no question to the host. */
-const MIN_CHARS_PER_TOKEN = 1;
+/** No text has more tokens than characters, so a smaller request gets no batch. */
+export const MIN_REQUEST_CHARS = COLD_FROM_TOKENS;
 
 const CACHE_MS = { short: 5 * 60_000, hour: 60 * 60_000 };
 
@@ -34,7 +34,7 @@ export const situationOf = (departure: Departure): Effect.Effect<Situation, Host
     const { mode, model, body, chars, isSubagent, isPrompt, wasResumedCold } = departure;
     const { step, models } = departure.loop;
     const warm = { agent: "claude", mode, model, tokens: estimateTokensOfChars(chars), isCold: false } as const;
-    if (mode === "off" || chars < COLD_FROM_TOKENS * MIN_CHARS_PER_TOKEN) return warm;
+    if (mode === "off" || chars < MIN_REQUEST_CHARS) return warm;
     const now = yield* Clock.currentTimeMillis;
     const isHourCache = body.includes('"ttl":"1h"');
     const priced = { ...warm, isHourCache, pricing: { overrides: yield* userPrices } };
