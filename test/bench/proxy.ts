@@ -93,9 +93,9 @@ const overhead = async (prune: string) => {
 
   const bodyOf = (input: unknown[]) => Buffer.from(JSON.stringify({ model: MODES.code, input }));
   const opening = [prompt("Go on."), ...ran("code", "tests", "pytest -v", TEST_RUN, 1)];
-  for (let file = 0; file <= 68; file++) await timePost(url, bodyOf([...opening, ...reads("code", 0, file)]));
-  // Each request ends in a new result of 14 KB, in place of the last one's, so that all are of one size.
-  const history = [...opening, ...reads("code", 0, 68)];
+  for (let file = 0; file <= 55; file++) await timePost(url, bodyOf([...opening, ...reads("code", 0, file)]));
+  // Each request adds a result, mostly a short one, so that the thread is 1 MB on average.
+  const history = [...opening, ...reads("code", 0, 55)];
   const [plain, added, megabytes] = [[], [], []] as number[][];
   const psOf = (field: string) =>
     execFileSync("ps", ["-o", `${field}=`, "-p", String(trimtab.pid)], { encoding: "utf8" });
@@ -107,8 +107,9 @@ const overhead = async (prune: string) => {
   const cpuBefore = cpuSeconds();
   let bytes = 0;
   for (let at = 1; at <= REQUESTS; at++) {
-    const body = bodyOf([...history, ...ran("code", `new_${at}`, `cat new${at}.ts`, sourceOf(100 + at))]);
-    bytes = body.length;
+    history.push(...ran("code", `new_${at}`, `cat new${at}.ts`, sourceOf(100 + at, at % 50 === 0 ? 14_000 : 200)));
+    const body = bodyOf(history);
+    bytes += body.length;
     plain.push(await timePost(direct, body));
     added.push((await timePost(url, body)) - (plain.at(-1) as number));
     if (at % 100 === 0) megabytes.push(Number(psOf("rss")) / 1024);
@@ -122,7 +123,7 @@ const overhead = async (prune: string) => {
     times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1);
   return [
     prune,
-    countOf(bytes),
+    countOf(Math.round(bytes / REQUESTS)),
     rankOf(plain, 0.5),
     rankOf(added, 0.5),
     rankOf(added, 0.95),
@@ -135,7 +136,7 @@ export async function bench() {
   const rows = [await overhead("safe"), await overhead("off")];
   console.log(`${REQUESTS} requests, each sent straight to a mock and then through the proxy`);
   console.log(
-    `${tableOf([["prune", "Bytes", "Straight, ms", "Added, median", "Added, 95th", "CPU ms", "MB after each 100"], ...rows], "lrrrrrl")}\n`,
+    `${tableOf([["prune", "Mean bytes", "Straight, ms", "Added, median", "Added, 95th", "CPU ms", "MB after each 100"], ...rows], "lrrrrrl")}\n`,
   );
   await start();
   await threads();

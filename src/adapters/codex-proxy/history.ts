@@ -5,7 +5,6 @@ import { leanExecOf, withoutDirectOnlyNote } from "../../core/lean/codex-start.t
 import type { History, Piece } from "../../core/prune/history.ts";
 import { IMAGE_CHARS, wordsOf } from "../../core/prune/pieces.ts";
 import { makeView, type View, viewOf } from "../../core/prune/repeats.ts";
-import { makeCommandReader } from "../../core/readers/history/codex-commands.ts";
 import { type CodexCall, type CodexPieces, codexPiecesOf, receiveCodexText } from "../../core/thread/codex-result.ts";
 import { Ledger } from "../../ports/ledger.ts";
 import type { Originals } from "../../ports/originals.ts";
@@ -56,6 +55,18 @@ const imagePiecesOf = (call: CodexCall, { id, text }: Slot): CodexPieces => {
   return { whole: { ...whole, isKept: head === "" }, printed: whole };
 };
 
+/** A result that comes again is the same object, and its call is not read again. */
+const callsBehind = new WeakMap<Item, CodexCall>();
+
+const readCall = (thread: Thread, made: Item, result: Item, slots: ReadonlyArray<Slot>): CodexCall => {
+  const [tool, input] = [[made.namespace, made.name].filter(Boolean).join("__"), textOf(made)];
+  const command = thread.readCommand({ tool, input, texts: slots.map(({ text }) => text) });
+  // Batches are found by a history's first call, and some providers number the calls of every thread alike.
+  const call = { id: `${thread.root}/${result.call_id}`, tool, input, command };
+  callsBehind.set(result, call);
+  return call;
+};
+
 /**
  * Reads a request into the planner's history, and decides what the model reads of each slot that it has not seen yet.
  * Those are the ones after its last reply: an older one with no record was sent whole, as by plain Codex, and stays so.
@@ -71,7 +82,7 @@ export const readHistory = (
         .flat()
         .findLast(({ kind }) => kind === "tools")
         ?.text.includes("`collaboration__") ?? false;
-    const [calls, readCommand] = [new Map<unknown, Item>(), makeCommandReader()];
+    const calls = new Map<unknown, Item>();
     const [history, pieces, entries] = [[] as Array<Piece>, new Map<string, CodexPieces>(), [] as Array<Entry>];
     const lean = { hostChars: 0, shownChars: 0 };
     let [startChars, replies] = [0, 0];
@@ -128,11 +139,7 @@ export const readHistory = (
         else history.push(wordsOf(chars, item.role === "user" ? textOf(item) : undefined));
         continue;
       }
-      const made = calls.get(item.call_id) ?? {};
-      const [tool, input] = [[made.namespace, made.name].filter(Boolean).join("__"), textOf(made)];
-      const command = readCommand({ tool, input, texts: own.map(({ text }) => text) });
-      // Batches are found by a history's first call, and some providers number the calls of every thread alike.
-      const call = { id: `${thread.root}/${item.call_id}`, tool, input, command };
+      const call = callsBehind.get(item) ?? readCall(thread, calls.get(item.call_id) ?? {}, item, own);
       for (const slot of own) {
         if (slot.kind === "result" && isOpen(slot, index)) {
           const isCut = may.cut && !holdsSecret(slot);

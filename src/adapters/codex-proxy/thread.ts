@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { failOpen } from "../../core/domain/fail-open.ts";
 import type { View } from "../../core/prune/repeats.ts";
+import { makeCommandReader } from "../../core/readers/history/codex-commands.ts";
 import type { CodexPieces } from "../../core/thread/codex-result.ts";
 import type { Store, StoreError } from "../../ports/store.ts";
 import type { Body } from "./body.ts";
@@ -20,6 +21,7 @@ export interface Thread {
   readonly shown: Map<string, string | undefined>;
   /** The same of the thread that this one was forked from, as it was when this one was opened. */
   readonly inherited: ReadonlyMap<string, string | undefined>;
+  readonly readCommand: ReturnType<typeof makeCommandReader>;
   isStopped: boolean;
   lastReply: Reply | undefined;
   /** When the provider last took a request, and so had its history in the cache. */
@@ -64,6 +66,7 @@ const openThread = (id: string, given: string | undefined, codexHome: string, on
       lock: Effect.unsafeMakeSemaphore(1),
       shown: shownIn(own),
       inherited: shownIn(parents),
+      readCommand: makeCommandReader(),
       isStopped,
       lastReply,
       lastAccepted: lastReply,
