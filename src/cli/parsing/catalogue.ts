@@ -18,6 +18,7 @@ const LOADERS: Readonly<Record<string, () => Promise<{ readonly command: CliComm
   audit: () => import("../commands/audit.ts"),
   measure: () => import("../commands/measure.ts"),
   capture: () => import("../commands/capture.ts"),
+  cases: () => import("../commands/cases.ts"),
   eval: () => import("../commands/eval.ts"),
   replay: () => import("../commands/replay.ts"),
   "codex-hook": () => import("../commands/codex-hook.ts"),

@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect";
 import type { Case } from "../../../core/eval/case.ts";
 import { readsWorkspace } from "../../../core/eval/graders.ts";
 import { measuresOf } from "../../../core/eval/measures.ts";
+import type { Grade } from "../../../core/eval/record.ts";
 import { type FileError, onFile, problemAt } from "./error.ts";
 import { gradeWorkspace, makeWorkspace, prepare, type Workspace } from "./workspace.ts";
 
@@ -28,8 +29,11 @@ const solve = (it: Case, workspace: Workspace): Effect.Effect<void, FileError> =
     if (existsSync(script)) yield* prepare(workspace, script);
   });
 
-/** Proves that a case can tell: its reference solution passes, and its untouched scaffold fails. No agent runs. */
-export const validate = (it: Case, env: NodeJS.ProcessEnv): Effect.Effect<Validation, never, FileSystem.FileSystem> => {
+/** The grades that fail on the untouched scaffold, and those that fail on the reference solution. */
+export const tryBothWays = (
+  it: Case,
+  env: NodeJS.ProcessEnv,
+): Effect.Effect<Record<"untouched" | "solved", ReadonlyArray<Grade>>, FileError, FileSystem.FileSystem> => {
   const grading = { graders: it.graders.filter(readsWorkspace), finalScript: it.finalScript };
   const failuresAfter = (change: (workspace: Workspace) => Effect.Effect<void, FileError>) =>
     makeWorkspace(it, { ...env, ...it.env }).pipe(
@@ -38,10 +42,18 @@ export const validate = (it: Case, env: NodeJS.ProcessEnv): Effect.Effect<Valida
       Effect.map((grades) => grades.filter(({ isPassed }) => !isPassed)),
       Effect.scoped,
     );
-  return Effect.all([failuresAfter(() => Effect.void), failuresAfter((workspace) => solve(it, workspace))]).pipe(
+  return Effect.all({
+    untouched: failuresAfter(() => Effect.void),
+    solved: failuresAfter((workspace) => solve(it, workspace)),
+  });
+};
+
+/** Proves that a case can tell: its reference solution passes, and its untouched scaffold fails. No agent runs. */
+export const validate = (it: Case, env: NodeJS.ProcessEnv): Effect.Effect<Validation, never, FileSystem.FileSystem> =>
+  tryBothWays(it, env).pipe(
     Effect.match({
       onFailure: ({ message }) => ({ problems: [message], failedUntouched: [] }),
-      onSuccess: ([untouched, solved]) => ({
+      onSuccess: ({ untouched, solved }) => ({
         problems: [
           ...(untouched.length === 0 ? ["the untouched scaffold passes"] : []),
           ...solved.map(({ name, detail }) => `the reference solution fails "${name}": ${detail}`),
@@ -56,4 +68,3 @@ export const validate = (it: Case, env: NodeJS.ProcessEnv): Effect.Effect<Valida
       notChecked: it.graders.filter((grader) => !readsWorkspace(grader)).map(({ name }) => name),
     })),
   );
-};
