@@ -235,6 +235,13 @@ it("shows lines that are in view as gaps, and in full after a compaction or thro
   expect(printed.length).toBeLessThan(first.length / 10);
   expect(entriesOf(world, "compression")).toMatchObject([{ format: "repeat" }, { format: "repeat" }]);
 
+  await world.claude("In a fork.", { args: ["-c", "--fork-session"] });
+  rmSync(dirname(wholeIn(again)), { recursive: true });
+  // The later steps keep that read out of what a compaction spares.
+  replies.push(read(wholeIn(again)), readSources(1, 2));
+  await world.claude("The parent is gone.", { args: ["-c"] });
+  expect(resultsOf(lastOf(world)).at(-2)).toBe(followed);
+
   replies.push(say("<summary>It was edited.</summary>"));
   await world.claude("/compact", { args: ["-c"] });
   replies.push(read("src/f0.ts"));
