@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { runShell, say } from "../../src/adapters/scripted/script.ts";
+import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
+import { inOrder } from "../support/in-order.ts";
 import { makeWorld } from "../support/world.ts";
 
 const LIST =
@@ -59,4 +60,35 @@ describe.each([
     expect(await sh(mine)).toBe(before);
     expect(readdirSync(join(world.state, "worktrees"), { recursive: true })).toHaveLength(2);
   });
+});
+
+it("takes the project's checks, setup and protected files, and holds a list to the user's local rules", async () => {
+  const project = { checks: ["test -e ready"], setup: "touch ready", protect: ["README.md"] };
+  const world = await makeWorld({
+    files: {
+      ".trimtab.json": JSON.stringify(project),
+      "README.md": "Birds\n",
+      "key.txt": "heron-4471",
+      "TODO.md": "- [ ] Add b.txt\n",
+    },
+    script: inOrder([
+      callTool("Read", { file_path: "key.txt" }),
+      callTool("Write", { file_path: "b.txt", content: "b" }),
+    ]),
+  });
+  await world.write({ ".claude/settings.local.json": '{"permissions": {"deny": ["Read(key.txt)", "Bash(make:*)"]}}' });
+  const ran = await world.trimtab(["tasks", "TODO.md", "--permission-mode=acceptEdits"]);
+  expect(ran.code, ran.stderr).toBe(0);
+  expect(world.mainRequests().at(-1).text).toContain("no change in `README.md`");
+  expect(world.mainRequests().at(-1).text).not.toContain("heron");
+  expect((await world.run(["git", "diff", "--name-only", "main", "trimtab/todo"])).stdout).toBe("b.txt\n");
+
+  const refusalOf = async (list: string, settings: object) => {
+    await world.write({ "TODO.md": list, ".trimtab.json": JSON.stringify(settings) });
+    const { code, stderr } = await world.trimtab(["tasks", "TODO.md"]);
+    return `${code} ${stderr}`;
+  };
+  expect(await refusalOf("- [ ] A", { ...project, setup: "make all" })).toMatch(/^2 .*deny the setup `make all`/);
+  expect(await refusalOf("- [ ] A\n  Check: `make test`", {})).toMatch(/^2 .*task 1 \(A\): .*deny `make test`/);
+  expect(await refusalOf("- [ ] A\n  Check: `ls`\n- [ ] B", {})).toMatch(/^2 .*task 2 \(B\): it has no check/);
 });

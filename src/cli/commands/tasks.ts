@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { leaveNoOrphans } from "../../adapters/node/orphans.ts";
 import { NO_BILL } from "../../core/domain/bill.ts";
+import { spanOf } from "../../core/goal/plan.ts";
 import { sweepChains } from "../../core/memory/chain-file.ts";
 import { listOutcomeOf } from "../../core/tasks/outcome.ts";
 import { findRepository, hasUncommittedWork } from "../../core/tasks/repository.ts";
@@ -38,7 +39,7 @@ const runTasks = (flags: TaskFlags, [typed, ...more]: ReadonlyArray<string>) =>
       hiring,
       here,
     );
-    const { jobs = 1, setup, maxCostUsd, maxTime: maxTimeMs } = flags;
+    const { jobs = 1, setup = settings.setup, maxCostUsd, maxTime: maxTimeMs } = flags;
     if (setup) yield* admitSetup(setup, here);
 
     const place = { repository, file, chain: flags.chain, isNew: flags.new };
@@ -54,6 +55,7 @@ const runTasks = (flags: TaskFlags, [typed, ...more]: ReadonlyArray<string>) =>
     yield* say(View.headLineOf(name, branch, before, jobs));
     if (!standing.hasBranch && (yield* hasUncommittedWork(repository, file)))
       yield* say("tasks start from your last commit, and do not see your uncommitted work");
+    if (setup) yield* say(`setup${flags.setup ? "" : ", from the settings"}: ${spanOf(setup)}`);
     if (repository.identity) yield* say("git has no user.name and user.email here, so the commits are by trimtab");
 
     if (flags.dryRun) {

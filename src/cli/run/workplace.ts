@@ -37,6 +37,8 @@ export interface Workplace {
   /** The agent's model, if it is known to have no price. */
   readonly unpriced: Effect.Effect<string | undefined>;
   readonly request: Omit<RunRequest, "prompt" | "chain" | "chainKey"> & { readonly checkShell: Shell["Type"] };
+  /** Outside the agent's sandbox. */
+  readonly shell: Shell["Type"];
   readonly layer: Layer.Layer<Model | Permission | Screen | Shell>;
 }
 
@@ -55,7 +57,9 @@ export const openWorkplace = (
     const { agent: guardedAgent, checkShell, screen } = yield* guardAgent(agent, flags, settings, env, cwd);
     const { judge, advisor } = yield* goalModelsOf(name, backend, settings, env);
     const args = [...(name === "claude" ? settings.claudeArgs : settings.codexArgs), ...flags.agentArg];
+    const shell = NodeShell.make(env);
     return {
+      shell,
       agent,
       guardedAgent,
       unpriced: yield* Effect.cached(
@@ -71,7 +75,7 @@ export const openWorkplace = (
       layer: Layer.mergeAll(
         Layer.succeed(Model, judge),
         Layer.succeed(Screen, screen),
-        Layer.succeed(Shell, NodeShell.make(env)),
+        Layer.succeed(Shell, shell),
         permissionLayerOf(flags, settings, cwd),
       ),
     };

@@ -14,6 +14,7 @@ export const taskFlags = {
   new: described(runFlags.new, "Start the list afresh, on a new branch."),
   until: described(runFlags.until, "A condition that every task must meet, beside its checks."),
   check: described(runFlags.check, "A command that every task must pass, in place of the project's checks."),
+  projectChecks: described(runFlags.projectChecks, "Use the checks of .trimtab.json beside those of --check."),
   maxTurns: described(runFlags.maxTurns, "The cap on each task's turns."),
   maxTime: described(runFlags.maxTime, "The cap on time, for the whole list."),
   maxCostUsd: described(runFlags.maxCostUsd, "The cap on cost, for the whole list."),

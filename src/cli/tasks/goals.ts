@@ -17,6 +17,7 @@ import { nameOf } from "../views/bill.ts";
 import type { ProgressView } from "../views/run-progress.ts";
 import { briefForUser } from "../wiring/briefing.ts";
 import type { CliServices } from "../wiring/layers.ts";
+import type { TaskFlags } from "./flags.ts";
 
 const NO_CHECK =
   "it has no check. Give --check CMD, put checks in .trimtab.json, or add a line such as Check: `npm test`";
@@ -24,15 +25,19 @@ const NO_CHECK =
 /** Every task's goal. One that is refused refuses the list, before anything is paid for. */
 export const planTasks = (
   tasks: ReadonlyArray<Task>,
-  { flags }: Hiring,
+  { flags, settings }: Hiring,
   { unpriced, layer }: Workplace,
 ): Effect.Effect<ReadonlyMap<string, Plan>, Failure> =>
   Effect.forEach(tasks, (task) =>
     Effect.gen(function* () {
-      const check = [...flags.check, ...task.checks];
+      const ofProject = flags.projectChecks || flags.check.length === 0 ? settings.checks : [];
+      const check = [...ofProject, ...flags.check, ...task.checks];
       if (check.length === 0 && flags.until === undefined) return yield* badInput(NO_CHECK);
-      const plan = yield* planFrom({ ...flags, check, requireChange: true }, undefined, unpriced);
-      return plan && commandsIn(plan).length > 0 ? ([task.id, plan] as const) : yield* badInput(NO_CHECK);
+      const own = { ...flags, check, requireChange: true, projectChecks: false };
+      const plan = yield* planFrom(own, undefined, unpriced, settings);
+      if (plan === undefined || commandsIn(plan).length === 0) return yield* badInput(NO_CHECK);
+      const protect = [...new Set([...settings.protect, ...(plan.protect ?? [])])];
+      return [task.id, protect.length > 0 ? { ...plan, protect } : plan] as const;
     }).pipe(
       Effect.mapError(
         ({ outcome, message }) =>
@@ -57,7 +62,7 @@ export const admitSetup = (command: string, { layer }: Workplace): Effect.Effect
 
 /** Puts the agent to work in a task's worktree, as `trimtab run` would there. */
 export const makeHire = (
-  hiring: Hiring,
+  hiring: Hiring & { readonly flags: TaskFlags },
   viewOf: (task: Task) => ProgressView,
 ): Effect.Effect<ListRequest["hire"], never, CliServices> =>
   Effect.map(Effect.context<CliServices>(), (context) => {
@@ -67,9 +72,11 @@ export const makeHire = (
     return (task, cwd) =>
       Effect.map(
         openWorkplace(hiring, cwd),
-        ({ guardedAgent, request, layer }): Worker => ({
+        ({ guardedAgent, request, shell, layer }): Worker => ({
           agent: guardedAgent,
           checkShell: request.checkShell,
+          // A repository's setup is confined as its checks are. Codex tells of its sandbox only once it has had a turn.
+          setupShell: flags.setup === undefined && hiring.name === "claude" ? request.checkShell : shell,
           run: (agent, goal) =>
             Effect.gen(function* () {
               const { prompt, plan } = goal;

@@ -69,7 +69,7 @@ export const summaryOf = ({ branch, results, bill }: ListReport, colours: Colour
   ]);
   const wanted = results.filter(({ outcome }) => outcome !== "skipped").length;
   const met = results.filter(({ outcome }) => outcome === "met").length;
-  const total = `${met} of ${pluralOf(wanted, "task")} met${met > 0 ? `, on ${branch}` : ""}. This run cost ${costOf({ bill })}.`;
+  const total = `${met} of ${pluralOf(wanted, "task")} met${met > 0 ? `, on ${branch}` : ""}. Cost of this run: ${costOf({ bill })}.`;
   return joined(
     "\n\n",
     headedTableOf(["#", "Task", "Outcome", "Commit", "Turns", "Cost"], rows, "rlllrr", colours),

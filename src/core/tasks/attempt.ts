@@ -10,7 +10,7 @@ import type { Tally } from "../run/tally.ts";
 import { forgetWorktree, INTERRUPTED, setAside } from "./aside.ts";
 import { isUnchanged, snapshot, stageWork, watch } from "./changes.ts";
 import type { TaskError } from "./git.ts";
-import { cwdOf, join, prepare } from "./join.ts";
+import { cwdOf, furnish, join, setUp } from "./join.ts";
 import type { Task } from "./list.ts";
 import { type Caps, haltOf, type Setback, setbackOf, type TaskResult } from "./outcome.ts";
 import type { Open, Recorder, Spent } from "./record.ts";
@@ -37,26 +37,31 @@ export const NOTHING_SPENT: Spent = { turns: 0, bill: NO_BILL };
 
 const setbackIn = (error: Setback | TaskError): Setback => ("reason" in error ? error : { reason: error.message });
 
+/** A worktree at the branch's tip, set up and with an agent in it. */
+const prepare = ({ request, recorder, capsLeft }: Listing, task: Task, plan: Plan, folder: string) =>
+  Effect.gen(function* () {
+    const { repository, setup } = request;
+    const worktree = yield* addWorktree(repository, folder, yield* readFreeTip(repository, recorder.read().branch));
+    const job = { request, task, plan, worktree };
+    const hasCopied = yield* furnish(job);
+    const worker = yield* request.hire(task, cwdOf(job));
+    const { maxTimeMs = Number.POSITIVE_INFINITY } = yield* capsLeft;
+    yield* setUp(job, worker, Math.min(plan.limits.checkTimeoutMs, Math.max(1, maxTimeMs)));
+    const prepared = hasCopied || setup ? yield* snapshot(worktree) : undefined;
+    return { worker, job: { ...job, worktree: { ...worktree, prepared } } };
+  });
+
 /** Up to the task's commit. From the moment that the agent may write, the record names the worktree. */
 const work = (listing: Listing, task: Task, plan: Plan, folder: string) =>
   Effect.gen(function* () {
     const { request, recorder, tallies, spent, capsLeft } = listing;
-    const { repository } = request;
     const { branch, spent: earlier } = recorder.read();
     const hold = (open: Open) => recorder.update((it) => ({ ...it, open: { ...it.open, [task.id]: open } }));
 
-    const job = yield* Effect.gen(function* () {
-      const worktree = yield* addWorktree(repository, folder, yield* readFreeTip(repository, branch));
-      const timeoutMs = Math.min(plan.limits.checkTimeoutMs, Math.max(1, (yield* capsLeft).maxTimeMs ?? Infinity));
-      const hasWritten = yield* prepare({ request, task, plan, worktree }, timeoutMs);
-      return {
-        request,
-        task,
-        plan,
-        worktree: hasWritten ? { ...worktree, prepared: yield* snapshot(worktree) } : worktree,
-      };
-    }).pipe(Effect.mapError((error): Setback => ({ ...setbackIn(error), spreads: "surely" })));
-    const worker = yield* request.hire(task, cwdOf(job));
+    const { job, worker } = yield* Effect.mapError(
+      prepare(listing, task, plan, folder),
+      (error): Setback => ({ ...setbackIn(error), spreads: "surely" }),
+    );
     const open = { ...job.worktree, number: task.number, title: task.title };
 
     const left = yield* capsLeft;

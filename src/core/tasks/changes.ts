@@ -48,7 +48,10 @@ export const watch = (agent: Agent["Type"], worktree: Worktree): Effect.Effect<W
         yield* noteSince(before);
         return yield* ended;
       }).pipe(Effect.provide(shell));
-    return { agent: { ...agent, turn }, mayHaveWritten: (path) => !isKnown || written.has(path) };
+    // A repository that the agent has started is one entry, for all its files.
+    const mayHaveWritten = (path: string): boolean =>
+      !isKnown || path.split("/").some((_, at, names) => written.has(names.slice(0, at + 1).join("/")));
+    return { agent: { ...agent, turn }, mayHaveWritten };
   });
 
 const isByProduct = (path: string): boolean => path.split("/").some((name) => BY_PRODUCTS.includes(name));

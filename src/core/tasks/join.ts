@@ -42,17 +42,24 @@ const mustPass = (what: string, command: string, folder: string, timeoutMs: numb
     return yield* Effect.fail<Setback>({ reason: `${what} ${ending}${hint}`, output });
   });
 
-/** Gives a worktree the user's local settings and runs the setup. Says whether that may have written files. */
-export const prepare = (job: Job, timeoutMs: number): Step<boolean> =>
+/** Gives a worktree the folder to work in and the user's local settings. Says whether there were any. */
+export const furnish = (job: Job): Step<boolean> =>
   Effect.gen(function* () {
-    const { request, task, worktree } = job;
-    const { repository, setup, tell } = request;
-    if (repository.prefix) yield* exec(worktree.folder, ["mkdir", "-p", cwdOf(job)]);
-    const hasCopied = yield* copyLocalSettings(repository, worktree);
-    if (!setup) return hasCopied;
-    yield* tell({ kind: "note", task, text: `setup: ${spanOf(setup)}` });
-    yield* mustPass(`the setup ${spanOf(setup)}`, setup, cwdOf(job), timeoutMs);
-    return true;
+    const { repository } = job.request;
+    if (repository.prefix) yield* exec(job.worktree.folder, ["mkdir", "-p", cwdOf(job)]);
+    return yield* copyLocalSettings(repository, job.worktree);
+  });
+
+export const setUp = (job: Job, { setupShell }: Worker, timeoutMs: number): Step<void> =>
+  Effect.gen(function* () {
+    const { setup, tell } = job.request;
+    if (!setup) return;
+    yield* tell({ kind: "note", task: job.task, text: `setup: ${spanOf(setup)}` });
+    yield* Effect.provideService(
+      mustPass(`the setup ${spanOf(setup)}`, setup, cwdOf(job), timeoutMs),
+      Shell,
+      setupShell,
+    );
   });
 
 /** The user's pre-commit hook has its say on what is staged, where the checks run. Gives the tree that it leaves. */
@@ -71,16 +78,17 @@ const passHook = ({ request, task, plan, worktree }: Job, { checkShell }: Worker
 const FIND_HOOK = 'it=$(git --git-dir="$0" rev-parse --git-path hooks/pre-commit) && { [ ! -x "$it" ] || echo "$it"; }';
 
 /** The task's own checks, and those of the tasks that were joined while it ran, which have never seen its change. */
-const checkAgain = (job: Job, { checkShell }: Worker, tip: string): Step<void> =>
+const checkAgain = (job: Job, worker: Worker, tip: string): Step<void> =>
   Effect.gen(function* () {
     const { request, task, plan, worktree } = job;
     const joined = [...(yield* findMet(request.repository, worktree.start, tip)).keys()];
     const commands = new Set([plan, ...joined.flatMap((id) => request.plans.get(id) ?? [])].flatMap(commandsIn));
     yield* request.tell({ kind: "note", task, text: "joining, and running the checks again" });
-    yield* prepare(job, plan.limits.checkTimeoutMs);
+    yield* furnish(job);
+    yield* setUp(job, worker, plan.limits.checkTimeoutMs);
     for (const command of commands) {
       const passing = mustPass(`after joining, ${spanOf(command)}`, command, cwdOf(job), plan.limits.checkTimeoutMs);
-      yield* Effect.provideService(passing, Shell, checkShell);
+      yield* Effect.provideService(passing, Shell, worker.checkShell);
     }
   });
 

@@ -58,8 +58,12 @@ const blockTasksOf = (blocks: ReadonlyArray<Token>, outer: ReadonlyArray<Token>)
 /** `Task 2: Parse it`, `Task: Parse it`, `1. Task A` or `Task`, but not a title such as `Task list`. */
 const TASK_HEADING = /^[^\p{L}]*task(?:\s*(?:[#\d:.–—]|- |$)|\s+[a-z]\b)/iu;
 
-const isNamedTask = ({ text, depth }: Tokens.Heading): boolean =>
-  boxIn(text) !== undefined || TASK_HEADING.test(text) || (depth >= 3 && /^\W*task\s(?!lists?\b)/i.test(text));
+/** `### Task queue` above some boxes is a topic. */
+const isNamedTask = (section: Section): boolean => {
+  const { text = "", depth = 0 } = section.heading ?? {};
+  const isBare = depth >= 3 && /^\W*task\s/i.test(text) && boxesOf(bodyOf(section)).length === 0;
+  return boxIn(text) !== undefined || TASK_HEADING.test(text) || isBare;
+};
 
 /** The boxes in a task's section are its steps. */
 const sectionTaskOf = (section: Section, heading: Tokens.Heading, around: ReadonlyArray<Token>): Found => {
@@ -76,9 +80,8 @@ const sectionTaskOf = (section: Section, heading: Tokens.Heading, around: Readon
 
 const sectionTasksOf = (section: Section, outer: ReadonlyArray<Token>, isTask: typeof isNamedTask): Read => {
   const { heading, blocks, sections } = section;
-  if (heading && isTask(heading)) return Either.right([sectionTaskOf(section, heading, outer)]);
-  const hasTasks = (it: Section): boolean =>
-    (it.heading !== undefined && isTask(it.heading)) || it.blocks.some(holdsTasks) || it.sections.some(hasTasks);
+  if (heading && isTask(section)) return Either.right([sectionTaskOf(section, heading, outer)]);
+  const hasTasks = (it: Section): boolean => isTask(it) || it.blocks.some(holdsTasks) || it.sections.some(hasTasks);
   const notes = sections.filter((it) => !hasTasks(it)).flatMap((it) => [it.heading as Token, ...bodyOf(it)]);
   const above = [...outer, ...(heading ? [heading] : [])];
   const around = [...above, ...blocks.filter((block) => !holdsTasks(block)), ...notes];
@@ -120,7 +123,7 @@ export const tasksOf = (markdown: string, name: string): Either.Either<ReadonlyA
     if (stray) return yield* Either.left(stray);
     const outline = outlineOf(tokens);
     const named = yield* sectionTasksOf(outline, [], isNamedTask);
-    const found = named.length > 0 ? named : yield* sectionTasksOf(outline, [], ({ depth }) => depth === 3);
+    const found = named.length > 0 ? named : yield* sectionTasksOf(outline, [], ({ heading }) => heading?.depth === 3);
     const seen = new Map<string, number>();
     const tasks: Array<Task> = [];
     for (const { text, tokens, isTicked, around } of found) {

@@ -45,6 +45,9 @@ const blockChecksOf = (token: Token, next: Token | undefined): Either.Either<Rea
   if (token.type === "list") return ownChecksOf(token.items);
   if (token.type === "list_item" || token.type === "blockquote") return ownChecksOf(token.tokens ?? []);
   if (!["paragraph", "text", "heading"].includes(token.type)) return Either.right([]);
+  // A section that is called Checks may as well be prose, and then it is none.
+  if (token.type === "heading" && /^checks?:?$/i.test(token.text))
+    return Either.orElse(commandsBelow(token.text, next), () => Either.right([]));
   const lines = (token as { text: string }).text.trim().split("\n");
   const found = lines.map((line, at) => {
     const rest = afterLabelOf(line);

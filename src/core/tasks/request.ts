@@ -20,6 +20,7 @@ export interface Worker {
   ) => Effect.Effect<RunReport>;
   /** Where code that the agent may have changed is run: in its sandbox, if it has one. */
   readonly checkShell: Shell["Type"];
+  readonly setupShell: Shell["Type"];
 }
 
 /** Which list is meant. */
