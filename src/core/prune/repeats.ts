@@ -16,24 +16,33 @@ const MAX_PLACES = 4;
 interface Source extends Lines {
   readonly id: string;
   readonly label: string;
+  readonly call: string;
+  /** Every call with this label, oldest first. Later ones join it. */
+  readonly namesakes: ReadonlyArray<string>;
 }
 
 type Place = readonly [source: Source, at: number];
 
 /** The lines that the model can see. It only grows: make a new one after a batch, a compaction or a rewind. */
 export interface View {
-  readonly ids: ReadonlySet<string>;
+  /** By the id of each result and input. */
+  readonly sizes: ReadonlyMap<string, number>;
   readonly add: (piece: Piece) => void;
   readonly placesOf: (line: string) => ReadonlyArray<Place>;
 }
 
 export const makeView = (): View => {
-  const ids = new Set<string>();
+  const sizes = new Map<string, number>();
+  const calls = new Map<string, Array<string>>();
   const places = new Map<string, Array<Place>>();
-  const add = ({ kind, id, label = "", text = "" }: Piece): void => {
-    if ((kind !== "result" && kind !== "input") || text.length < MIN_RUN.chars || ids.has(id)) return;
-    ids.add(id);
-    const source = { id, label, ...linesOf(text, kind === "result" && label.startsWith("Read ")) };
+  const add = ({ kind, id, call = id, label = "", text = "" }: Piece): void => {
+    if ((kind !== "result" && kind !== "input") || sizes.has(id)) return;
+    sizes.set(id, text.length);
+    const namesakes = calls.get(label) ?? [];
+    calls.set(label, namesakes);
+    if (!namesakes.includes(call)) namesakes.push(call);
+    if (text.length < MIN_RUN.chars) return;
+    const source = { id, label, call, namesakes, ...linesOf(text, kind === "result" && label.startsWith("Read ")) };
     source.bare.forEach((line, at) => {
       if (line.length < MIN_KEY_CHARS) return;
       const known = places.get(line);
@@ -42,7 +51,7 @@ export const makeView = (): View => {
       else if (known.at(-1)?.[0] !== source && known.push([source, at]) > MAX_PLACES) known.shift();
     });
   };
-  return { ids, add, placesOf: (line) => places.get(line) ?? [] };
+  return { sizes, add, placesOf: (line) => places.get(line) ?? [] };
 };
 
 interface Run {
@@ -66,8 +75,12 @@ const runOf = (view: View, lines: ReadonlyArray<string>, at: number, floor: numb
   return best;
 };
 
-const whereOf = ({ source: { label, numbers }, shift, start, end }: Run): string =>
-  numbers === undefined ? label : `lines ${numbers[start + shift + 1]}-${numbers[end + shift - 2]} of ${label}`;
+/** A label alone would be taken for the latest call that has it, whose lines may differ. */
+const whereOf = ({ source: { label, call, namesakes, numbers }, shift, start, end }: Run): string => {
+  const back = namesakes.length - namesakes.indexOf(call);
+  const name = back > 1 ? `${label} (${back} such calls back)` : label;
+  return numbers === undefined ? name : `lines ${numbers[start + shift + 1]}-${numbers[end + shift - 2]} of ${name}`;
+};
 
 export interface Repeats {
   /** The result with a gap for each run. A run's first and last lines stay, to show where it lies. */
@@ -99,9 +112,11 @@ export const withNoteOf = ({ text, leansOn }: Repeats, path: string): string => 
 
 /** `view` brought up to a request that was sent with these pieces replaced, or a new one if it holds what is gone. */
 export const viewOf = (view: View | undefined, history: History, replaced: ReadonlyMap<string, unknown>): View => {
-  const shown = history.filter(({ id }) => !replaced.has(id));
-  const ids = new Set(shown.map(({ id }) => id));
-  const current = view !== undefined && [...view.ids].every((id) => ids.has(id)) ? view : makeView();
+  const shown = history.map((piece) => (replaced.has(piece.id) ? { ...piece, text: "" } : piece));
+  // A host may clear an old result itself, and keep its id.
+  const sizes = new Map(shown.map(({ id, text = "" }) => [id, text.length]));
+  const current =
+    view !== undefined && [...view.sizes].every(([id, size]) => sizes.get(id) === size) ? view : makeView();
   for (const piece of shown) current.add(piece);
   return current;
 };

@@ -61,6 +61,11 @@ it.each([
   ["anything under off", pieceOf(FIRST.text), { mode: "off" }],
   ["lines that were pruned", pieceOf(FIRST.text), { view: viewOf(seeing(FIRST), [FIRST], new Map([["first", ""]])) }],
   ["lines that were summarised away", pieceOf(FIRST.text), { view: viewOf(seeing(FIRST), [], new Map()) }],
+  [
+    "lines that the host has cleared",
+    pieceOf(FIRST.text),
+    { view: viewOf(seeing(FIRST), [pieceOf("[cleared]", { id: "first" })], new Map()) },
+  ],
 ])("passes on %s whole", (_, piece, options) => {
   expect(thin(piece, options).text).toBe(piece.text);
 });
@@ -105,4 +110,11 @@ it("finds a repeat behind the numbers of nl, and not behind a column of other nu
     `41\t${LINES[0]}\n[trimtab: 58 lines as above in Bash cat a.ts]\n100\t${LINES[59]}\n`,
   );
   expect(repeatsOf(view, "Bash", LINES.map((line, at) => `${at * at}\t${line}`).join("\n"))).toBeUndefined();
+});
+
+it("says which call it means when a later one of the same name showed other lines", () => {
+  const changed = pieceOf(numbered(LINES.with(30, "changed")), { id: "changed" });
+  const history = [FIRST, changed, pieceOf("1\tempty", { id: "emptied" })];
+  for (const view of [seeing(...history), viewOf(undefined, history, new Map([["changed", ""]]))])
+    expect(repeatsOf(view, "Read", FIRST.text).text).toContain("lines 2-59 of Read a.ts (3 such calls back)]");
 });
