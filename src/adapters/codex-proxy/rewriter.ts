@@ -83,9 +83,11 @@ export const makeRewriter = ({ settings, prices }: RewriteOptions): Rewriter => 
       }).pipe(Effect.provideService(Originals, originalsIn(thread.folder)), thread.lock.withPermits(1));
 
       const sent: Array<Buffer> = [];
+      let status = 0;
       const sendWith = ({ pointers }: Edits) =>
         Effect.suspend(() => {
-          thread.pointers = pointers;
+          // A side job's request says nothing of what the agent can see.
+          if (isTurn) thread.pointers = pointers;
           const changed = changedItemsOf(
             items,
             slots,
@@ -93,7 +95,9 @@ export const makeRewriter = ({ settings, prices }: RewriteOptions): Rewriter => 
           );
           const next = sent.length > 0 || changed.size === 0 ? original : body.with(changed);
           sent.push(next);
-          return send(next);
+          return Effect.tap(send(next), (given) => {
+            status = given;
+          });
         });
       const situation = (shownChars: number) =>
         Effect.map(Clock.currentTimeMillis, (at) => {
@@ -112,9 +116,12 @@ export const makeRewriter = ({ settings, prices }: RewriteOptions): Rewriter => 
 
       // The workflow has sent a pruned request again itself. One that was only compressed or lean is ours to send.
       if (sent[0] !== original && (sent.length > 1 || isRefusal(answer))) {
-        yield* stopRewriting(thread, "as invalid");
-        if (!isRefused) yield* (yield* Ledger).record({ kind: "prune-refused" });
-        if (sent.length === 1) yield* send(original);
+        if (sent.length === 1) status = yield* send(original);
+        // Refused either way, as for a model's name, the request has a fault of its own.
+        if (verdictOf(status) === "accepted") {
+          yield* stopRewriting(thread, "as invalid");
+          if (!isRefused) yield* (yield* Ledger).record({ kind: "prune-refused" });
+        }
         return { isRewritten: false, model };
       }
       const isRewritten = sent[0] !== original;

@@ -151,6 +151,33 @@ it("sends a refused batch again as Codex sent it, compressed results and all", a
   expect([proxy.received.length, proxy.entries("prune-refused").length, proxy.entries("prune")]).toEqual([37, 1, []]);
 });
 
+it.each([1, 35])(
+  "goes on rewriting after %i reads when the original is refused too, as for a mistyped model",
+  async (count) => {
+    const proxy = await openProxy({
+      answering: (response, it) =>
+        it.text.includes('"gtp-5"') ? response.writeHead(400).end() : complete(response, it),
+    });
+    const { last, input } = await readOn(proxy, "direct", count, [
+      ...START,
+      ...ran("direct", "t1", "pytest -v", TEST_RUN, 1),
+    ]);
+    const next = [...input, answer("Done."), prompt("And now?")];
+    expect(await proxy.send(next, {}, "gtp-5")).toEqual(next);
+    expect((await proxy.send(next)).slice(0, last.length)).toEqual(last);
+    expect([proxy.entries("prune-refused"), proxy.notes]).toEqual([[], []]);
+  },
+);
+
+it("takes no pruned lines to be in view after a side job of the same thread", async () => {
+  const proxy = await openProxy();
+  const { input } = await readOn(proxy, "direct", 35);
+  await proxy.send([prompt("Name this thread.")], metadata({ request_kind: "title" }));
+  const sent = await proxy.send([...input, ...ran("direct", "again", "cat src/f0.ts", sourceOf(0))]);
+  expect(pointersIn(sent.slice(0, 3))).toBe(1);
+  expect(textOf(sent.at(-1))).not.toContain("as above");
+});
+
 it("stores no credential, and keeps its files private", async () => {
   const { send, state } = await openProxy();
   const key = "an-unusual-login-0123456789";

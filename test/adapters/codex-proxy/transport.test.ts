@@ -141,7 +141,7 @@ it("gives Codex the provider's answer to the original when that is refused too",
     answering: (response) => response.writeHead(400).end(`no ${received.length}`),
   });
   expect(await (await post(BODY)).text()).toBe("no 2");
-  expect(await (await post(BODY)).text()).toBe("no 3");
+  expect(await (await post(BODY)).text()).toBe("no 4");
 });
 
 it("stops rewriting after a refusal that comes inside a reply, and not after an overload", async () => {
