@@ -54,7 +54,7 @@ export const judge = (
   })
     .flatMap(([tag, text]) => (text === "" ? [] : [tagged(tag, text)]))
     .join("\n");
-  return Effect.flatMap(Model, ({ complete }) =>
+  const ask = Effect.flatMap(Model, ({ complete }) =>
     complete({
       purpose: "judge",
       model,
@@ -66,6 +66,6 @@ export const judge = (
     }),
   ).pipe(
     Effect.flatMap(({ text }) => judgementOf(text)),
-    Effect.retry({ times: 1, while: (error) => error._tag === "UnreadableReply" }),
   );
+  return Effect.catchTag(ask, "UnreadableReply", () => ask);
 };
