@@ -9,7 +9,7 @@ import { DEMO_OPENING, demoViewOf } from "../views/demo.ts";
 
 export const command: CliCommand = defineCommand({
   name: "demo",
-  summary: "Run real Claude Code on a broken project, stock and with trimtab. Needs no account.",
+  summary: "Run real Claude Code on a goal and a long thread, stock and with trimtab. Needs no account.",
   details: "The model is scripted and the project is temporary: nothing of yours is read, changed or sent.",
   examples: ["trimtab demo"],
   flags: { json },

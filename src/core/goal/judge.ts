@@ -64,8 +64,6 @@ export const judge = (
       maxTokens: MAX_TOKENS,
       timeoutMs: TIMEOUT_MS,
     }),
-  ).pipe(
-    Effect.flatMap(({ text }) => judgementOf(text)),
-  );
+  ).pipe(Effect.flatMap(({ text }) => judgementOf(text)));
   return Effect.catchTag(ask, "UnreadableReply", () => ask);
 };

@@ -5,6 +5,7 @@ import { makeStage } from "../../scripted/launcher.ts";
 import type { Exchange } from "../../scripted/script.ts";
 import { promptOf } from "../../wire/messages-prompt.ts";
 import { type NoRequestError, runClaude } from "../measure/first-request.ts";
+import { type LongThread, runLongThread } from "./long-thread.ts";
 import { CHECK, FILES, script } from "./scenario.ts";
 
 /** What was seen of one run. Sizes are characters of JSON. */
@@ -19,6 +20,7 @@ export interface DemoRun {
   readonly isGoalCalledMet: boolean;
   /** Whether the check passes once the run is over. The demo runs it itself. */
   readonly isCheckPassing: boolean;
+  readonly longThread: LongThread;
 }
 
 export const GOAL = `/goal \`${CHECK}\` passes`;
@@ -27,7 +29,7 @@ const FLAGS = ["--permission-mode", "manual", "--allowedTools", "Read", "Edit", 
 
 const charsOf = ({ body }: Exchange): number => sizesOf(promptOf(body)).total;
 
-/** Gives real Claude Code the goal in a fresh copy of the broken project. */
+/** Gives real Claude Code the goal in a fresh copy of the broken project, and then a long thread. */
 export const runDemo = (flags: ReadonlyArray<string>): Effect.Effect<DemoRun, ShellError | NoRequestError> =>
   Effect.gen(function* () {
     const stage = yield* makeStage({ script, files: FILES });
@@ -48,5 +50,6 @@ export const runDemo = (flags: ReadonlyArray<string>): Effect.Effect<DemoRun, Sh
       // trimtab prints its verdict; the built-in goal prints none, and ends on its judge's.
       isGoalCalledMet: /^trimtab: goal met/m.test(stdout) || /"ok":true/.test(judged.at(-1)?.reply?.text ?? ""),
       isCheckPassing,
+      longThread: yield* runLongThread(flags),
     };
   }).pipe(Effect.scoped);
