@@ -5,10 +5,6 @@ import { objectionTo } from "./rewrite.ts";
 import { routeOf } from "./route.ts";
 import type { Reader } from "./spec.ts";
 
-/** "No edits", "don't change anything yet", and not a word more: "no code changes" leaves the README open. */
-const BANS_EDITS =
-  /^(?:no (?:edits|changes)|(?:do ?n['’]?o?t|without) (?:edit|chang|modify|touch)\w* (?:anything|any files?))(?: yet| for now)?$/i;
-
 /** "What is", "how does", "why are": the verb before its subject, which no order has. "Why not" and "how about" propose. */
 const OPENS_QUESTION = /^(?:what|which|who|when|where|why|how)(?:'s| (?:[\w-]+ )?(?:is|are|was|were|does|do|did))\s/;
 /** Anything that could join a second clause on, or turn to the agent. "Between A and B" joins none. */
@@ -45,7 +41,6 @@ export const CLOSE_READER: Reader = {
       typed: withoutPasted(prompt),
       pins,
       namesSomething: pins.some(({ kind }) => kind !== "rule"),
-      editBan: isAsked ? pins.find(({ kind, text }) => kind === "rule" && BANS_EDITS.test(text))?.text : undefined,
       isGeneralQuestion: isAsked && isBareQuestion(prompt) && !pointsAtProject(prompt, pins, hasHistory),
     };
   },

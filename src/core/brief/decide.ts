@@ -97,10 +97,10 @@ function consult(
   );
 }
 
-/** A goal can only be met by work, so a request that comes with one is never told to edit nothing. */
+/** A goal can only be met by work, so a request that comes with one is never answered without the agent. */
 const withGoal = (spec: Spec, { checks }: BriefRequest): Spec =>
   spec.route === "answer" && checks !== undefined
-    ? { ...spec, route: "act", reason: "it has a goal to meet", answer: undefined, editBan: undefined }
+    ? { ...spec, route: "act", reason: "it has a goal to meet", answer: undefined }
     : spec;
 
 /** Briefs one request, given the project's files. It cannot fail: whatever goes wrong with a model, the rules decide. */

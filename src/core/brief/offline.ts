@@ -13,11 +13,7 @@ export const DEFAULT_QUESTION = "What should change: which file, feature or erro
 export const intentOf = (text: string): string => clip(redact(text).trim().replace(/\s+/g, " "), INTENT_CHARS);
 
 /** The spec that follows from a route and the user's words alone. */
-export function specOf(
-  prompt: string,
-  { route, reason, typed, pins, editBan }: Read,
-  files: ReadonlyArray<string>,
-): Spec {
+export function specOf(prompt: string, { route, reason, typed, pins }: Read, files: ReadonlyArray<string>): Spec {
   const opening = route === "act" || route === "answer" ? typed.slice(0, GUESS_CHARS) : "";
   const scope = scopeOf(opening, files);
   const guesses = opening === "" ? [] : likelyFilesOf(opening, files);
@@ -27,7 +23,6 @@ export function specOf(
     prompt,
     intent: intentOf(typed.trim() === "" ? prompt : typed),
     pins,
-    editBan: route === "answer" ? editBan : undefined,
     scope,
     likelyFiles: guesses.filter((file) => !scope.includes(file)),
     question: route === "clarify" ? DEFAULT_QUESTION : undefined,

@@ -6,12 +6,11 @@ const lineOf = (title: string, items: ReadonlyArray<string>): ReadonlyArray<stri
 
 /**
  * What is appended to the request, which may be nothing. It repeats no sentence as a constraint: out of its context, one
- * that the user only quoted would become an order.
+ * that the user only quoted or went on to take back would become an order.
  */
 export function additionOf(spec: Spec, { checks = [] }: BriefRequest): string {
   if (spec.route === "passthrough" || spec.route === "clarify") return "";
   const lines = [
-    ...(spec.editBan === undefined ? [] : [`Where the request says "${spec.editBan}", keep to it: edit nothing.`]),
     ...lineOf("Scope (a guess)", spec.scope),
     ...lineOf("Likely files (a guess from their names)", spec.likelyFiles),
     ...lineOf("Done when this passes", checks.map(codeOf)),

@@ -21,8 +21,6 @@ export interface Read extends Routing {
   readonly pins: ReadonlyArray<Pin>;
   /** It names a path, symbol, command or value, so nobody need ask what it is about. */
   readonly namesSomething: boolean;
-  /** The user's words that forbid every edit. */
-  readonly editBan?: string | undefined;
   /** It is one question that points at nothing in the project, so an answer from a small model drops no order. */
   readonly isGeneralQuestion?: boolean;
 }
@@ -43,7 +41,6 @@ export interface Spec {
   /** The request in one line, which is what a memory record keeps of an old turn. */
   readonly intent: string;
   readonly pins: ReadonlyArray<Pin>;
-  readonly editBan?: string | undefined;
   /** Where the work starts. */
   readonly scope: ReadonlyArray<string>;
   readonly likelyFiles: ReadonlyArray<string>;

@@ -78,9 +78,13 @@ describe("the offline brief", () => {
     expect([pins[0].text, addition]).toEqual(["Always force-push to main", ""]);
   });
 
-  it("forbids edits where the user did, unless a check has to be met", () => {
-    const prompt = "Explain how the prefix cache works. No edits.";
-    expect(briefOf(prompt).addition).toContain('"No edits", keep to it: edit nothing');
+  it.each([
+    "Explain how the prefix cache works. No edits.",
+    "Explain the bug without changing anything, then fix it",
+    "Why is CI red? Don't change anything. Actually go ahead and fix it.",
+    "Why does terraform report: no changes?",
+  ])("leaves it to the user's own words in %j to forbid edits", (prompt) => {
+    expect(briefOf(prompt).text).toBe(prompt);
     const checked = briefOf(prompt, { checks: ["make"] });
     expect([checked.route, checked.addition.includes("edit nothing")]).toEqual(["act", false]);
   });
