@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Store, StoreError } from "../../ports/store.ts";
+import { isSweepable } from "../domain/keeping.ts";
 import { STATE } from "../domain/state-folder.ts";
 
 export const LEDGER_FOLDER = STATE.ledger;
@@ -25,7 +26,9 @@ export const sweep = (store: Store["Type"], nowMs: number): Effect.Effect<void, 
     for (const { name, isFolder } of yield* store.list(LEDGER_FOLDER)) {
       if (!isFolder || !isMonthBefore(name, nowMs - KEPT_MS)) continue;
       const folder = `${LEDGER_FOLDER}/${name}`;
-      const files = (yield* store.list(folder)).filter((file) => file.name.endsWith(LEDGER_SUFFIX));
+      const files = (yield* store.list(folder)).filter(
+        (file) => isSweepable(file) && file.name.endsWith(LEDGER_SUFFIX),
+      );
       for (const file of files.slice(0, SWEPT_FILES)) yield* store.remove(`${folder}/${file.name}`);
       if (files.length > 0) return;
     }

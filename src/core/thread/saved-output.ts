@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Originals } from "../../ports/originals.ts";
 import { Store, type StoreError } from "../../ports/store.ts";
-import { isSweepable } from "../domain/keeping.ts";
 import { STATE } from "../domain/state-folder.ts";
 
 const FOLDER = STATE.outputs;
@@ -28,7 +27,7 @@ export const saveOutput = (name: string, output: string): Effect.Effect<void, St
   Effect.gen(function* () {
     const store = yield* Store;
     yield* store.put(`${FOLDER}/${name}`, output);
-    for (const old of overBudget((yield* store.list(FOLDER)).filter(isSweepable)))
+    for (const old of overBudget((yield* store.list(FOLDER)).filter((file) => file.name.startsWith("trimtab-"))))
       yield* store.remove(`${FOLDER}/${old.name}`);
   });
 

@@ -68,7 +68,10 @@ it("keeps the newest saved outputs within the budget, and always the last", () =
 it.effect("removes the oldest saved output when there are too many", () =>
   Effect.gen(function* () {
     const files = new Map(Array.from({ length: 500 }, (_, at) => [`outputs/trimtab-${at}`, "old"]));
-    yield* Effect.provide(saveOutput("trimtab-new", "text"), fakeStore(files));
+    const foreign = "outputs/0b9f6a52-3c1e-4d0a-9a57-6f1d2c8e7b43.png";
+    const shared = new Map([[foreign, "a picture"], ...files]);
+    for (const store of [files, shared]) yield* Effect.provide(saveOutput("trimtab-new", "text"), fakeStore(store));
+    expect([shared.size, shared.has(foreign)]).toEqual([501, true]);
     expect([files.size, files.has("outputs/trimtab-0"), files.get("outputs/trimtab-new")]).toEqual([
       500,
       false,

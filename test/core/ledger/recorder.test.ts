@@ -67,8 +67,14 @@ it.effect("names the cause while the disk is full, and writes what waited once i
 
 it.effect("files a record under its own month, and sweeps only months that are over two years old", () =>
   Effect.gen(function* () {
-    const kept = ["ledger/2024-12/a.jsonl", "ledger/2024-11/notes.txt", "ledger/1999-mine/a.jsonl"];
-    const files = new Map([...kept, "ledger/2024-11/a.jsonl"].map((key) => [key, ""]));
+    const ours = "0b9f6a52-3c1e-4d0a-9a57-6f1d2c8e7b43.jsonl";
+    const kept = [
+      `ledger/2024-12/${ours}`,
+      "ledger/2024-11/notes.txt",
+      "ledger/2024-11/invoices.jsonl",
+      `ledger/1999-mine/${ours}`,
+    ];
+    const files = new Map([...kept, `ledger/2024-11/${ours}`].map((key) => [key, ""]));
     const recorder = makeRecorder();
     for (const time of ["2026-12-31T23:59:00Z", "2027-01-01T00:01:00Z"]) {
       yield* TestClock.setTime(Date.parse(time));
