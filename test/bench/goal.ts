@@ -1,7 +1,7 @@
 import { say } from "../../src/adapters/scripted/script.ts";
-import { stemmed } from "../../src/core/goal/flood.ts";
 import { checksOf } from "../../src/core/goal/plan.ts";
 import { markOf } from "../../src/core/goal/progress.ts";
+import { stemmed } from "../../src/core/readers/output/flood.ts";
 import { CHECK, scriptOf, TRACE_FILES, TRACES } from "../support/goal-traces.ts";
 import { openWorld, type World } from "../support/open-world.ts";
 

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { Screen } from "../../ports/screen.ts";
 import { isSuccess, Shell, type ShellEnd, type ShellError, type ShellResult } from "../../ports/shell.ts";
+import { stemmed } from "../readers/output/flood.ts";
 import { shorten } from "../readers/output/shorten.ts";
 import { redact } from "../readers/secrets/redact.ts";
-import { stemmed } from "./flood.ts";
 import { markOf } from "./progress.ts";
 import { argvOf, SHELL_NAME } from "./shell-line.ts";
 import type { Failure } from "./state.ts";
@@ -57,7 +57,7 @@ export const runCheck = ({ command, folder, timeoutMs }: RunCheck): Effect.Effec
     const { end, isSandboxed } = result;
     const printed = `${stemmed(result.stdout)}\n${stemmed(result.stderr)}`;
     // Inside `$(…)` or after `!`, a missing program does not give the check its own exit code.
-    const isMissing = NOT_FOUND.test(stemmed(result.stderr)) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);
+    const isMissing = NOT_FOUND.test(result.stderr) || (end.kind === "exited" && end.code === NOT_FOUND_CODE);
     const ending = `${endingOf(end, timeoutMs)}${isSandboxed ? " in the sandbox" : ""}${isMissing ? " (a program was not found)" : ""}`;
     return {
       isPass: isSuccess(result) && !isMissing,

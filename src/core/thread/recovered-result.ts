@@ -15,7 +15,8 @@ export const screenRecovered = (result: ArrivingResult): Effect.Effect<ArrivingR
     if (result.view.kind === "whole") return result;
     const { command = "" } = result;
     // The hooks are not troubled with what will not be cut.
-    if (verbatimOf(result.output, intentOf(command), [])) return undefined;
+    const verbatim = verbatimOf(result.output, intentOf(command), []);
+    if (verbatim && (verbatim !== "too-large" || result.view.kind !== "excerpt")) return undefined;
     const passed = yield* (yield* Screen).pass(result.output, command);
     if (passed === undefined) return undefined;
     const output = redact(passed);

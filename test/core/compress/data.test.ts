@@ -167,3 +167,17 @@ it.each(["corpus/jest-npm-test", "corpus/mocha-nested"])("takes no ticks ahead o
   const { text, outcome } = compress({ ...caseOf(name), output: list + caseOf(name).output });
   expect([outcome, text.slice(0, list.length)]).toEqual(["compressed", list]);
 });
+
+it.each([
+  ["a script's steps after apt's", "Reading package lists...\n", (at) => `Setting up the tenant number ${at} ...`, ""],
+  [
+    "a script's checks before unittest's",
+    "",
+    (at) => `Applying shop.${at}_orders ... ok`,
+    "Ran 3 tests in 0.1s\n\nOK\n",
+  ],
+  ["a thread dump", "", (at) => `"pool-${at}" prio=5\n\tat java.base/java.net.Socket.read(Socket.java:${at})`, ""],
+])("gives back %s", (_, before, line, after) => {
+  const output = `${before}${Array.from({ length: 60 }, (_, at) => line(at)).join("\n")}\n${after}`;
+  expect(compress({ command: "./run.sh", exitCode: 0, output }).text).toBe(output);
+});

@@ -56,9 +56,12 @@ it("takes no clock.ts for a lock file", () => {
   expect(missingFrom(`${header}\n[generated file: +1 -0 lines]`, `${header}\n+tick();`)).toEqual(["+tick();"]);
 });
 
-// The format for unittest takes any line that ends so for a passing test.
+// The format for unittest takes any line that ends so, under a test's name, for its docstring.
 const misread = (count: number) => {
-  const lines = Array.from({ length: count }, (_, at) => `ERROR: check ${at} broke, and should print ... ok`);
+  const lines = Array.from(
+    { length: count },
+    (_, at) => `test_${at} (m.T)\nERROR: check ${at} broke, and should print ... ok`,
+  );
   return { command: "make", exitCode: 1, output: `${lines.join("\n")}\n${caseOf("tuning/unittest-v").output}` };
 };
 

@@ -1,6 +1,9 @@
 import { expect, it } from "vitest";
 import { compress } from "../../../src/core/readers/output/compress.ts";
+import { stemmed } from "../../../src/core/readers/output/flood.ts";
+import { claudeViewOf, replacementOf } from "../../../src/core/readers/output/host-cut.ts";
 import { shorten } from "../../../src/core/readers/output/shorten.ts";
+import { MAX_LINES } from "../../../src/core/readers/output/verbatim.ts";
 import { caseOf, lostFrom } from "../../support/preservation.ts";
 
 const pytest = caseOf("corpus/pytest-verbose");
@@ -72,4 +75,30 @@ it("shows no match without the name of its file", () => {
     if (row.startsWith("src/")) file = row;
     else if (!row.startsWith("[")) expect(output).toContain(`${file}:${row}`);
   }
+});
+
+const rows = (count: number, line: (at: number) => string) =>
+  Array.from({ length: count }, (_, at) => `${line(at)}\n`).join("");
+
+it("keeps a cause that is printed first, above a flood of its effects", () => {
+  const output = `Konfiguration fehlt: DB_URL\n${noise((word) => `error: worker ${word} stopped`)}`;
+  expect(shorten({ command: "./start", exitCode: 1, output }, 4000)).toMatch(/^Konfiguration fehlt: DB_URL\n/);
+});
+
+it.each([
+  ["Fehler: Datei kunden.csv fehlt", (at) => `Zeile ${at} wurde gelesen`],
+  ["Fehler: Datei kunden.csv fehlt", (at) => `Kunde ${wordOf(at)} wurde gelesen`],
+  ["FAIL adds\n  Expected: 4\n  Received: 3\n    at sum (src/sum.js:3:1)", (at) => `line ${at} of a dull log`],
+  ["FAIL adds", (at) => `  ✓ handles error ${wordOf(at)} well`],
+])("keeps %j in the middle of a flood", (cause, line) => {
+  const output = stemmed(`${rows(9000, line)}${cause}\n${rows(9000, line)}`);
+  expect(shorten({ command: "./check", exitCode: 1, output }, 4000)).toContain(`\n${cause}\n`);
+});
+
+it("finds the cause of a failure with too many lines to read, but leaves a printed file to the host", () => {
+  const output = `${"a\n".repeat(MAX_LINES)}Datei fehlt\n${"b\n".repeat(1000)}`;
+  const shownFor = (command: string) => replacementOf({ command, exitCode: 1, output }, claudeViewOf(output, 1));
+  expect(shownFor("./load").text).toContain("Datei fehlt");
+  expect(shownFor("./load").outChars).toBeLessThanOrEqual(10_000);
+  expect(shownFor("cat log; false").reason).toBe("read");
 });

@@ -97,6 +97,12 @@ it("keeps a rare failure in the middle of a flood on its own stream", async () =
   expect(round).toMatchObject({ failures: [{ output: expect.stringContaining("FAIL adds: 3 is not 4") }] });
 });
 
+it("sees a missing program in the middle of a flood", async () => {
+  const flood = "seq -f 'line %g of a long and dull log' 9000 >&2";
+  const round = await check({ commands: [`${flood}; test -z "$(no-such-linter)" && ${flood}`] });
+  expect(round).toMatchObject({ failures: [{ isMissing: true }] });
+});
+
 describe("Claude Code's deny rules, in the CLI", () => {
   const denying = (...deny: string[]) => ({
     ".claude/settings.json": `\uFEFF${JSON.stringify({ permissions: { deny } })}`,

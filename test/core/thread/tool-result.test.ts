@@ -90,3 +90,13 @@ it("recovers nothing that the hooks cannot see, and asks them nothing about what
   expect(screen(bash, expect.fail)).toBe(bash);
   expect(screen({ ...long, command: "cat log" }, expect.fail)).toBeUndefined();
 });
+
+it("has the hooks see a failure with too many lines to read, since a sample of it is shown", () => {
+  const flood = {
+    ...bash,
+    exitCode: 1,
+    output: `${"a\n".repeat(400_001)}heron`,
+    view: { kind: "excerpt", chars: 10_000 },
+  };
+  expect(receive(screen(flood, (text) => text.replace("heron", "MASKED"))).text).toContain("a\nMASKED\n");
+});

@@ -31,7 +31,7 @@ export const replacementOf = (input: CompressInput, view: HostView): Compression
   if (view.kind === "excerpt") {
     // The host has cut this one blindly already, so even a cut that loses facts loses fewer, and can be undone.
     const verbatim = verbatimOf(input.output, intentFor(input, true), input.wholeCommands ?? []);
-    return verbatim ? unchanged(input.output, verbatim) : fit(input, view.chars);
+    return verbatim && verbatim !== "too-large" ? unchanged(input.output, verbatim) : fit(input, view.chars);
   }
   const cut = compress({ ...input, isShownWhole: view.kind === "whole" });
   const isTooLong = view.kind === "preview" && cut.outcome === "compressed" && cut.outChars > MAX_IN_PLACE_OF_PREVIEW;

@@ -1,4 +1,5 @@
 import { isAlarm, isError, isLibrary } from "./alarm.ts";
+import { countInto, openingOf } from "./flood.ts";
 import { isRow } from "./line.ts";
 
 /** One line of a text that has to get shorter. */
@@ -32,6 +33,8 @@ const RANK = {
   near: 3,
   nearTail: 4,
   warning: 5,
+  // The first line to open with its word, which stands out where no two lines are alike.
+  new: 6.5,
   rare: 7,
   common: 14,
 };
@@ -42,22 +45,16 @@ export interface Ranking {
   readonly isRoutine: readonly boolean[];
 }
 
-const countInto = (counts: Map<string, number>, key: string): number => {
-  const before = counts.get(key) ?? 0;
-  counts.set(key, before + 1);
-  return before;
-};
-
-/** A guess at what matters most. It only orders the lines: what is rare, and the end, rank high in any language. */
+/** A guess at what matters most. It only orders the lines: what is rare, and both ends, rank high in any language. */
 export const rankingOf = (rows: readonly Row[], room: number): Ranking => {
   const shapes = rows.map(({ text }) => text.slice(0, 300).replace(VARIABLE, "#"));
   const sizes = new Map<string, number>();
-  const isFirst = shapes.map((shape) => countInto(sizes, shape) === 0);
+  const isFirst = shapes.map((shape) => countInto(sizes, shape) === 1);
   const least = Math.max(COMMON.lines, rows.length * COMMON.share);
 
   // An alarm like many before it ranks lower each time, so that they cannot crowd out a rare failure.
-  const seen = new Map<string, number>();
-  const crowding = (kind: string): number => Math.log2(countInto(seen, kind) + 1);
+  const [seen, openings] = [new Map<string, number>(), new Map<string, number>()];
+  const crowding = (kind: string): number => Math.log2(countInto(seen, kind));
   const [ranks, isRoutine, isWarning]: [number[], boolean[], boolean[]] = [[], [], []];
   let failure = { index: Number.NEGATIVE_INFINITY, penalty: 0 };
   for (const [index, { text, isClaimed }] of rows.entries()) {
@@ -66,7 +63,8 @@ export const rankingOf = (rows: readonly Row[], room: number): Ranking => {
     const [isVerdict, isAlarming] = [VERDICT.test(text), isAlarm(text)];
     const isFailure = isVerdict || (isAlarming && isError(text) && !/^\W*(?:npm )?warn/i.test(text));
     const below = index - failure.index;
-    let rank = isCommon ? RANK.common + Math.log2(size) : RANK.rare;
+    const isNew = !isCommon && countInto(openings, openingOf(shapes[index] as string)) === 1;
+    let rank = isCommon ? RANK.common + Math.log2(size) : isNew ? RANK.new : RANK.rare;
     if (isFailure) {
       const kind = (text.match(/\b[A-Za-z]{2,}\b/g) ?? []).slice(0, 3).join(" ");
       rank = (isVerdict ? RANK.verdict : RANK.error) + crowding(kind);
@@ -80,6 +78,13 @@ export const rankingOf = (rows: readonly Row[], room: number): Ranking => {
     ranks.push(rank);
     isWarning.push(isAlarming && !isFailure);
     isRoutine.push(isCommon && !isClaimed && !isFailure && below > 1 && !isRow(text));
+  }
+
+  // A host shows the start of a failure, and a cause that is printed first is often followed by a flood of its effects.
+  for (let [index, chars] = [0, 0]; index < rows.length; index++) {
+    chars += (rows[index] as Row).text.length + 1;
+    if (chars > room / 16) break;
+    if (!isWarning[index] && !isRoutine[index]) ranks[index] = Math.min(ranks[index] as number, RANK.verdict);
   }
 
   // A host shows the end of a failure, where most tools say why. Warnings do not use up that room.

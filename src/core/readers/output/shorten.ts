@@ -10,13 +10,11 @@ import {
   unchanged,
   wantedBy,
 } from "./compress.ts";
+import { stemmed } from "./flood.ts";
 import { linesOf, wellFormed } from "./line.ts";
 import { pick } from "./pick.ts";
 import { NOT_RUN, rowsOf, type Tidied, textOf, tidy } from "./tidy.ts";
 import { verbatimOf } from "./verbatim.ts";
-
-/** Of an output that is too large to read, this much of each end is looked at. */
-const END_CHARS = 200_000;
 
 /** A long line keeps its start, and the part around its first sign of failure. */
 const clipped = (text: string, maxChars: number): string => {
@@ -33,7 +31,7 @@ const tidiedOf = (input: CompressInput): Tidied => {
   const verbatim = verbatimOf(output, intent, input.wholeCommands ?? []);
   const tidied = verbatim ? undefined : tidy(output, intent, wantedBy(input));
   if (tidied && tidied.guard.verdict !== "rejected") return tidied;
-  const text = verbatim === "too-large" ? `${output.slice(0, END_CHARS)}\n[…]\n${output.slice(-END_CHARS)}` : output;
+  const text = verbatim === "too-large" ? stemmed(output) : output;
   return { rows: rowsOf(linesOf(text)), formats: [], guard: NOT_RUN, leftOut: [] };
 };
 

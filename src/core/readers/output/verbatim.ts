@@ -63,12 +63,12 @@ const isNamed = (intent: Intent, names: readonly string[]): boolean =>
 /** Why an output must come back byte for byte, if it must. */
 export const verbatimOf = (output: string, intent: Intent, wholeCommands: readonly string[]): Verbatim | undefined => {
   if (output.length < MIN_CHARS) return "short";
-  if (output.length > MAX_CHARS || hasTooManyLines(output)) return "too-large";
   if (isNamed(intent, wholeCommands)) return "named";
   if (intent.reads) return "read";
   // U+FFFD is what a decoder leaves of bytes that were not UTF-8.
   if (output.includes("\0") || output.includes("\uFFFD")) return "binary";
   if (isCutByUs(output)) return "already-compressed";
+  if (output.length > MAX_CHARS || hasTooManyLines(output)) return "too-large";
   if (isJson(output)) return "json";
   return !intent.searches && isSource(output) ? "source" : undefined;
 };

@@ -3,7 +3,7 @@ import { cutNoise, type Format } from "../format.ts";
 import { cut, endOf, keep, type Line } from "../line.ts";
 
 const STEP =
-  /^(?:(?:Get|Hit):\d+ |Selecting previously unselected package |(?:Preparing to unpack|Unpacking|Setting up|Processing triggers for) \S.* \.\.\.$|\(Reading database \.\.\.|(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|update-alternatives: using |Created symlink |Extracting templates from packages|Preconfiguring packages|Adding debian:|Conf \S+ \()/;
+  /^(?:(?:Get|Hit):\d+ |Selecting previously unselected package |(?:Preparing to unpack \S+\.deb|(?:Unpacking|Setting up|Processing triggers for) \S+ \(\d.*\)) \.\.\.$|\(Reading database \.\.\.|(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|update-alternatives: using |Created symlink |Extracting templates from packages|Preconfiguring packages|Adding debian:|Conf \S+ \()/;
 // What will be removed, held back or broken is never cut.
 const PACKAGE_LIST =
   /^(?:The following (?:additional packages will be installed|NEW packages will be installed|packages will be upgraded)|(?:Suggested|Recommended) packages):$/;

@@ -1,4 +1,4 @@
-import { isLibrary, opensWithAlarm } from "../alarm.ts";
+import { isAlarm, isLibrary, opensWithAlarm } from "../alarm.ts";
 import type { Format } from "../format.ts";
 import { cut, endOf, indentOf, keep, type Line } from "../line.ts";
 
@@ -32,10 +32,14 @@ const frameAt = (lines: readonly Line[], index: number): readonly Line[] => {
 export const stack: Format = {
   name: "stack",
   read: (lines) => {
+    let hasTrouble: boolean | undefined;
     for (const [index, line] of lines.entries()) {
       if (line.fate !== "open" || indentOf(line) === 0) continue;
       const frame = frameAt(lines, index);
       if (frame.length === 0) continue;
+      // With no sign of trouble the stacks are what was asked for, as in a thread dump.
+      hasTrouble ??= lines.some(({ text }) => !AT.test(text) && isAlarm(text));
+      if (!hasTrouble) return;
       const { text } = line;
       const isInnermost = PYTHON.test(text)
         ? !PYTHON.test(lines[index + frame.length]?.text ?? "")
