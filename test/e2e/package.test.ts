@@ -41,12 +41,25 @@ const lacksCache =
   }).status !== 0;
 
 const makeGoalWorld = () =>
-  makeWorld({ script: (request) => (request.text.includes("<failure>") ? fix(request) : say("Done.")) });
+  makeWorld({ script: (request) => (/<failure>|Make the file/.test(request.text) ? fix(request) : say("Done.")) });
 const fix = ({ parts }) => (parts.some(({ kind }) => kind === "tool-call") ? say("Done.") : runShell("touch fixed"));
 
 const expectGoalMet = async (world: World) => {
   const { stdout } = await world.run(["claude", "-p", "/goal `test -e fixed` passes", "--allowedTools", "Bash"]);
   expect(stdout).toMatch(/^trimtab: goal met after 2 turns.*\n$/m);
+};
+
+/** After a goal has left a transcript. */
+const expectCommandsWork = async (world: World, bin: string) => {
+  await world.write({ "list.md": "- [ ] Make the file\n" }, world.home);
+  const tasks = ["tasks", "../home/list.md", "--check", "test -e fixed", "--permission-mode", "acceptEdits"];
+  for (const [args, printed] of [
+    [["audit", "--json"], '"whatIf"'],
+    [["codex", "--", "exec", "hello"], "Done."],
+    [[...tasks, "--json"], '"met"'],
+  ] as const) {
+    expect(await world.run([bin, ...args])).toMatchObject({ code: 0, stdout: expect.stringContaining(printed) });
+  }
 };
 
 it("installs from the tarball with no network, does the main job, and leaves as it came", LONG, async () => {
@@ -87,6 +100,7 @@ it("installs from the tarball with no network, does the main job, and leaves as 
   expect(sizesOf(await start()).total / sizesOf(before).total).toBeLessThanOrEqual(0.42);
   await expectGoalMet(world);
   await world.run(["rm", "fixed"]);
+  await expectCommandsWork(world, join(world.home, "npm prefix/bin/trimtab"));
 
   expect((await trimtab("uninstall")).code).toBe(0);
   expect(settings()).toBe(OWN);
@@ -100,8 +114,12 @@ it.skipIf(lacksCache)("installs from a git URL, and does the main job", LONG, as
     world,
     `${SOURCE}
     mkdir user && cd user && echo '{}' > package.json && npm install "git+file://$HOME/source" && rm -rf ../source
-    node_modules/.bin/trimtab install --yes && rm -rf node_modules`,
+    node_modules/.bin/trimtab install --yes && mv node_modules moved`,
     OFFLINE,
   );
   await expectGoalMet(world);
+  await world.run(["rm", "fixed"]);
+  const bin = join(world.home, "user/moved/.bin/trimtab");
+  expect((await world.run([bin, "doctor"])).code).toBe(0);
+  await expectCommandsWork(world, bin);
 });
