@@ -30,6 +30,7 @@ export class Store extends Context.Tag("trimtab/Store")<
     readonly list: (folder: string) => Effect.Effect<ReadonlyArray<StoreEntry>, StoreError>;
     /** Renames a file, and says whether it was there. Of several processes that move one file, one succeeds. */
     readonly move: (from: string, to: string) => Effect.Effect<boolean, StoreError>;
+    /** Removes a file, or a folder that is empty. */
     readonly remove: (key: string) => Effect.Effect<void, StoreError>;
     /** The absolute path, to show to a person or an agent. */
     readonly pathOf: (key: string) => Effect.Effect<string, StoreError>;

@@ -1,4 +1,13 @@
-import { readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
@@ -72,7 +81,14 @@ it("prunes a cold thread once, and holds its prefix and its pointers through res
   ]);
   const before = lastOf(world);
   const start = world.mainRequests().length;
+  const old = join(world.state, "batches/0000000000000000/0000000000000000.json");
+  for (const folder of [dirname(old), join(world.state, "pruned")]) mkdirSync(folder, { recursive: true });
+  writeFileSync(old, "{}");
+  utimesSync(old, 1, 1);
+  symlinkSync(join(world.home, "gone/tool-results"), join(world.state, "pruned/00000000"));
   await world.claude("Go on.", { args: ["-c"] });
+  // What a thread of long ago left is gone.
+  for (const name of ["batches", "pruned"]) expect(readdirSync(join(world.state, name))).toHaveLength(1);
   const pruned = lastOf(world);
   const [input, image, ...results] = pointersIn(pruned);
   expect(input).toContain(`${world.state}/pruned/`);
@@ -251,6 +267,27 @@ it("shows lines that are in view as gaps, and in full after a compaction or thro
       .at(-1)
       .match(/value_0_\d+/g),
   ).toHaveLength(199);
+});
+
+it("gives a large repeat back exactly in one Read, and lets the agent edit a file that quotes a pointer", async () => {
+  const quote = "[trimtab pruned result, 900 chars: /saved/trimtab-0123456789.txt]";
+  const large = { toolCalls: [{ name: "Read", input: { file_path: "large.ts", allow_large: true } }] };
+  const replies = [
+    read("notes.md"),
+    large,
+    large,
+    (request) => read(/Whole result: (.+)\]$/.exec(resultsOf(request).at(-1))[1]),
+    callTool("Edit", { file_path: "notes.md", old_string: quote, new_string: `> ${quote}` }),
+  ];
+  const world = await makeWorld({
+    files: { "large.ts": sourceOf(0, 2200), "notes.md": quote },
+    script: thinking(replies),
+  });
+  await world.claude("Read it twice.", { allow: ["Edit"] });
+  const [, first, , followed] = resultsOf(lastOf(world));
+  expect.soft(readFileSync(join(world.project, "notes.md"), "utf8")).toBe(`> ${quote}`);
+  expect(first).toContain("value_0_2199");
+  expect(followed === first, followed.slice(0, 300)).toBe(true);
 });
 
 it("has a pruned thread summarised where the host would have, mid-turn, and leaks no window to a command", async () => {

@@ -1,4 +1,4 @@
-import { access, constants, mkdir, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { access, constants, mkdir, readdir, readFile, rename, rm, rmdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { writeFile } from "atomically";
 import * as Effect from "effect/Effect";
@@ -48,7 +48,12 @@ export const make = (root: string | undefined): Store["Type"] => {
         await makeParent(join(root, to), root);
         return (await unlessMissing(rename(path, join(root, to)), false)) !== false;
       }),
-    remove: (key) => attempt("remove", key, (path) => rm(path, { force: true })),
+    remove: (key) =>
+      attempt("remove", key, (path) =>
+        rm(path, { force: true }).catch((error) =>
+          error.code === "ERR_FS_EISDIR" ? rmdir(path) : Promise.reject(error),
+        ),
+      ),
     pathOf: (key) => attempt("find", key, async (path) => path),
   };
 };

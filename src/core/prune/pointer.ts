@@ -1,7 +1,7 @@
 import { countOf } from "../domain/count.ts";
 import { hashOf } from "../domain/hash.ts";
 import { savedNameOf } from "../readers/output/saved-name.ts";
-import type { Cut, Piece } from "./history.ts";
+import type { Cut, History, Piece } from "./history.ts";
 
 /** A text's file is named by what it holds, so two threads or two batches never write different texts to one name. */
 export const fileNameOf = ({ id, text = id, extension = "txt" }: Pick<Piece, "id" | "text" | "extension">): string =>
@@ -30,11 +30,22 @@ export const leaningOf = (text: string): Pick<Piece, "leansOn" | "wholeAt"> => {
 
 // A model may imitate a pointer as well as copy one, so the opening is enough.
 // [trimtab pruned input, 4,210 chars    [trimtab pruned image: /    [trimtab: 38 lines as above
-const POINTER = /\[trimtab(?: pruned (?:\w+, \d|image: \/)|: \d+ lines as above)/;
+const POINTER = /\[trimtab(?: pruned (?:\w+, \d|image: \/)|: \d+ lines as above)[^\]"\\]*/g;
+
+/** What an agent was last sent, if that is known. */
+export type Seen = { readonly history: History; readonly isPruned: boolean } | undefined;
+
+/** It is mere text if a file or a command showed it, or if it names no saved file and the agent has none to imitate. */
+const isMereText = (held: string, seen: Seen): boolean =>
+  seen !== undefined &&
+  (seen.history.some(({ kind, wholeAt, text }) => kind === "result" && !wholeAt && text?.includes(held)) ||
+    !(seen.isPruned || savedNameIn(held) || seen.history.some(({ wholeAt }) => wholeAt)));
 
 /** Why a call must not run, if its input holds a pointer where the text itself belongs. */
-export const pointerRefusalOf = (input: unknown): string | undefined =>
-  POINTER.test(JSON.stringify(input) ?? "")
+export const pointerRefusalOf = (input: unknown, seen?: () => Seen): string | undefined =>
+  JSON.stringify(input)
+    ?.match(POINTER)
+    ?.some((held) => !isMereText(held, seen?.()))
     ? "This call was not run: its input holds a trimtab pointer, which only stands in for text that was left out of " +
       "the conversation. Read the file that the pointer names if you need that text, then call again with the real text."
     : undefined;

@@ -1,9 +1,11 @@
+import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { Originals } from "../../ports/originals.ts";
 import { Store, type StoreError } from "../../ports/store.ts";
 import { decodedJsonOf } from "../domain/decode.ts";
 import { failOpen } from "../domain/fail-open.ts";
 import { hashOf } from "../domain/hash.ts";
+import { isSweepable } from "../domain/keeping.ts";
 import { STATE } from "../domain/state-folder.ts";
 import type { Cut, History, Piece } from "../prune/history.ts";
 import { StoredBatch } from "../prune/in-force.ts";
@@ -35,12 +37,34 @@ export const loadBatches = (folder: string): Effect.Effect<Array<StoredBatch>, S
 export const storeBatch = (folder: string, batch: StoredBatch): Effect.Effect<void, StoreError, Store> =>
   Effect.flatMap(Store, (store) => store.put(batchKeyOf(folder, batch), JSON.stringify(batch)));
 
+/** A thread that is resumed later than this has no cache to keep, and gets a new batch at once. */
+const KEPT_MS = 90 * 86_400_000;
+/** Several for each folder that is made, so that sweeping keeps up. */
+const SWEPT_AT_ONCE = 8;
+
+/** Removes old batches from the folders that follow `own`. Their names are hashes, so each has its turn in time. */
+export const sweepBatches = (own: string): Effect.Effect<void, never, Store> =>
+  Effect.gen(function* () {
+    const [store, now] = [yield* Store, yield* Clock.currentTimeMillis];
+    const folders = (yield* store.list(STATE.batches))
+      .filter(isSweepable)
+      .map(({ name }) => `${STATE.batches}/${name}`);
+    const at = folders.indexOf(own);
+    for (const folder of [...folders.slice(at + 1), ...folders.slice(0, at)].slice(0, SWEPT_AT_ONCE)) {
+      const files = yield* store.list(folder);
+      if (!files.every((file) => isSweepable(file) && now - file.modifiedMs > KEPT_MS)) continue;
+      for (const { name } of files) yield* store.remove(`${folder}/${name}`);
+      yield* Effect.ignore(store.remove(folder));
+    }
+  }).pipe(failOpen("old batches stay", Effect.void));
+
 /** Each save is a round trip to the host. */
 const SAVES_AT_ONCE = 16;
 
-const savePiece = (piece: Piece) =>
+const savePiece = (piece: Piece, ids: ReadonlySet<string>) =>
   Effect.gen(function* () {
-    if (piece.wholeAt !== undefined) return [cutOf(piece, piece.wholeAt)];
+    // A command can print another thread's note, whose file does not hold this result.
+    if (piece.wholeAt !== undefined && piece.leansOn?.every((id) => ids.has(id))) return [cutOf(piece, piece.wholeAt)];
     if (piece.text === undefined) return [];
     const [originals, name] = [yield* Originals, fileNameOf(piece)];
     yield* originals.save(name, piece.text);
@@ -48,5 +72,13 @@ const savePiece = (piece: Piece) =>
   }).pipe(failOpen("what could not be saved is not pruned", Effect.succeed([])));
 
 /** The cuts for the pieces that could be saved. An image's file has its own extension, and its text is base64. */
-export const savePieces = (pieces: ReadonlyArray<Piece>): Effect.Effect<ReadonlyArray<Cut>, never, Originals> =>
-  Effect.map(Effect.forEach(pieces, savePiece, { concurrency: SAVES_AT_ONCE }), (cuts) => cuts.flat());
+export const savePieces = (
+  pieces: ReadonlyArray<Piece>,
+  history: History,
+): Effect.Effect<ReadonlyArray<Cut>, never, Originals> => {
+  const ids = new Set(history.map(({ id }) => id));
+  return Effect.map(
+    Effect.forEach(pieces, (piece) => savePiece(piece, ids), { concurrency: SAVES_AT_ONCE }),
+    (cuts) => cuts.flat(),
+  );
+};

@@ -16,7 +16,7 @@ import {
 } from "../prune/in-force.ts";
 import { MIN_BATCH_CHARS, planOf, type Situation } from "../prune/plan.ts";
 import { KEPT_RESULTS, secondReadsOf } from "../prune/second-reads.ts";
-import { batchFolderOf, batchKeyOf, loadBatches, savePieces, storeBatch } from "./batches.ts";
+import { batchFolderOf, batchKeyOf, loadBatches, savePieces, storeBatch, sweepBatches } from "./batches.ts";
 
 /** What one process remembers of a history between its requests. */
 interface Known {
@@ -88,11 +88,12 @@ const makeBatch = <R>(
   Effect.gen(function* () {
     const plan = planOf(history, batches, yield* situation(shownCharsOf(history, editsOf(history, batches))));
     if (plan === undefined) return undefined;
-    const cuts = yield* savePieces(plan.pieces);
+    const cuts = yield* savePieces(plan.pieces, history);
     const hostChars = cuts.reduce((sum, { chars }) => sum + chars, 0);
     if (cuts.length < plan.pieces.length && hostChars < MIN_BATCH_CHARS) return undefined;
     const batch: StoredBatch = { ...here, keptResults: plan.keptResults, cuts };
     yield* keep(known, batch);
+    if (batches.length === 0) yield* sweepBatches(known.folder);
     const shownChars = cuts.reduce((sum, { pointer }) => sum + pointer.length, 0);
     return { batch, entry: { kind: "prune", hostChars, shownChars, isCold: plan.cache === "cold" } as const };
   }).pipe(failOpen("no batch was made", Effect.succeed(undefined)));

@@ -129,6 +129,17 @@ it("refuses a call that holds a pointer, copied or imitated, and no call that fo
   ).toBe(cuts[2].path.slice("/saved/".length));
 });
 
+it("lets a call hold text that only looks like a pointer", () => {
+  const [example, gap] = ["[trimtab pruned input, 12 chars: /s/trimtab-0123456789.txt]", gapOf(12, "Read a.ts")];
+  const refuses = (content, text, isPruned) =>
+    pointerRefusalOf({ content }, () => ({ history: stepOf(0, { text }), isPruned })) !== undefined;
+  expect(refuses(`${example}\n${gap}`, `1\t${example}\n2\t${gap}`, true)).toBe(false);
+  expect(refuses(gap, "nothing was ever left out", false)).toBe(false);
+  expect(refuses(`${example}\n${gap}`, `1\t${example}`, true)).toBe(true);
+  expect(refuses(example, "a summary may quote one", false)).toBe(true);
+  expect(refuses(gap, `${gap}\n${gapsNoteOf(["c"], "/s/trimtab-0123456789.txt")}`, false)).toBe(true);
+});
+
 it("calls for a summary once the whole history is at the host's threshold, unless a batch can keep the thread small", () => {
   const size = { tokens: 200_000, charsPerToken: 4, startChars: 20_000, removedChars: 600_000 };
   const wordy = [wordsOf(400_000), ...stepsOf(0, 100)];

@@ -1,12 +1,15 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import { expect, it, vi } from "vitest";
+import * as NodeStore from "../../../src/adapters/node/store.ts";
+import { gapsNoteOf } from "../../../src/core/prune/pointer.ts";
 import { batchFolderOf } from "../../../src/core/thread/batches.ts";
 import { sendRequest } from "../../../src/core/thread/request.ts";
 import { Originals } from "../../../src/ports/originals.ts";
 import { Store, StoreError } from "../../../src/ports/store.ts";
+import { temporaryFolder } from "../../support/codex-proxy.ts";
 import { fakeLedger, memoryStore } from "../../support/fakes.ts";
-import { promptOf, stepsOf } from "../../support/histories.ts";
+import { promptOf, stepOf, stepsOf } from "../../support/histories.ts";
 
 const FULL = new StoreError({ message: "the disk is full" });
 const THREAD = stepsOf(0, 14, { thinking: 100 });
@@ -104,4 +107,38 @@ it("sends a stored batch of version 1 in its own words, past a torn file, unless
   files.set("batches/23acde3e801ed332/b.json", readFileSync("test/fixtures/stored/batch-v1.json", "utf8"));
   const { edits } = await send([...THREAD, ...stepsOf(14, 15)]);
   expect([...edits.pointers]).toEqual([["c0", "[an earlier wording: /saved/trimtab-0123456789.txt]"]]);
+});
+
+it("saves a result that ends in another thread's note, and points at the whole of one that has gaps", async () => {
+  const { send, saved } = makeSender();
+  const printed = `${"a log line\n".repeat(50)}${gapsNoteOf(["elsewhere"], "/other/trimtab-0123456789.txt")}`;
+  const own = stepOf("own", { text: gapsNoteOf(["c0"], "/saved/whole.txt") });
+  const history = [...stepOf(0), ...stepOf("log", { text: printed }), ...own, ...stepsOf(1, 14)];
+  const { pointers } = (await send(history, { isCold: true })).edits;
+  expect(saved.get(/: (.*)\]/.exec(pointers.get("clog"))[1])).toBe(printed);
+  expect(pointers.get("cown")).toContain("/saved/whole.txt");
+});
+
+it("removes the batches of a history that has had none for 90 days, and nothing else", async () => {
+  const state = temporaryFolder();
+  const [old, recent, mixed] = ["0", "1", "f"].map((digit) => digit.repeat(16));
+  const aged = [
+    [old, 91],
+    [recent, 89],
+    [mixed, 200],
+    [mixed, 1],
+    ["notes", 200],
+  ] as const;
+  for (const [at, [folder, days]] of aged.entries()) {
+    const [path, time] = [
+      `${state}/batches/${folder}/${String(at).repeat(16)}.json`,
+      Date.now() / 1000 - days * 86_400,
+    ];
+    mkdirSync(`${state}/batches/${folder}`, { recursive: true });
+    writeFileSync(path, "{}");
+    utimesSync(path, time, time);
+  }
+  await makeSender().send(THREAD, { isCold: true, store: NodeStore.make(state) });
+  expect(readdirSync(`${state}/batches`)).toEqual([recent, batchFolderOf(THREAD).split("/")[1], mixed, "notes"]);
+  expect(readdirSync(`${state}/batches/${mixed}`)).toHaveLength(2);
 });

@@ -6,7 +6,7 @@ import type { Originals } from "../../../../ports/originals.ts";
 import { StoreError } from "../../../../ports/store.ts";
 import { attempt, callHost, type Host, type HostCalls } from "../../host.ts";
 import { findNeighbours } from "../../neighbours.ts";
-import type { Sent } from "./loops.ts";
+import { type Loop, lastSentTo } from "./loops.ts";
 
 /**
  * Beside the outputs that the host saves itself. The agent may read there without asking, and the host keeps the folder
@@ -51,9 +51,16 @@ export const resultOriginalsOf = (host: HostCalls, tool: string): Originals["Typ
 };
 
 /** The text that a pointer in the latest request stands for, if `path` is that pointer's. */
-export const prunedTextOf = (sent: Sent | undefined, path: string): string | undefined =>
-  sent?.request?.history.find(({ id, wholeAt }) => !wholeAt && sent.edits?.pointers.get(id)?.endsWith(` ${path}]`))
-    ?.text;
+export const prunedTextOf = ({ sent }: Loop, path: string): string | undefined =>
+  sent?.request?.history.find(
+    ({ id, wholeAt }) => wholeAt !== path && sent.edits?.pointers.get(id)?.endsWith(` ${path}]`),
+  )?.text;
+
+/** The whole of a result that has gaps, if `path` is in its note. It now lies `at` that place. */
+export const wholeTextOf = (loop: Loop, path: string, at: string): Effect.Effect<string | undefined, never, Host> =>
+  callHost(async ({ fs }) =>
+    lastSentTo(loop)?.history.some(({ wholeAt }) => wholeAt === path) ? fs.read(at) : undefined,
+  ).pipe(Effect.orElseSucceed(() => undefined));
 
 /**
  * Where to read a pointer's file: in the thread's own folder, where it needs no permission. A fork's pointers name its parent's folder, which the host may have removed, or which

@@ -1,5 +1,6 @@
 import type { Edits } from "../../../../core/prune/in-force.ts";
 import { NO_EDITS } from "../../../../core/prune/in-force.ts";
+import type { Seen } from "../../../../core/prune/pointer.ts";
 import { type View, viewOf } from "../../../../core/prune/repeats.ts";
 import { type MessagesRequest, messagesRequestOf } from "../../../wire/messages-history.ts";
 
@@ -46,10 +47,13 @@ export const makeLoops = (): Loops => {
   };
 };
 
+export const lastSentTo = ({ sent }: Loop): Seen => {
+  if (sent) sent.request ??= messagesRequestOf(sent.body);
+  return sent?.request && { history: sent.request.history, isPruned: !!sent.edits?.pointers.size };
+};
+
 /** What the agent saw in its latest request. Where that is unknown, as under managed settings, it saw nothing. */
 export const seenBy = (loop: Loop): View => {
-  const { sent } = loop;
-  if (sent) sent.request ??= messagesRequestOf(sent.body);
-  loop.view = viewOf(loop.view, sent?.request?.history ?? [], (sent?.edits ?? NO_EDITS).pointers);
+  loop.view = viewOf(loop.view, lastSentTo(loop)?.history ?? [], (loop.sent?.edits ?? NO_EDITS).pointers);
   return loop.view;
 };

@@ -10,8 +10,8 @@ import { isWholeCommand, thinResult } from "../../../../core/thread/thinned-resu
 import { Originals } from "../../../../ports/originals.ts";
 import type { Hook, Hooks } from "../../feature.ts";
 import { Host } from "../../host.ts";
-import { prunedTextOf, reachableOf, resultOriginalsOf } from "./files.ts";
-import { type Loops, seenBy } from "./loops.ts";
+import { prunedTextOf, reachableOf, resultOriginalsOf, wholeTextOf } from "./files.ts";
+import { type Loops, lastSentTo, seenBy } from "./loops.ts";
 import type { Summons } from "./summary.ts";
 
 /** More calls than the host runs at once. */
@@ -63,7 +63,9 @@ export const resultHooksOf = (
       if (call === undefined) return block;
       waiting.delete(call.id);
       loops.of(agentId).lastCall = call.id;
-      if (agentId === undefined && running === 0) yield* summons.offer(loops.of(agentId));
+      // The host is about to weigh a subagent's own thread, and must do so by the user's window.
+      if (agentId !== undefined) yield* summons.withdraw;
+      else if (running === 0) yield* summons.offer(loops.of(agentId));
       if (typeof content === "string") return { ...block, content: yield* shownOf(call, agentId, content, !!isError) };
       if (!Array.isArray(content)) return block;
       const parts = yield* Effect.forEach(content as ReadonlyArray<ApiContentBlock>, (part) =>
@@ -77,15 +79,16 @@ export const resultHooksOf = (
   const onCall: Hook<"tool.call"> = (event, next) =>
     Effect.gen(function* () {
       const { tool, tool_use_id: id, agentId, ...input } = event;
-      const deny = pointerRefusalOf(input);
+      const deny = pointerRefusalOf(input, () => lastSentTo(loops.of(agentId)));
       if (deny !== undefined) return { deny };
       for (const old of [...waiting.keys()].slice(0, -MAX_WAITING_CALLS)) waiting.delete(old);
       yield* summons.withdraw;
       waiting.set(id, { id, tool, input });
       if (event.tool !== "Read" || !SAVED_FILE.test(event.file_path)) return yield* next(event);
-      const original = prunedTextOf(loops.of(agentId).sent, event.file_path);
+      const pruned = prunedTextOf(loops.of(agentId), event.file_path);
+      const file_path = yield* reachableOf(event.file_path, pruned);
+      const original = pruned ?? (yield* wholeTextOf(loops.of(agentId), event.file_path, file_path));
       waiting.set(id, { id, tool, input, original });
-      const file_path = yield* reachableOf(event.file_path, original);
       // The text was in the conversation once, so it fits there again.
       return yield* next({ ...event, file_path, ...(original !== undefined && { allow_large: true }) });
     });

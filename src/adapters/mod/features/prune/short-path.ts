@@ -7,7 +7,9 @@ import type { Store } from "../../../../ports/store.ts";
 import { attempt, type HostCalls } from "../../host.ts";
 import { originalsOf } from "./files.ts";
 
-const LINK = 'umask 077 && mkdir -p "$(dirname "$2")" && ln -sfn "$1" "$2"';
+/** It also removes the links whose thread the host has removed: under `-L`, only a broken link is still a link. */
+const LINK = `umask 077 && links=$(dirname "$2") && mkdir -p "$links" && ln -sfn "$1" "$2" &&
+  find -L "$links" -maxdepth 1 -type l -lname '*/tool-results' -exec rm -f {} +`;
 
 /** Whether `path`, a file of `folder`, can now be reached through `link`, and no rule of the user's forbids that. */
 const makeLink = async (host: HostCalls, folder: string, link: string, path: string): Promise<boolean> => {
