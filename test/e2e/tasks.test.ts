@@ -1,5 +1,4 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
 import { inOrder } from "../support/in-order.ts";
@@ -58,7 +57,8 @@ describe.each([
     );
     expect(await sh(`git diff --name-only main ${branch}`)).toBe("egret.txt\nheron.txt\nibis.txt");
     expect(await sh(mine)).toBe(before);
-    expect(readdirSync(join(world.state, "worktrees"), { recursive: true })).toHaveLength(2);
+    expect(readdirSync(world.state)).not.toContain("worktrees");
+    expect((await world.trimtab(["stats", "--json"])).stdout).not.toContain("worktrees");
   });
 });
 

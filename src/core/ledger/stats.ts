@@ -8,6 +8,7 @@ import { type BillSavedReport, makeBillSaved } from "./bill-saved.ts";
 import { readLedger, type Skipped } from "./reader.ts";
 import { billOfEntry, type LedgerRecord } from "./record.ts";
 import { addBalances, type Balance, balanceOf, NO_BALANCE, type Savings, savingsOf } from "./savings.ts";
+import { loadTaskProjects } from "./task-projects.ts";
 
 /** The whole bill of some records, side calls included. */
 export interface Summary extends BillReport {
@@ -92,8 +93,14 @@ export const statsOf = (selection: Selection, overrides: PriceOverrides): Effect
     };
 
     const saved = makeBillSaved(overrides);
+    const projectOf = yield* loadTaskProjects;
     const skipped = yield* readLedger(selection.sinceMs, (month) => {
-      const selected = month.filter(({ project }) => selection.hasProject(project));
+      const selected = month
+        .map((record) => {
+          const project = projectOf(record.project);
+          return project === record.project ? record : { ...record, project };
+        })
+        .filter(({ project }) => selection.hasProject(project));
       selected.forEach(take);
       saved.take(selected);
     });

@@ -1,5 +1,6 @@
 import * as Either from "effect/Either";
 import { Lexer, type Token, type Tokens } from "marked";
+import stripAnsi from "strip-ansi";
 import { hashOf } from "../domain/hash.ts";
 import { BOX, bodyOf, boxesOf, boxIn, boxOf, itemsOf, outlineOf, type Section, strayOf } from "./outline.ts";
 import { type Fault, ownChecksOf } from "./own-checks.ts";
@@ -50,26 +51,38 @@ const itemTasksOf = (item: Tokens.ListItem, around: ReadonlyArray<Token>): Read 
   return item.text.trim() === "" ? Either.right([]) : Either.left({ text: item.raw, why });
 };
 
+const isCheckLine = ({ type, raw }: Token): boolean => type === "paragraph" && /^[*_]*checks?[*_]*:/i.test(raw);
+
+const LOOSE_CHECK = "whose check is this? Indent it under its task, or put it above the list for every task";
+
 const blockTasksOf = (blocks: ReadonlyArray<Token>, outer: ReadonlyArray<Token>): Read => {
   const around = [...outer, ...blocks.filter((block) => !holdsTasks(block))];
+  const solid = blocks.filter(({ type }) => type !== "space");
+  const loose = solid.slice(1).find((block, at) => holdsTasks(solid[at] as Token) && isCheckLine(block));
+  if (loose) return Either.left({ text: loose.raw, why: LOOSE_CHECK });
   return allOf(blocks.filter(holdsTasks).flatMap((list) => itemsOf(list).map((item) => itemTasksOf(item, around))));
 };
 
 /** `Task 2: Parse it`, `Task: Parse it`, `1. Task A` or `Task`, but not a title such as `Task list`. */
 const TASK_HEADING = /^[^\p{L}]*task(?:\s*(?:[#\d:.–—]|- |$)|\s+[a-z]\b)/iu;
 
-/** `### Task queue` above some boxes is a topic. */
+/** `### Task queue` above some boxes is a topic, and `# Task: Port it` above some is the list's title. */
 const isNamedTask = (section: Section): boolean => {
   const { text = "", depth = 0 } = section.heading ?? {};
-  const isBare = depth >= 3 && /^\W*task\s/i.test(text) && boxesOf(bodyOf(section)).length === 0;
-  return boxIn(text) !== undefined || TASK_HEADING.test(text) || isBare;
+  if (boxIn(text) !== undefined || /^[^\p{L}]*task\s*#?\d/iu.test(text)) return true;
+  if (section.sections.some(isNamedTask)) return false;
+  const hasBoxes = boxesOf(bodyOf(section)).length > 0;
+  return TASK_HEADING.test(text) ? depth > 1 || !hasBoxes : depth >= 3 && /^\W*task\s/i.test(text) && !hasBoxes;
 };
+
+/** `[x] Parse it`, `Task 2: [x] Parse it`, `✅ Task 2` or `~~Task 2~~`, but not `Task 2: Show [x]`. */
+const TICKED_HEADING = /^(?:task[\s#\d:.]*)?(?:\[x\](?!\()|✅)|^~~.*~~$/i;
 
 /** The boxes in a task's section are its steps. */
 const sectionTaskOf = (section: Section, heading: Tokens.Heading, around: ReadonlyArray<Token>): Found => {
   const body = bodyOf(section);
   const steps = boxesOf(body);
-  const isMarked = /\[x\](?!\()|✅|^~~.*~~$/i.test(heading.text);
+  const isMarked = TICKED_HEADING.test(heading.text);
   return {
     text: `${heading.text.replace(BOX, "")}\n\n${textOf(body)}`.trim(),
     tokens: [heading, ...body],
@@ -107,11 +120,17 @@ const wordsOf = (text: string): string =>
     .replace(/\s+/g, " ")
     .trim();
 
+/** The indent and marks that open a line. Markdown takes no no-break space there, and pasted text has them. */
+const MARKUP = /^[\p{Zs}\t#*+\-\d.)]+/gmu;
+
 const NO_TASKS = 'there is no task in it; write each as "- [ ] Do this", or as a section "### Task 1: Do this"';
 
 /** The tasks of a Markdown list, in order, or what keeps it from being read. `name` sets its ids apart from another list's. */
 export const tasksOf = (markdown: string, name: string): Either.Either<ReadonlyArray<Task>, string> => {
-  const source = markdown.replace(/\r\n?/g, "\n");
+  const source = stripAnsi(markdown)
+    .replaceAll("\0", "")
+    .replace(/\r\n?/g, "\n")
+    .replace(MARKUP, (marks) => marks.replace(/\p{Zs}/gu, " "));
   const messageOf = ({ text, why }: Fault): string => {
     const [words = ""] = text.trim().split("\n");
     const at = source.split("\n").findIndex((line) => line.trimEnd().endsWith(words.trimEnd()));

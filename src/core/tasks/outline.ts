@@ -49,10 +49,10 @@ export const itemsOf = (token: Token): ReadonlyArray<Tokens.ListItem> => (token.
 export const boxesOf = (tokens: ReadonlyArray<Token>): ReadonlyArray<Box> =>
   tokens.flatMap(itemsOf).flatMap((item) => [boxOf(item) ?? [], boxesOf(item.tokens)].flat());
 
-/** `-[ ] Fix it`, `• [ ] Fix it`, `> - [ ] Fix it`, `☐ Fix it` */
-const STRAY_BOX = /^[\s>|]*(?:[-*+•–—\\]{1,2}|\d+[.)])?\s*(?:\[ ?\](?![([:])|☐).*/m;
+/** `-[ ] Fix it`, `• [ ] Fix it`, `> - [ ] Fix it`, `☐ Fix it`, `###Task 2` */
+const STRAY_BOX = /^[\s>|]*(?:[-*+•–—\\]{1,2}|\d+[.)])?\s*(?:\[ ?\](?![([:])|☐|#+task).*/im;
 
-const STRAY = 'this looks like a task, but Markdown does not read it as one; start its line with "- [ ] "';
+const STRAY = 'this looks like a task, but Markdown does not read it as one; start its line with "- [ ] " or "### "';
 
 /** A fence that is never closed takes the rest of the file as code. */
 const isClosedFence = ({ raw }: Token): boolean => /^\s*(```|~~~).*\n(?:.*\n)*\s*\1[`~]*\s*$/.test(raw);

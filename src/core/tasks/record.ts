@@ -26,6 +26,8 @@ export type Open = v.InferOutput<typeof Open>;
 /** What git does not know about a list. Which tasks are met is not here: the branch's commits say. */
 const ListRecord = v.object({
   version: v.literal(1),
+  /** The repository. `trimtab stats` counts the worktrees as this project. */
+  root: v.string(),
   branch: v.string(),
   /** The commit that the list first started from. */
   base: v.string(),

@@ -6,7 +6,7 @@ import { addBills, type Bill, NO_BILL } from "../domain/bill.ts";
 import type { Tally } from "../run/tally.ts";
 import { recover } from "./aside.ts";
 import { attempt, type Listing, NOTHING_SPENT } from "./attempt.ts";
-import { TaskError } from "./git.ts";
+import { exec, TaskError } from "./git.ts";
 import type { Task } from "./list.ts";
 import { capsLeftOf, haltOf, type TaskResult } from "./outcome.ts";
 import { type ListKeys, type ListRecord, listKeysOf, loadRecord, makeRecorder } from "./record.ts";
@@ -37,7 +37,8 @@ export const findStanding = (place: ListPlace): Effect.Effect<Standing, TaskErro
       return { record: saved, hasBranch: tip !== undefined, met };
     }
     const branch = yield* findFreeName(repository, `trimtab/${slugOf(chain ?? file.replace(/^.*\/|\.\w+$/g, ""))}`);
-    const record = { version: 1, branch, base: repository.head, spent: {}, open: saved?.open ?? {} } as const;
+    const { root, head: base } = repository;
+    const record = { version: 1, root, branch, base, spent: {}, open: saved?.open ?? {} } as const;
     return { record, hasBranch: false, met: new Map() };
   });
 
@@ -77,11 +78,9 @@ export const runList = (
     }
     yield* recover(request, recorder, keys.worktrees, standing.met);
 
-    const store = yield* Store;
-    // The store makes the folder, so that it is as private as the rest.
-    const home = yield* store.put(`${keys.worktrees}/list`, `${repository.root}\n${request.file}\n`).pipe(
-      Effect.zipRight(store.pathOf(keys.worktrees)),
-      Effect.mapError(({ message }) => new TaskError({ message })),
+    const home = yield* Effect.mapError(
+      (yield* Store).pathOf(keys.worktrees),
+      ({ message }) => new TaskError({ message }),
     );
     const ended: Array<TaskResult> = [];
     const tallies = new Map<string, Tally>();
@@ -108,6 +107,7 @@ export const runList = (
       });
     yield* Effect.forEach(due, take, { concurrency: request.jobs, discard: true }).pipe(
       Effect.onInterrupt(() => Effect.flatMap(report, onInterrupt)),
+      Effect.ensuring(Effect.ignore(exec(repository.root, ["rmdir", home, home.replace(/\/\w+$/, "")]))),
     );
     return yield* report;
   });

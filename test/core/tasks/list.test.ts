@@ -18,6 +18,7 @@ describe("a list's tasks", () => {
     "- Parser\n  - [ ] A\n  - [x] B\n- [ ] C\n  - [ ] a step",
     "---\ntitle: Plan\n---\n- [ ] A\n- [x] B\n\n<!--\n- [ ] no\n-->\n```\n- [ ] no\n```\n- [ ] C",
     "<details>\n\n- [ ] A\n- [x] B\n\n</details>\n\n- [ ] C",
+    "# Task: Port it\n-\u00a0[ ] A\n\u00a0\u00a0- [ ] a step\n- [x] B\n- [ ] C",
     "### [ ] A\n### [x] B\n### [ ] C\n- [ ] a step",
   ])("are read from %j", (markdown) => expect(titlesOf(markdown)).toEqual(["A", "x B", "C"]));
 
@@ -27,6 +28,10 @@ describe("a list's tasks", () => {
     expect(titlesOf(plan)).toEqual(["x Task 1: A", "Task 2: B", "Task 3: C"]);
     expect(read(plan)[1].text).toMatch(/- \[ \] two\s+#### More\s+Text$/);
     expect(titlesOf("## Plan\n### Add A\nText\n### Add B")).toEqual(["Add A", "Add B"]);
+    expect(titlesOf("## Task: All\n###\u00a0Task 1: Show [x]\n### Task 2: [x] B")).toEqual([
+      "Task 1: Show [x]",
+      "x Task 2: [x] B",
+    ]);
     expect(titlesOf("## Backend\n### Task queue\n- [ ] A\n- [ ] B")).toEqual(["A", "B"]);
   });
 
@@ -58,6 +63,8 @@ describe("a list's tasks", () => {
     ["- [ ] A\n- [-] B", "line 2: this item stands among tasks"],
     ["- [ ] A\n  Check: npm test", "line 2: a check is a command in backticks"],
     ["- [ ] A\n  Check: `f()` returns 3", "line 2: a check is a command in backticks"],
+    ["- [ ] A\n\nCheck: `a`\n\n- [ ] B", "line 3: whose check"],
+    ["### Task 1\nA\n\n###Task 2", "line 4: this looks like a task"],
     ["- A\n- B", "no task"],
     ["", "no task"],
   ])("are refused in %j", (markdown, why) => expect(faultOf(markdown)).toContain(why));
