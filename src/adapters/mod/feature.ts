@@ -24,6 +24,8 @@ export interface Feature {
   readonly name: string;
   /** None when the feature is off. */
   readonly hooks: Hooks;
+  /** Runs after `/trimtab off` or `on`. */
+  readonly onSwitch?: Effect.Effect<unknown, unknown, PluginServices>;
   /** Its lines in `/trimtab`: the first follows its name, and says whether it is on. */
   readonly status: Effect.Effect<ReadonlyArray<string>, unknown, PluginServices>;
 }

@@ -65,6 +65,10 @@ export const callHost = <A>(call: (host: HostCalls) => A | Promise<A>): Effect.E
 export const show = (line: string): Effect.Effect<void, never, Host> =>
   Effect.ignore(callHost((host) => host.ui.log(line)));
 
+export const redraw: Effect.Effect<void, never, Host> = Effect.ignore(
+  callHost((host) => host.ui.invalidate("ui.render")),
+);
+
 /** The host's loader follows `$` through the source, so each call is written out and this is a declaration. */
 export function hostOf($: EngineInterface, signal: AbortSignal): HostCalls {
   return {

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import { runMerged } from "../../adapters/node/merged-output.ts";
 import { countOf } from "../../core/domain/count.ts";
 import { failOpen } from "../../core/domain/fail-open.ts";
+import { isSet } from "../../core/domain/settings/layers.ts";
 import { unchanged } from "../../core/readers/output/compress.ts";
 import { MAX_CHARS, MAX_LINES } from "../../core/readers/output/verbatim.ts";
 import { quote } from "../../core/readers/shell/quote.ts";
@@ -101,7 +102,11 @@ export const command: CliCommand = defineCommand({
             output: bytes.toString(),
             view: { kind: "unknown" },
           },
-          { ...settings, compress: true, compressKeepLines: [...settings.compressKeepLines, ...flags.keep] },
+          {
+            ...settings,
+            compress: !isSet(process.env.TRIMTAB_OFF),
+            compressKeepLines: [...settings.compressKeepLines, ...flags.keep],
+          },
         ).pipe(
           Effect.provideService(Originals, originalsInStateFolder(yield* Store)),
           // Whether a model reads this output is not known, so no saving is claimed for it.

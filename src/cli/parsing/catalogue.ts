@@ -13,6 +13,7 @@ const LOADERS: Readonly<Record<string, () => Promise<{ readonly command: CliComm
   codex: () => import("../commands/codex.ts"),
   brief: () => import("../commands/brief.ts"),
   compress: () => import("../commands/compress.ts"),
+  show: () => import("../commands/show.ts"),
   handoff: () => import("../commands/handoff.ts"),
   stats: () => import("../commands/stats.ts"),
   audit: () => import("../commands/audit.ts"),

@@ -23,6 +23,7 @@ export const STATE = {
   chains: "chains",
   codex: "codex-threads",
   config: "config.json",
+  cuts: "cuts",
   decisions: "decisions",
   evals: "evals",
   goals: "goals",

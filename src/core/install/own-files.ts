@@ -36,6 +36,7 @@ export const LAYOUTS: Readonly<Record<keyof typeof STATE, Layout>> = {
   chains: { levels: [named(`${HASH}-${HASH}\\.json(?:\\.\\w+)?`)] },
   codex: { levels: [named(UUID)], proof: "journal.jsonl", holds: recordWith("codexHome") },
   config: { levels: [], holds: (json) => Object.keys(json).every((name) => SETTINGS.has(name) || name === "$schema") },
+  cuts: { levels: [named(`${HASH}-\\d+\\.json`)], holds: recordWith("thread", "paths") },
   decisions: { levels: [/\.json$/], holds: recordWith("route", "pins", "backend") },
   // paid/goal-blind-qa-4d77e310
   evals: { levels: [/^(?:scripted|paid)$/, /-[\da-f]{8}$/], proof: "plan.json", holds: recordWith("isScripted") },

@@ -53,6 +53,8 @@ export interface SentRequest<Answer> {
   readonly edits: Edits;
   /** Set when this request made a batch. */
   readonly batch?: BatchEntry | undefined;
+  /** The files that hold what that batch took out. */
+  readonly paths?: ReadonlyArray<string> | undefined;
   /** The pruned request was refused and the whole one accepted. This happens once to a history: tell the user. */
   readonly isRefused?: boolean;
 }
@@ -145,7 +147,7 @@ export const sendRequest = <Answer, E, R>(
     const answer = yield* Effect.onError(send(edits), () => recordBatch);
     if (edits.pointers.size === 0 || verdictOf(answer) !== "refused") {
       yield* recordBatch;
-      return { answer, edits, batch: made?.entry };
+      return { answer, edits, batch: made?.entry, paths: made?.batch.cuts.map(({ path }) => path) };
     }
 
     if (made) {

@@ -84,6 +84,7 @@ const OURS = {
   "captures/20261225T101500-4711.jsonl": sample("capture-v1.jsonl"),
   [`chains/${HASH}-${HASH}.json`]: sample("chain-v1.json"),
   "config.json": '\uFEFF// mine\n{ "compress": false, }',
+  [`cuts/${HASH}-3.json`]: sample("cut-v1.json"),
   "decisions/2026-12-25T10-15-00-000Z-a1b2.json": sample("decision-v1.json"),
   "evals/paid/task-4d77e310/plan.json": sample("eval-v1/plan.json"),
   "evals/paid/task-4d77e310/runs/task/1/workspace/a.js": "",

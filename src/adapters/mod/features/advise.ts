@@ -7,6 +7,7 @@ import { Ledger } from "../../../ports/ledger.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { attempt, callHost, Host, type HostCalls } from "../host.ts";
 import { sessionOf } from "../ports/session.ts";
+import { isOff } from "../switches.ts";
 
 const TOOL = `mcp__trimtab__${ADVISE_TOOL.name}`;
 
@@ -46,6 +47,8 @@ export const adviseFeature: FeatureOf = (settings) => {
   const onCall: Hook<"tool.call"> = (event, next) =>
     Effect.gen(function* () {
       if (event.tool !== TOOL) return yield* next(event);
+      // The tool stays on offer, since the cache rests on the list of tools.
+      if (isOff("advise")) return { deny: "The user switched the advisor off. Go on without it." };
       const input = decodedOf(AdviseInput, event);
       if (input === undefined) return { deny: BAD_INPUT };
       const host = yield* Host;

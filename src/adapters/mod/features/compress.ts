@@ -8,6 +8,7 @@ import { screenRecovered } from "../../../core/thread/recovered-result.ts";
 import { isCompressedTool, receiveResult } from "../../../core/thread/tool-result.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import { Originals } from "../../../ports/originals.ts";
+import { announceCut } from "../cuts.ts";
 import type { FeatureOf, Hooks } from "../feature.ts";
 import { Host } from "../host.ts";
 import { findNeighbours } from "../neighbours.ts";
@@ -49,13 +50,17 @@ export const compressFeature: FeatureOf = (settings) => {
       const after = (source.after ?? "") + text.slice(call?.text.length ?? text.length);
       const result = yield* screenRecovered({ ...source, tool, callId, after });
       if (result === undefined) return text;
-      const { outcome, text: shown } = yield* receiveResult(result, settings).pipe(
-        Effect.provideService(Originals, yield* threadOriginals),
-      );
+      const {
+        outcome,
+        text: shown,
+        savedAt = "",
+      } = yield* receiveResult(result, settings).pipe(Effect.provideService(Originals, yield* threadOriginals));
       if (outcome === "unchanged") return text;
       tally.outputs += 1;
       tally.hostChars += text.length;
       tally.shownChars += shown.length;
+      const sizes = { originalChars: result.output.length, hostChars: text.length, shownChars: shown.length };
+      yield* announceCut({ label: call?.command ?? tool, ...sizes, paths: [savedAt], shown });
       return shown;
     }).pipe(failOpen(`compress left a result of ${tool} as it was`, Effect.succeed(text)));
 

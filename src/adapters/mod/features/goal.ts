@@ -7,14 +7,13 @@ import { threadFacts } from "../../../core/thread/facts.ts";
 import { makeGoalKeeper } from "../../../core/thread/goal.ts";
 import { makeGoalTurns } from "../../../core/thread/goal-turns.ts";
 import type { FeatureOf, Hook, PluginServices } from "../feature.ts";
-import { callHost, Host, show } from "../host.ts";
+import { Host, redraw, show } from "../host.ts";
 import { isFromUser } from "../origin.ts";
 import { checkShellOf } from "../ports/shell.ts";
+import { isOff } from "../switches.ts";
 import { goalCommandOf } from "./goal/command.ts";
 import { makeTurnHost } from "./goal/turn-host.ts";
 import { turnHooksOf } from "./goal/turns.ts";
-
-const redraw = Effect.ignore(callHost((host) => host.ui.invalidate("ui.render")));
 
 const spinnerTextOf = (check: Check | undefined): string => {
   if (check === undefined) return "Asking the advisor";
@@ -32,7 +31,9 @@ export const goalFeature: FeatureOf = (settings) => {
     makeGoalKeeper<PluginServices>(
       {
         judgeModel: settings.judgeModel,
-        advisor: advisesOnStall(settings) ? Effect.succeed({ settings }) : undefined,
+        get advisor() {
+          return advisesOnStall(settings) && !isOff("advise") ? Effect.succeed({ settings }) : undefined;
+        },
         checkShell: Effect.flatMap(Host, checkShellOf),
         spent: Effect.map(threadFacts, ({ spent }) => spent),
         onWork: (check) => {

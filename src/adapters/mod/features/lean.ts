@@ -6,12 +6,22 @@ import { Env } from "../../../ports/env.ts";
 import { Ledger } from "../../../ports/ledger.ts";
 import type { FeatureOf, Hooks } from "../feature.ts";
 import { callHost } from "../host.ts";
+import { isOff } from "../switches.ts";
 
 const toolNames = callHost(async (host) => (await host.tool.list()).map(({ name }) => name));
 
 export const leanFeature: FeatureOf = (settings) => {
   if (!settings.lean) return { name: "lean", hooks: {}, status: Effect.succeed(["off"]) };
   const lean = makeLeanStart(settings);
+
+  /** The switch as it stood when the thread began: what a thread has sent must stay. */
+  let isResting = false;
+  const followSwitch = callHost(({ ui }) => {
+    if (isResting === isOff("lean")) return;
+    isResting = !isResting;
+    // The host keeps these answers for the session.
+    for (const kept of ["tool.describe", "prompt.attachment"] as const) ui.invalidate(kept);
+  });
 
   const hooks: Hooks = {
     "session.start": (event, next) =>
@@ -22,7 +32,7 @@ export const leanFeature: FeatureOf = (settings) => {
 
     "session.end": (event, next) => {
       lean.open(event.reason === "clear");
-      return next(event);
+      return event.reason === "clear" ? Effect.zipRight(followSwitch, next(event)) : next(event);
     },
 
     "session.compact": (event, next) =>
@@ -34,7 +44,7 @@ export const leanFeature: FeatureOf = (settings) => {
       Effect.gen(function* () {
         const stock = yield* next(event);
         const { model, tools, outputStyle, traits } = event;
-        if (traits.includes("bare")) return stock;
+        if (isResting || traits.includes("bare")) return stock;
         const disableCompact = yield* (yield* Env).read("DISABLE_COMPACT");
         const isSent = !traits.includes("analysis");
         return {
@@ -44,7 +54,7 @@ export const leanFeature: FeatureOf = (settings) => {
       }),
 
     "tool.describe": (event, next) =>
-      event.provider.plugin === "engine"
+      !isResting && event.provider.plugin === "engine"
         ? Effect.flatMap(next(event), (stock) =>
             lean.describe({ name: event.tool, isLoaded: !event.isDeferred }, stock, toolNames),
           )
@@ -52,18 +62,20 @@ export const leanFeature: FeatureOf = (settings) => {
 
     "prompt.attachment": (event, next) =>
       Effect.map(next(event), (stock) =>
-        stock.text === null || event.origin.kind !== "engine"
+        isResting || stock.text === null || event.origin.kind !== "engine"
           ? stock
           : { ...stock, text: lean.attach(event.type, stock.text, event.agentId === undefined) },
       ),
 
     // An agent that is already running can still be resumed.
     "agent.offer": (event, next) =>
-      isAgentDropped(event) && event.agentId === undefined ? Effect.succeed({ isOffered: false }) : next(event),
+      !isResting && isAgentDropped(event) && event.agentId === undefined
+        ? Effect.succeed({ isOffered: false })
+        : next(event),
 
     "agent.spawn": (event, next) =>
       Effect.gen(function* () {
-        const block = event.resume === undefined ? subagentBlockOf(event) : "";
+        const block = event.resume === undefined && !isOff("lean") ? subagentBlockOf(event) : "";
         const spawned = yield* next({ ...event, prompt: event.prompt + block });
         if (block !== "" && spawned.deny === undefined) {
           yield* (yield* Ledger).record({ kind: "addition", feature: "lean", chars: block.length });
@@ -72,8 +84,10 @@ export const leanFeature: FeatureOf = (settings) => {
       }),
 
     "turn.complete": (event, next) =>
-      event.agentId === undefined ? Effect.zipRight(lean.recordSaving, next(event)) : next(event),
+      event.agentId === undefined && !isResting ? Effect.zipRight(lean.recordSaving, next(event)) : next(event),
   };
 
-  return { name: "lean", hooks, status: Effect.sync(lean.status) };
+  const isNew = callHost(async ({ session }) => (await session.turns()) === 0);
+  const onSwitch = Effect.flatMap(isNew, (yes) => (yes ? followSwitch : Effect.void));
+  return { name: "lean", hooks, onSwitch, status: Effect.sync(lean.status) };
 };

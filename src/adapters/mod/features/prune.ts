@@ -2,8 +2,10 @@ import * as Effect from "effect/Effect";
 import { countOf } from "../../../core/domain/count.ts";
 import type { PruneMode } from "../../../core/domain/settings/prune.ts";
 import type { SentRequest } from "../../../core/thread/request.ts";
+import { announceCut } from "../cuts.ts";
 import type { FeatureOf } from "../feature.ts";
 import { show } from "../host.ts";
+import { isOff } from "../switches.ts";
 import { makeLoops } from "./prune/loops.ts";
 import { requestHooksOf } from "./prune/requests.ts";
 import { resultHooksOf } from "./prune/results.ts";
@@ -18,12 +20,20 @@ export const pruneFeature: FeatureOf = (settings) => {
   const tally = { batches: 0, chars: 0 };
   let isRefused = false;
   /** It decides only what is cut from now on, so it can change at any time without touching the cache. */
-  const modeNow = (): PruneMode => settings.prune;
+  const modeNow = (): PruneMode => (isOff("prune") ? "off" : settings.prune);
 
-  const onSent = ({ batch, isRefused: isRefusedNow }: SentRequest<unknown>) => {
+  const onSent = ({ batch, paths = [], isRefused: isRefusedNow }: SentRequest<unknown>) => {
     if (batch) {
       tally.batches += 1;
       tally.chars += batch.hostChars - batch.shownChars;
+      const { hostChars, shownChars } = batch;
+      return announceCut({
+        label: `pruned ${paths.length} old texts`,
+        originalChars: hostChars,
+        hostChars,
+        shownChars,
+        paths,
+      });
     }
     if (!isRefusedNow || isRefused) return Effect.void;
     isRefused = true;

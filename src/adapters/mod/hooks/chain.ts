@@ -4,6 +4,7 @@ import type * as Exit from "effect/Exit";
 import { failOpen } from "../../../core/domain/fail-open.ts";
 import type { Feature, Hook, Next } from "../feature.ts";
 import type { HostError } from "../host.ts";
+import { isSkipped } from "../switches.ts";
 
 /** A hook that fails is skipped. What lies beneath it still runs exactly once, whether it failed before or after. */
 const linkOf =
@@ -29,5 +30,7 @@ const linkOf =
 export const chainOf = <E extends EventName>(features: ReadonlyArray<Feature>, name: E, last: Next<E>): Next<E> =>
   features.reduceRight((next, feature) => {
     const hook = feature.hooks[name] as Hook<E> | undefined;
-    return hook === undefined ? next : linkOf(`${feature.name} was skipped at ${name}`, hook, next);
+    return hook === undefined || isSkipped(feature.name, name)
+      ? next
+      : linkOf(`${feature.name} was skipped at ${name}`, hook, next);
   }, last);

@@ -5,6 +5,7 @@ import { type LedgerNeeds, threadLedgerOf } from "../../../core/thread/spending.
 import type { Ledger } from "../../../ports/ledger.ts";
 import { Store } from "../../../ports/store.ts";
 import { userPrices } from "../prices.ts";
+import { isOff } from "../switches.ts";
 
 /** Ports are bound anew for each hook, but a process's ledger files outlive them. */
 export const RECORDER: Recorder = makeRecorder();
@@ -16,5 +17,5 @@ export const ledgerOf = ({
   threadLedgerOf({
     ...needs,
     prices: Effect.provideService(userPrices, Store, needs.store),
-    recorder: settings.ledger ? RECORDER : undefined,
+    recorder: settings.ledger && !isOff("ledger") ? RECORDER : undefined,
   });

@@ -10,7 +10,7 @@ import { Originals } from "../../../../ports/originals.ts";
 import { Store } from "../../../../ports/store.ts";
 import { usageOfAnthropic } from "../../../wire/anthropic-usage.ts";
 import { messagesRequestOf } from "../../../wire/messages-history.ts";
-import type { Hook, Hooks } from "../../feature.ts";
+import type { Hook, Hooks, PluginServices } from "../../feature.ts";
 import { callHost, Host } from "../../host.ts";
 import { inheritFiles } from "./files.ts";
 import type { Loops, Sent } from "./loops.ts";
@@ -41,7 +41,7 @@ export interface RequestOptions {
   readonly summons: Summons;
   readonly modeNow: () => PruneMode;
   /** Hears of every request that was long enough to be looked at. */
-  readonly onSent: (sent: SentRequest<unknown>) => Effect.Effect<void, never, Host>;
+  readonly onSent: (sent: SentRequest<unknown>) => Effect.Effect<void, never, PluginServices>;
 }
 
 /** Model requests: each leaves through the pruning workflow, and is remembered as what its agent can see. */

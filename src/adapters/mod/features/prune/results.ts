@@ -3,11 +3,12 @@ import * as Effect from "effect/Effect";
 import type { PruneMode } from "../../../../core/domain/settings/prune.ts";
 import { linesOf } from "../../../../core/prune/numbered.ts";
 import { type Call, claudeResultPieceOf } from "../../../../core/prune/pieces.ts";
-import { pointerRefusalOf } from "../../../../core/prune/pointer.ts";
+import { leaningOf, pointerRefusalOf } from "../../../../core/prune/pointer.ts";
 import { MIN_REPEAT_CHARS } from "../../../../core/prune/repeats.ts";
 import { intentOf } from "../../../../core/readers/output/intent.ts";
 import { isWholeCommand, thinResult } from "../../../../core/thread/thinned-result.ts";
 import { Originals } from "../../../../ports/originals.ts";
+import { announceCut } from "../../cuts.ts";
 import type { Hook, Hooks } from "../../feature.ts";
 import { Host } from "../../host.ts";
 import { prunedTextOf, reachableOf, resultOriginalsOf, wholeTextOf } from "./files.ts";
@@ -53,6 +54,12 @@ export const resultHooksOf = (
       const shown = yield* thinResult({ tool, piece, isFileText, view }, mode).pipe(
         Effect.provideService(Originals, resultOriginalsOf(yield* Host, tool)),
       );
+      const { wholeAt } = leaningOf(shown);
+      if (wholeAt !== undefined && shown !== piece.text) {
+        const label = `repeats in ${command ?? `${tool} ${(input as { file_path?: unknown }).file_path ?? ""}`}`;
+        const sizes = { originalChars: piece.chars, hostChars: piece.chars, shownChars: shown.length };
+        yield* announceCut({ label, ...sizes, paths: [wholeAt], shown });
+      }
       return shown + text.slice(piece.chars);
     });
 
