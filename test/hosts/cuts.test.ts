@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
 import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
 import { NOISY_PROJECT, openThread } from "../support/long-thread.ts";
@@ -30,7 +29,6 @@ it.skipIf(lacks("tmux"))(
     const step = async (words: string, shown: string | RegExp) => {
       await terminal.type(words);
       await terminal.waitFor(shown);
-      writeFileSync(`/tmp/pj-screen-${words.replace(/\W/g, "")}`, await terminal.screen()); // LOOK
     };
     const isWhole = () => world.mainRequests().at(-1)?.latest.includes("test_77 PASSED");
 
@@ -40,11 +38,11 @@ it.skipIf(lacks("tmux"))(
     await step("/trimtab off", /go off only by name[\s\S]*trimtab off/);
     await step("Second.", "Ran step 2.");
     expect(isWhole()).toBe(true);
-    await step("/trimtab on", "as your settings have it");
+    await step("/trimtab on", "back to your settings");
     await step("Third.", "Ran step 3.");
     expect(isWhole()).toBe(false);
     await step("/trimtab cuts", /2: sh suite.sh 3 8k/);
-    await step("/trimtab of", "is none of these commands");
+    await step("/trimtab of", "is not one of the commands");
     expect(breaksOf(world.mainRequests())).toEqual([]);
     expect(world.mainRequests().at(-1)?.text).not.toMatch(/cut 1\)|off for this session/);
 
@@ -60,7 +58,7 @@ it.skipIf(lacks("tmux"))(
     const [lean, stock] = [toolsOf(world.mainRequests()[0]), toolsOf(world.mainRequests().at(-1))];
     expect(stock.Bash.length).toBeGreaterThan(lean.Bash.length);
     await step("/goal checks", /goal met/);
-    await step("/trimtab", "off until /trimtab on lean");
+    await step("/trimtab", "lean: off for this session");
   },
 );
 

@@ -62,11 +62,13 @@ export const readConfiguration = async (host: HostCalls, options: Layer["given"]
   const spelt = users.length > 0 ? await Promise.all([optionsAt("flag"), optionsAt("policy")]) : [];
   const chosen = Object.entries(options).filter(([name]) => spelt.some((given) => given && name in given));
   const isOff = isSet(off);
+  // The lean start goes off by its switch, which leaves a resumed thread the tools that it began with.
+  const { lean: _, ...given } = OFF_LAYER.given;
   const { settings, remarks } = layeredOf([
     ...users,
     { source: "the plugin's options", given: { ...changedOf(options), ...Object.fromEntries(chosen) } },
     ...projects.flat(),
-    ...(isOff ? [OFF_LAYER] : []),
+    ...(isOff ? [{ ...OFF_LAYER, given }] : []),
   ]);
   return {
     settings,

@@ -14,6 +14,7 @@ import { rulesFeature } from "./features/rules.ts";
 import { statusFeature } from "./features/status.ts";
 import { dispatchOf } from "./hooks/dispatch.ts";
 import { ownEvents } from "./hooks/owners.ts";
+import { switchedOff } from "./switches.ts";
 
 /** Outermost first. The ledger is inside the goal, so that it has counted a request when the goal weighs its cost. */
 const FEATURES = [
@@ -33,6 +34,7 @@ export function register(on: On, options: PluginOptions): void {
   const run = dispatchOf(async (host) => {
     const configuration = await readConfiguration(host, options);
     const { settings } = configuration;
+    if (configuration.isOff) switchedOff.add("lean");
     const listed = FEATURES.map((featureOf) => featureOf(settings));
     return { settings, features: [statusFeature(listed, configuration), memoryFeature(settings), ...listed] };
   });

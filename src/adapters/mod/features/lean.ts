@@ -10,30 +10,30 @@ import { isOff } from "../switches.ts";
 
 const toolNames = callHost(async (host) => (await host.tool.list()).map(({ name }) => name));
 
+const isNewThread = callHost(async ({ session }) => (await session.turns()) === 0);
+
 export const leanFeature: FeatureOf = (settings) => {
   if (!settings.lean) return { name: "lean", hooks: {}, status: Effect.succeed(["off"]) };
   const lean = makeLeanStart(settings);
 
-  /** The switch as it stood when the thread began: what a thread has sent must stay. */
+  /** Only a new thread can go without: an older one may have been sent without the tools that we defer. */
   let isResting = false;
-  const followSwitch = callHost(({ ui }) => {
-    if (isResting === isOff("lean")) return;
-    isResting = !isResting;
-    // The host keeps these answers for the session.
-    for (const kept of ["tool.describe", "prompt.attachment"] as const) ui.invalidate(kept);
-  });
+  const followSwitch = (isNew: boolean) =>
+    callHost(({ ui }) => {
+      if (isResting === (isNew && isOff("lean"))) return;
+      isResting = !isResting;
+      // The host keeps these answers for the session.
+      for (const kept of ["tool.describe", "prompt.attachment"] as const) ui.invalidate(kept);
+    });
+  const open = (isNew: boolean) => {
+    lean.open(isNew);
+    return followSwitch(isNew);
+  };
 
   const hooks: Hooks = {
-    "session.start": (event, next) =>
-      Effect.zipRight(
-        callHost(async (host) => lean.open((await host.session.turns()) === 0)),
-        next(event),
-      ),
+    "session.start": (event, next) => Effect.zipRight(Effect.flatMap(isNewThread, open), next(event)),
 
-    "session.end": (event, next) => {
-      lean.open(event.reason === "clear");
-      return event.reason === "clear" ? Effect.zipRight(followSwitch, next(event)) : next(event);
-    },
+    "session.end": (event, next) => Effect.zipRight(open(event.reason === "clear"), next(event)),
 
     "session.compact": (event, next) =>
       Effect.tap(next(event), ({ skip }) => {
@@ -87,7 +87,6 @@ export const leanFeature: FeatureOf = (settings) => {
       event.agentId === undefined && !isResting ? Effect.zipRight(lean.recordSaving, next(event)) : next(event),
   };
 
-  const isNew = callHost(async ({ session }) => (await session.turns()) === 0);
-  const onSwitch = Effect.flatMap(isNew, (yes) => (yes ? followSwitch : Effect.void));
+  const onSwitch = Effect.flatMap(isNewThread, (isNew) => (isNew ? followSwitch(true) : Effect.void));
   return { name: "lean", hooks, onSwitch, status: Effect.sync(lean.status) };
 };

@@ -18,10 +18,9 @@ const linesOf = ({ name, status }: Pick<Feature, "name" | "status">): Effect.Eff
   status.pipe(
     Effect.catchAllCause((cause) => Effect.succeed([`unknown: ${reasonOf(cause)}`])),
     Effect.map(([first, ...rest]) =>
-      [
-        `- **${name}**: ${isOff(name) ? `off until /trimtab on ${name}` : first}`,
-        ...rest.map((line) => `  - ${line}`),
-      ].join("\n"),
+      [`- **${name}**: ${isOff(name) ? "off for this session" : first}`, ...rest.map((line) => `  - ${line}`)].join(
+        "\n",
+      ),
     ),
   );
 
@@ -107,7 +106,7 @@ export const statusFeature = (
         event.command !== "trimtab" || isPinCommand(event.command, event.args)
           ? next(event)
           : Effect.map(answerTo(event), (text) => ({
-              text: text ?? `${spanOf(event.args.trim())} is none of these ${HELP}`,
+              text: text ?? `${spanOf(`/trimtab ${event.args.trim()}`)} is not one of the ${HELP}`,
               isTextDisplayOnly: true as const,
               ...(text === undefined && { exitCode: 2 }),
             })),

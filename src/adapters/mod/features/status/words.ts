@@ -52,7 +52,8 @@ export const flip = (
     for (const name of names) switchedOff[isOn ? "delete" : "add"](name);
     yield* Effect.forEach(features, ({ onSwitch }) => onSwitch ?? Effect.void);
     yield* redraw;
-    if (isOn) return `${named.join(", ") || "everything"} is as your settings have it again: /trimtab shows how`;
+    if (isOn)
+      return `back to your settings${named.length > 0 ? ` for ${named.join(", ")}` : ""}; /trimtab shows what is on`;
     const staying = named.length > 0 ? [] : STAYING.filter((name) => !switchedOff.has(name));
     return [
       `off for this session: ${names.join(", ")}.`,
