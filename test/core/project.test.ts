@@ -48,7 +48,7 @@ describe("a hostile project file", () => {
 });
 
 it("lets the nearest file win, and keeps the meaning of the root's commands and paths", () => {
-  const root = project({ checks: ["npm test"], setup: "npm ci", compress: false, protect: ["pkg/*/test"] }, [
+  const root = project({ checks: [" npm\u00a0test "], setup: "npm ci", compress: false, protect: ["pkg/*/test"] }, [
     "pkg",
     "a",
   ]);

@@ -67,10 +67,12 @@ const refusalOf = (right: ProjectRight, value: unknown, users: unknown): string 
 /** A file's commands and paths mean its own folder. Here they come to mean the same from the working folder. */
 const rebasedOf = (name: string, value: unknown, way: ReadonlyArray<string>): unknown => {
   const up = way.map(() => "..").join("/");
-  const commandOf = (command: string): string => (up && command.trim() ? `cd ${up} && ${command}` : command);
-  if (name === "setup") return commandOf(value as string);
-  if (name === "checks") return (value as Array<string>).map(commandOf);
-  return name === "protect" ? (value as Array<string>).flatMap((glob) => globsBelowOf(glob, way)) : value;
+  const commandOf = (command: string): string => (up && command ? `cd ${up} && ${command}` : command);
+  // Text that was copied from a web page brings no-break spaces, which a shell takes for letters.
+  const texts = [value].flat().map((it) => `${it}`.replaceAll("\u00a0", " ").trim());
+  if (name === "setup") return texts.map(commandOf).join();
+  if (name === "checks") return texts.map(commandOf);
+  return name === "protect" ? texts.flatMap((glob) => globsBelowOf(glob, way)) : value;
 };
 
 /** The settings that the layers give, the weakest first: the user's, then the project's from its root down. */
