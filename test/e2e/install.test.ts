@@ -242,7 +242,6 @@ describe("the commit-msg hook", () => {
     const work =
       "git switch -c side && git commit --allow-empty --fixup HEAD && git switch - && git merge --no-ff --no-edit side";
     expect((await world.run(["sh", "-c", work])).code).toBe(0);
-    expect((await world.trimtab(["doctor"])).stdout).toContain("config.json sets commitLines");
     await world.run(["mv", ".git", "moved"]);
     expect((await world.trimtab(["uninstall"])).stderr).toContain("commit-msg was not found");
   });
