@@ -115,6 +115,24 @@ it("sends 60 reads for at most 0.85 of stock, in at most four batches, and the s
   expect(resultsIn(world.requests.at(-1) as any).filter((text) => text.includes("[trimtab"))).toEqual([]);
 });
 
+it("has a pruned thread compacted about where plain Codex compacts it, and no sooner", async () => {
+  const isCompaction = ({ headers }) => String(headers["x-codex-turn-metadata"]).includes('"compaction"');
+  const script: Script = (request) => (world.requests.slice(from).some(isCompaction) ? say("Done.") : readingScript(request));
+  const world = await makeWorld({ script, files: CODEX_PROJECT });
+  const args = ["exec", "-c", "model_auto_compact_token_limit=150000", "Read them."];
+  let from = 0;
+  await world.run(["codex", ...args]);
+  const stockAt = world.requests.findIndex(isCompaction);
+  from = world.requests.length;
+  await world.trimtab(["codex", "--", ...args]);
+  const ours = world.requests.slice(from);
+  const oursAt = ours.findIndex(isCompaction);
+  expect(stockAt).toBeGreaterThan(30);
+  expect(oursAt).toBeGreaterThanOrEqual(stockAt);
+  expect(oursAt).toBeLessThanOrEqual(stockAt + 3);
+  expect(resultsIn(ours[oursAt - 1] as any)[0]).toContain("[trimtab pruned");
+});
+
 it("starts lean, with every tool in reach and the policy as it was, and a subagent shares the start", async () => {
   const spawn = 'await tools.collaboration__spawn_agent({ task_name: "helper", message: "Help." })';
   const script = `text(ALL_TOOLS.filter((t) => /__|mcp/.test(t.name))); ${spawn}; await tools.collaboration__wait_agent({})`;

@@ -66,10 +66,10 @@ export const makeHandler = (options: HandlerOptions): Handler<Store | Ledger> =>
   const handle = (sender: Sender, ...[headers, original, sendOn]: Parameters<Handler<never>>) =>
     Effect.gen(function* () {
       let isSent = false;
-      const send = (body: Buffer) =>
+      const send = (body: Buffer, leftOutTokens?: number) =>
         Effect.suspend(() => {
           isSent = true;
-          return sendOn(body);
+          return sendOn(body, leftOutTokens);
         });
       const sendAsItCame = Effect.as(
         Effect.suspend(() => (isSent ? Effect.void : send(original))),

@@ -13,12 +13,13 @@ import type { Store } from "../../ports/store.ts";
 import { secretsOf } from "../proxy/credentials.ts";
 import type { ProxyError } from "../proxy/relay.ts";
 import { bodyOf } from "./body.ts";
+import { leftOutTokensOf } from "./context-size.ts";
 import { readHistory } from "./history.ts";
 import { originalsIn } from "./journal.ts";
 import { isReadable } from "./sandbox.ts";
 import type { Sender } from "./sender.ts";
 import { isColdAt, tokensOf } from "./situation.ts";
-import { changedItemsOf, slotsOf } from "./slots.ts";
+import { changedItemsOf, type Slot, slotsOf } from "./slots.ts";
 import { note, type Thread } from "./thread.ts";
 
 export interface RewriteOptions {
@@ -32,7 +33,7 @@ export interface Rewriting {
   readonly headers: IncomingHttpHeaders;
   readonly original: Buffer;
   /** Sends a body, and gives the reply's status. Codex gets the reply to the last one sent. */
-  readonly send: (body: Buffer) => Effect.Effect<number, ProxyError>;
+  readonly send: (body: Buffer, leftOutTokens?: number) => Effect.Effect<number, ProxyError>;
 }
 
 /** What left. `chars` is the size of its history, for telling the next one's tokens from this one's. */
@@ -88,14 +89,12 @@ export const makeRewriter = ({ settings, prices }: RewriteOptions): Rewriter => 
         Effect.suspend(() => {
           // A side job's request says nothing of what the agent can see.
           if (isTurn) thread.pointers = pointers;
-          const changed = changedItemsOf(
-            items,
-            slots,
-            ({ id, text }) => pointers.get(id) ?? thread.shown.get(id) ?? text,
-          );
+          const sentOf = ({ id, text }: Slot): string => pointers.get(id) ?? thread.shown.get(id) ?? text;
+          const changed = changedItemsOf(items, slots, sentOf);
           const next = sent.length > 0 || changed.size === 0 ? original : body.with(changed);
           sent.push(next);
-          return Effect.tap(send(next), (given) => {
+          const leftOutTokens = isTurn && next !== original ? leftOutTokensOf(slots.flat(), sentOf) : 0;
+          return Effect.tap(send(next, leftOutTokens), (given) => {
             status = given;
           });
         });

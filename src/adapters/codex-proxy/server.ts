@@ -10,16 +10,17 @@ import { copyReply, type Watch } from "../proxy/passing.ts";
 import { hangUpOf, listen, ProxyError, refuse, relay, send, unreachableOf } from "../proxy/relay.ts";
 import { refuseUpgrade, tunnel } from "../proxy/upgrade.ts";
 import { type Ending, watchForEnding } from "../wire/responses-ending.ts";
+import { makeContextCounter } from "./context-size.ts";
 import type { Route } from "./route.ts";
 
 /**
  * Takes a request for the model, and sends it with `send`, which gives the reply's status. Codex gets the reply to the
- * last body sent. What comes back is started on that reply's last event, before Codex has it.
+ * last body sent, with `leftOutTokens` added to its count of the context. What comes back is started on that reply's last event, before Codex has it.
  */
 export type Handler<R> = (
   headers: IncomingHttpHeaders,
   body: Buffer,
-  send: (body: Buffer) => Effect.Effect<number, ProxyError>,
+  send: (body: Buffer, leftOutTokens?: number) => Effect.Effect<number, ProxyError>,
 ) => Effect.Effect<(ending: Ending) => Effect.Effect<void, never, R>, ProxyError, R>;
 
 export interface ServerOptions<R> {
@@ -55,10 +56,12 @@ export const serveCodex = <R>(options: ServerOptions<R>): Effect.Effect<string, 
         // The reply is read for its usage, and a compressor upstream might hold its events back.
         const headers = { ...request.headers, ...added, ...(isRead && { "accept-encoding": "identity" }) };
         const replies: Array<IncomingMessage> = [];
-        const sendOn = (body: Buffer) =>
+        let leftOut = 0;
+        const sendOn = (body: Buffer, leftOutTokens = 0) =>
           Effect.tryPromise({
             try: async () => {
               replies.pop()?.destroy();
+              leftOut = leftOutTokens;
               const coming = send(outbound, { upstream, method: request.method, path, headers, signal }, body);
               watch?.({ path, headers, body, reply: copyReply(coming, response) });
               replies.push((await coming).on("error", () => {}));
@@ -76,7 +79,8 @@ export const serveCodex = <R>(options: ServerOptions<R>): Effect.Effect<string, 
             "data",
             watchForEnding((ending) => fork(Effect.uninterruptible(onEnding(ending)))),
           );
-        relay(incoming, response);
+        const isCounted = leftOut > 0 && incoming.statusCode === 200;
+        relay(incoming, response, isCounted ? makeContextCounter(leftOut) : undefined);
       }).pipe(Effect.catchAllCause((cause) => Effect.sync(() => refuse(response, 502, reasonOf(cause)))));
 
     const upgrade = (path: string, request: IncomingMessage, socket: Duplex, head: Buffer) =>

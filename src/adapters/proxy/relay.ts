@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage, Server, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { pipeline, type Readable } from "node:stream";
+import { pipeline, type Readable, type Transform } from "node:stream";
 import * as Data from "effect/Data";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
@@ -42,10 +42,12 @@ export const hangUpOf = (response: ServerResponse): AbortSignal => {
   return controller.signal;
 };
 
-/** Passes a reply on as it arrives. One that breaks off upstream breaks off for the client too. */
-export const relay = (incoming: IncomingMessage, response: ServerResponse): void => {
-  response.writeHead(incoming.statusCode ?? 502, endToEndOf(incoming.headers)).flushHeaders();
-  pipeline(incoming, response, () => {});
+/** Passes a reply on as it arrives, through `change` if given. One that breaks off upstream does so for the client too. */
+export const relay = (incoming: IncomingMessage, response: ServerResponse, change?: Transform): void => {
+  const headers = endToEndOf(incoming.headers);
+  if (change) delete headers["content-length"];
+  response.writeHead(incoming.statusCode ?? 502, headers).flushHeaders();
+  pipeline([incoming, ...(change ? [change] : []), response], () => {});
 };
 
 /** An error of our own, in a shape that clients of both providers read. */

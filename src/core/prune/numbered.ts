@@ -15,9 +15,20 @@ const isCounted = (lines: ReadonlyArray<string>): boolean => {
   return lines.every((line, at) => Number(NUMBER.exec(line)?.[1]) === first + at || isLast(line, at));
 };
 
+/**
+ * One command often prints several numbered parts, among other lines. Each part's first and last line keep their
+ * numbers, so no run passes over a jump in them unless the earlier text has the same one.
+ */
+const barePartsOf = (lines: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const numbers = lines.map((line) => Number(NUMBER.exec(line)?.[1]));
+  const isNext = (at: number): boolean => Number(numbers[at]) - Number(numbers[at - 1]) === 1;
+  return lines.map((line, at) => (isNext(at) && isNext(at + 1) ? line.replace(NUMBER, "") : line));
+};
+
 export const linesOf = (text: string, isRead: boolean): Lines => {
   const shown = text.split("\n");
-  if (!NUMBER.test(text) || !(isRead || isCounted(shown))) return { shown, bare: shown, numbers: undefined };
+  if (!NUMBER.test(text) || !(isRead || isCounted(shown)))
+    return { shown, bare: /\d\t/.test(text) ? barePartsOf(shown) : shown, numbers: undefined };
   const numbers: Array<number> = [];
   const bare = shown.map((line) => {
     const match = NUMBER.exec(line);

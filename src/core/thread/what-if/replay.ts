@@ -116,7 +116,7 @@ export const replayThread = (
     return before !== undefined && (before.model !== reply.model || reply.at - before.at > lifeMs);
   };
 
-  /** Codex's recorded compactions are where today's would be. */
+  /** Codex's recorded compactions are where today's would be, behind the proxy too. */
   const isCompacted = (side: Side, pruning: Pruning | undefined, startTokens: number): boolean => {
     const { atTokens, leftTokens } = CLAUDE_COMPACTION;
     // A transcript that opens in mid-thread has a history for a start, which cannot be told apart to compact it.
