@@ -33,7 +33,7 @@ describe("a text of a Codex result", () => {
   it.each([
     ["text(ALL_TOOLS.find((t) => t.name === 'web__run'))", "rules", true],
     ["text(await tools.message_user__request_user_input({}))", "an answer", true],
-    ["cat skills/deploy/SKILL.md", "steps", true],
+    ["text(ALL_TOOLS.filter((t) => /git/.test(t.name)))", "tool ".repeat(4000), false],
     ["rm -r x", "This action was rejected due to its risk.", true],
     ["git push", printed("! [rejected] main"), false],
   ])("of %j stays for good if it holds words to follow", (input, text, isKept) => {

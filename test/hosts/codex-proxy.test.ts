@@ -117,7 +117,8 @@ it("sends 60 reads for at most 0.85 of stock, in at most four batches, and the s
 
 it("has a pruned thread compacted about where plain Codex compacts it, and no sooner", async () => {
   const isCompaction = ({ headers }) => String(headers["x-codex-turn-metadata"]).includes('"compaction"');
-  const script: Script = (request) => (world.requests.slice(from).some(isCompaction) ? say("Done.") : readingScript(request));
+  const script: Script = (request) =>
+    world.requests.slice(from).some(isCompaction) ? say("Done.") : readingScript(request);
   const world = await makeWorld({ script, files: CODEX_PROJECT });
   const args = ["exec", "-c", "model_auto_compact_token_limit=150000", "Read them."];
   let from = 0;

@@ -21,6 +21,8 @@ export interface Piece {
   /** An image's file extension. */
   readonly extension?: string | undefined;
   readonly isKept?: boolean | undefined;
+  /** It is kept until a later call brings a piece with the same key, as a second print of a skill replaces the first. */
+  readonly keptAs?: string | undefined;
   readonly isFailure?: boolean | undefined;
   /** The name of the saved file that the call read. */
   readonly follows?: string | undefined;

@@ -53,6 +53,9 @@ export const staleOf = (history: History, batches: ReadonlyArray<Batch>): Stale 
     ...[...secondReads, history.findLast(({ isFailure }) => isFailure)].map((piece) => piece?.call),
   ]);
 
+  for (const call of new Map(history.filter((it) => it.keptAs).map((it) => [it.keptAs, it.call])).values())
+    keptCalls.add(call);
+
   const pieces: Array<Piece> = [];
   const leanedOn = new Set<string>();
   let [savedChars, leftChars, carriedChars] = [0, calls.length * FRAME_CHARS, 0];

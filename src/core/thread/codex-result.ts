@@ -26,11 +26,23 @@ export interface CodexCall {
   readonly command: string | undefined;
 }
 
-/** A script names its tools in its text. These bring the user's answers, reports, advice, or rules to follow. */
-const BRINGS_WORDS =
-  /\b(?:ALL_TOOLS|SKILL\.md|AGENTS\.md)\b|request_user_input|(?:wait|list)_agents?\b|trimtab__advise/;
+/** A script names its tools in its text. These bring the user's answers, reports or advice. */
+const BRINGS_WORDS = /request_user_input|(?:wait|list)_agents?\b|trimtab__advise/;
 // This action was rejected due to unacceptable risk.    exec_command failed: … Rejected("rejected by user")
 const REFUSED_BY_HOST = /\b(?:rejected|blocked by)\b/i;
+
+/** Half as much again as the longest declaration of Codex's own. More is a search through the catalogue of tools. */
+const MAX_DECLARATION_CHARS = 10_000;
+
+const RULES_FILE = /\b(?:SKILL|AGENTS)\.md\b/;
+const SEARCH_OR_GIT = /^(?:rg|[ef]?grep|git)$/;
+
+/** Codex loads a skill by printing its file. Any mention counts, but for one in a search or in git, which load nothing. */
+const printsRules = ({ input, command }: CodexCall): boolean => {
+  if (!RULES_FILE.test(command ?? input)) return false;
+  const naming = intentOf(command ?? "").commands.filter((words) => RULES_FILE.test(words.join(" ")));
+  return naming.length === 0 || naming.some(([program = ""]) => !SEARCH_OR_GIT.test(program));
+};
 
 /** One text of a result, as the planner weighs it and as repeats look into it. */
 export interface CodexPieces {
@@ -46,8 +58,12 @@ export const codexPiecesOf = (call: CodexCall, text: string, id: string): CodexP
   const isFailure = (exitCode ?? 0) !== 0 || text.startsWith("Script failed");
   const piece = resultPieceOf({ id: call.id, tool: call.tool, input }, output, isFailure, id);
   const isRefusal = exitCode === undefined && REFUSED_BY_HOST.test(output.slice(0, 200));
-  const isKept = piece.isKept || isRefusal || BRINGS_WORDS.test(`${call.tool} ${call.command ?? call.input}`);
-  const printed = { ...piece, isKept, ...leaningOf(output) };
+  const asked = call.command ?? call.input;
+  const isDeclaration = asked.includes("ALL_TOOLS") && output.length <= MAX_DECLARATION_CHARS;
+  const isKept = piece.isKept || isRefusal || isDeclaration || BRINGS_WORDS.test(`${call.tool} ${asked}`);
+  // The key has the folder that the command ran in. A print that failed takes no earlier one's place.
+  const keptAs = printsRules(call) ? `${isFailure} ${call.input}` : undefined;
+  const printed = { ...piece, isKept, keptAs, ...leaningOf(output) };
   return { printed, whole: { ...printed, text, chars: text.length } };
 };
 
@@ -73,7 +89,7 @@ export const receiveCodexText = (
     if (printed.isKept || isWholeCommand(command ?? "", settings.compressWholeCommands)) return text;
     const cut = yield* receiveResult(
       { tool, callId: id, command, exitCode, output, view: { kind: "whole" } },
-      settings,
+      printed.keptAs === undefined ? settings : { ...settings, compress: false },
     );
     const piece = { ...printed, text: cut.text, chars: cut.text.length };
     // What came of an unknown command may be a file's text. It matters to `max` alone.
