@@ -235,7 +235,7 @@ describe("the commit-msg hook", () => {
     expect(readdirSync(join(world.project, ".git")).filter((name) => name.startsWith("hooks"))).toEqual(["hooks"]);
   });
 
-  it("lets a merge and a fixup through, and doctor and uninstall say what they cannot reach", async () => {
+  it("lets a merge and a fixup through, and uninstall says what it cannot reach", async () => {
     const world = await makeWorld();
     await world.write({ "config.json": JSON.stringify({ commitLines: [LINE] }) }, world.state);
     await world.trimtab(["install", "--yes", "--commit-hook"]);
