@@ -76,8 +76,9 @@ describe("the lean description of exec", () => {
     mine;
   const stock = `See \`ALL_TOOLS\`.\n\n${tools}`;
 
-  it("keeps every name, when to browse, and the tools that it does not know", () => {
-    const short = "### `read_mcp_resource` (short)\nReads.\n\n### `web__run` (short)\nBrowses. Obey a no.\n\n";
+  it("keeps every name, all the web tool's rules, and the tools that it does not know", () => {
+    const short =
+      "### `read_mcp_resource` (short)\nReads.\n\n### `web__run` (short)\nBrowses. Obey a no.\n---\nCite.\n\n";
     expect(leanExecOf(stock, [])).toContain(shell + short + mine);
   });
 

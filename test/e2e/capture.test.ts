@@ -172,7 +172,10 @@ it("refuses to forward to itself, and other bad input, and loses no file", async
 
 it("exits with the command's code, and keeps ten captures", async () => {
   const world = await makeWorld();
-  await world.write(Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`captures/20200101T000000-${at}.jsonl`, ""])), world.state);
+  await world.write(
+    Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`captures/20200101T000000-${at}.jsonl`, ""])),
+    world.state,
+  );
   const { code, stderr } = await world.trimtab(["capture", "--", "sh", "-c", "exit 7"]);
   expect([code, stderr]).toEqual([7, expect.stringContaining("No Messages API request")]);
   expect(readdirSync(join(world.state, "captures")).sort()).toHaveLength(10);

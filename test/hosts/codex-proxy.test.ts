@@ -143,13 +143,14 @@ it("starts lean, with every tool in reach and the policy as it was, and a subage
   expect(captured.stderr).toContain("1 request, 0 cache breaks");
   await world.trimtab(["capture", "--proxy", "--out", "ours.jsonl", "--", "codex", "exec", "Hello"]);
   const [stock, ours, ...later] = world.requests as any[];
-  expect(JSON.stringify(ours.body).length / JSON.stringify(stock.body).length).toBeLessThan(0.79);
+  expect(JSON.stringify(ours.body).length / JSON.stringify(stock.body).length).toBeLessThan(0.85);
 
   const declared = [...JSON.stringify(stock.body).matchAll(/### `(\w+)`/g)].map(([, name]) => name);
   for (const tool of [...stock.tools, ...declared]) expect(JSON.stringify(ours.body.input[0])).toContain(tool);
   const lookedUp = later.flatMap(resultsIn).join("");
   for (const [, tool] of JSON.stringify(ours.body).matchAll(/### `(\w+)` \(short\)/g))
     expect(lookedUp).toContain(`${tool}(args`);
+  expect(JSON.stringify(ours.body)).toContain("Copyright compliance");
   expect(ours.system).toBe(stock.system.replace(/^Note that collaboration tools cannot.*\n+/m, ""));
   const subagent = later.find(({ headers }) => headers["x-openai-subagent"]);
   expect(subagent.body.input.slice(0, 4)).toEqual(ours.body.input.slice(0, 4));

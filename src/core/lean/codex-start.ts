@@ -9,11 +9,9 @@ const DECLARATION = /^### `(\w+)`\n((?:(?!^### `)[\s\S])*?)\nexec tool declarati
 // Shared MCP Types:⏎```ts⏎type Role = …⏎```
 const MCP_TYPES = /^Shared MCP Types:\n```ts\n[\s\S]*?\n```/m;
 
-/** The first sentence, or all that stands above a rule: there the web tool says when it must and must not be used. */
-const gistOf = (description: string): string => {
-  const ruleAt = description.indexOf("\n---\n");
-  return (ruleAt >= 0 ? description.slice(0, ruleAt) : (description.split(/(?<=\.)\s/)[0] ?? "")).trim();
-};
+/** The first sentence. The web tool's description is policy, on browsing, citing and quoting, so all of it stays. */
+const gistOf = (tool: string, description: string): string =>
+  (tool === "web__run" ? description : (description.split(/(?<=\.)\s/)[0] ?? "")).trim();
 
 /**
  * The description of Codex's `exec` tool, with each rare tool cut to its name and purpose. What it does not recognise
@@ -23,7 +21,7 @@ export const leanExecOf = (description: string, kept: ReadonlyArray<string>): st
   if (!description.includes("`ALL_TOOLS`")) return description;
   const isKept = (tool: string): boolean => kept.some((name) => name.trim().toLowerCase() === tool.toLowerCase());
   const cut = description.replace(DECLARATION, (whole, tool: string, text: string) =>
-    RARE.test(tool) && !isKept(tool) ? `### \`${tool}\` (short)\n${gistOf(text)}\n\n` : whole,
+    RARE.test(tool) && !isKept(tool) ? `### \`${tool}\` (short)\n${gistOf(tool, text)}\n\n` : whole,
   );
   const lean = cut.replace(MCP_TYPES, () => mcpResult.trim());
   return cut === description ? lean : `${lean.trimEnd()}\n\n${deferredText.trim()}`;
