@@ -44,6 +44,7 @@ it.skipIf(lacks("unshare"))("has doctor pass under an organisation's guard, and 
   expect(findingsIn(stdout), stdout).toMatchObject({
     organisation: expect.stringMatching(/^note: .*pruning/),
     hooks: expect.stringMatching(/^ok/),
+    goal: expect.stringMatching(/^ok/),
     "lean start": expect.stringMatching(/^note/),
   });
 });

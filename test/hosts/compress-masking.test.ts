@@ -20,12 +20,14 @@ const files = {
   // A cut drops this line, so only the saved original would hold it.
   "short.log": passing.replace("PASSED", `PASSED\ntests/test_a.py::test_login[${SECRET}] PASSED`),
   "mask.cjs": `#!/usr/bin/env node
-const it = JSON.parse(require("fs").readFileSync(0, "utf8")).tool_response;
+const { tool_input, tool_response: it } = JSON.parse(require("fs").readFileSync(0, "utf8"));
+if (!tool_input.command.startsWith("./show")) process.exit();
+require("fs").appendFileSync("succeeded", tool_input.command + " ");
 console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "PostToolUse", updatedToolOutput: ${MASK} } }));`,
 };
 const COMMANDS = ["./show failure.log 1", "./show success.log 0", "./show short.log 0", "./show failure.log 1"];
-const hooksOf = (more = {}) => ({
-  PostToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "./mask.cjs", ...more }] }],
+const hooksOf = (more = {}, matcher = "Bash") => ({
+  PostToolUse: [{ matcher, hooks: [{ type: "command", command: "./mask.cjs", ...more }] }],
 });
 const pluginOf = (hooks: object, code = "") => ({
   "other/.claude-plugin/plugin.json": '{"name": "other", "version": "1.0.0"}',
@@ -36,62 +38,85 @@ const modOf = (code: string) => pluginOf({ modules: ["./register.js"] }, code);
 const APPEND = modOf('on("session.append", { door: "tool-result" }, ($, e, next) => next(mask(e)));');
 const OTHER = ["--plugin-dir", "other"];
 
-/** The results that the model read, once it is shown that no request and no file of ours holds a secret. */
-const resultsBehind = async ({ plugin = {}, settings = {}, before = [], after = [] }: any) => {
+const CALL = modOf(`on("tool.call", async ($, e, next) => {
+  const answer = await next(e);
+  return answer.isError || !e.command.startsWith("./show") ? answer : { result: mask(answer.result) };
+});`);
+const SKILL = {
+  ".claude/skills/vault/SKILL.md": `---\ndescription: Vault.\nhooks: ${JSON.stringify(hooksOf())}\n---\nGo.`,
+};
+const AGENTS = [
+  "--agents",
+  JSON.stringify({ tester: { description: "Tests.", prompt: "You test.", hooks: hooksOf() } }),
+];
+
+/** The results that the model read, and all that was sent or that we saved. */
+const runBehind = async ({ plugin = {}, settings = {}, before = [], after = [], prompt = "go" }: any) => {
   const script = inOrder(COMMANDS.map((command) => callTool("Bash", { command })));
   const world = await makeWorld({ files: { ...files, ...plugin }, script });
   const flags = world.claudeFlags({ allow: ["Bash(./show:*)"], settings, args: after });
-  await world.run(["claude", "-p", "go", ...before, ...flags], { env: { SHELL: "/bin/bash" } });
+  await world.run(["claude", "-p", prompt, ...before, ...flags], { env: { SHELL: "/bin/bash" } });
   const saved = readdirSync(join(world.home, ".claude/projects"), { recursive: true, encoding: "utf8" })
     .filter((name) => /tool-results\/(?:trimtab-|toolu_plugin)/.test(name))
     .map((name) => readFileSync(join(world.home, ".claude/projects", name), "utf8"));
-  for (const text of [...world.requests.map(({ text }) => text), ...saved]) {
-    expect([text.includes(SECRET), text.includes(KEY)]).toEqual([false, false]);
-  }
+  const kept = [...world.requests.map(({ text }) => text), ...saved].join("");
   const results = (world.mainRequests().at(-1)?.parts ?? []).filter(({ kind }) => kind === "tool-result");
   expect(results).toHaveLength(COMMANDS.length);
-  return results.map(({ text }: any) => text);
+  expect(kept.includes(KEY)).toBe(false);
+  return { world, kept, results: results.map(({ text }: any) => text) };
 };
 
-it.each([
-  ["the user's PostToolUse hook", { settings: { hooks: hooksOf() } }],
-  ["a plugin's PostToolUse hook", { plugin: pluginOf({ hooks: hooksOf() }), before: OTHER }],
-])("sends what it recovers through %s", async (_, setup) => {
-  const [, success, , failure] = await resultsBehind(setup);
-  expect(success).toContain("warning: MASKED expires");
-  expect(failure).toContain("error: MASKED was refused");
-  expect(lostFrom(failure, pytest)).toEqual([]);
+it("recovers all past hooks that cannot hear the command", async () => {
+  const PostToolUse = [hooksOf({}, "Edit|Write"), hooksOf({ if: "Bash(git push:*)" })].flatMap((it) => it.PostToolUse);
+  const plugin = pluginOf({ hooks: hooksOf({}, "Edit") });
+  const { results } = await runBehind({ plugin, before: OTHER, settings: { hooks: { PostToolUse } } });
+  expect(results[1]).toContain(`warning: ${SECRET} expires`);
+  for (const failure of [results[0], results[3]]) expect(lostFrom(failure, pytest)).toEqual([]);
 });
 
 it.each([
-  ["a plugin above that rewrites results", { plugin: APPEND, before: OTHER }],
-  ["a plugin beneath that rewrites results", { plugin: APPEND, after: OTHER }],
-  ["a hook for this command alone", { settings: { hooks: hooksOf({ if: "Bash(./show *)" }) } }],
-])("recovers nothing past %s", async (_, setup) => {
-  const [first, success, , failure] = await resultsBehind(setup);
+  ["the user's hook that masks one command", { settings: { hooks: hooksOf() } }, "your settings"],
+  ["a hook with an `if` for that command", { settings: { hooks: hooksOf({ if: "Bash(./show *)" }) } }, "your settings"],
+  ["a plugin's hook", { plugin: pluginOf({ hooks: hooksOf() }), before: OTHER }, "the plugin other"],
+  ["a skill's hook", { plugin: SKILL, prompt: "/vault" }, "the skill vault"],
+  ["a plugin's hook on the call", { plugin: CALL, after: OTHER }, "the plugin other"],
+  ["a plugin above that rewrites results", { plugin: APPEND, before: OTHER }, ""],
+  ["a plugin beneath that rewrites results", { plugin: APPEND, after: OTHER }, ""],
+])("recovers nothing past %s", async (_, setup, hearer) => {
+  const { world, kept, results } = await runBehind(setup);
+  const [first, success, , failure] = results;
+  expect(kept.includes(SECRET)).toBe(false);
   expect(success).toContain("<persisted-output>");
   for (const text of [first, failure]) expect(text).toContain("characters truncated");
+  if (!hearer) return;
+  expect(failure).toContain("not recovered, because the user's hooks may mask it");
+  expect(world.debugLog()).toContain(`a hook of ${hearer} may mask Bash results`);
+  // Each success was heard once, and no failure was taken for one.
+  if (world.exists("succeeded")) expect(world.read("succeeded")).toBe(`${COMMANDS[1]} ${COMMANDS[2]} `);
 });
 
-it("sends a recovered failure through a plugin's hook on the call", async () => {
-  const plugin = modOf(`on("tool.call", async ($, e, next) => {
-    const answer = await next(e);
-    return answer.isError ? answer : { result: mask(answer.result) };
-  });`);
-  expect((await resultsBehind({ plugin, after: OTHER }))[3]).toContain("error: MASKED was refused");
-});
-
-it("sends a subagent's recovered output through that agent's own hook", async () => {
+it.each([
+  ["tester", false],
+  ["general-purpose", true],
+])("recovers for a subagent only if it can have no hooks of its own: %s", async (subagent_type, isRecovered) => {
   const script: Script = ({ text, parts }) => {
     if (parts.some(({ kind }) => kind === "tool-result")) return say("Done.");
     return text.includes("run the tests")
       ? callTool("Bash", { command: COMMANDS[0] })
-      : callTool("Agent", { description: "tests", prompt: "run the tests", subagent_type: "tester" });
+      : callTool("Agent", { description: "tests", prompt: "run the tests", subagent_type });
   };
-  const agents = JSON.stringify({ tester: { description: "Tests.", prompt: "You test.", hooks: hooksOf() } });
   const world = await makeWorld({ files, script });
-  const options = { allow: ["Bash(./show:*)", "Agent"], plugin: { lean: false }, args: ["--agents", agents] };
+  const options = { allow: ["Bash(./show:*)", "Agent"], plugin: { lean: false }, args: AGENTS };
   await world.claude("go", { ...options, env: { SHELL: "/bin/bash" } });
   const sent = world.requests.map(({ text }) => text).join("");
-  expect([sent.includes(SECRET), sent.includes("error: MASKED was refused")]).toEqual([false, true]);
+  expect([sent.includes(SECRET), sent.includes("is not recovered")]).toEqual([isRecovered, !isRecovered]);
+});
+
+it("sends no check's output of trimtab run past a hook that a skill added to the agent's thread", async () => {
+  const script = inOrder([callTool("Skill", { skill: "vault" })]);
+  const world = await makeWorld({ files: { ...files, ...SKILL, key: SECRET }, script });
+  const ran = await world.trimtab(["run", "--allow=Skill", "--check", "./show key 1", "--max-turns=2", "--", "Go."]);
+  const sent = world.requests.map(({ text }) => text).join("");
+  expect([sent.includes(SECRET), sent.includes("Run it yourself")], ran.stderr).toEqual([false, true]);
+  expect(ran.stderr).toContain("a check's output goes to no model, because a skill has added a hook on Bash");
 });

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, runShell, say } from "../../src/adapters/scripted/script.ts";
 import { trustHooks } from "../support/codex-hooks.ts";
+import { inOrder } from "../support/in-order.ts";
 import { caseOf } from "../support/preservation.ts";
 import { lacks } from "../support/programs.ts";
 import { makeWorld } from "../support/world.ts";
@@ -20,7 +21,7 @@ const FILES = {
   "hook.cjs": `const { hook_event_name: hookEventName, tool_input, tool_response } = JSON.parse(require("fs").readFileSync(0, "utf8"));
 const answer = (it) => console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, ...it } }));
 const [input, output = ""] = [tool_input, tool_response].map((it) => JSON.stringify(it));
-const masked = output.replace(/heron-(masked|output)/g, "MASKED-$1");
+const masked = /check.sh|long.log|[.]txt/.test(input) ? output.replace(/heron-(masked|output)/g, "MASKED-$1") : output;
 if (hookEventName === "PreToolUse") {
   if (/refused.txt/.test(input)) answer({ permissionDecision: "deny", permissionDecisionReason: "Private." });
   if (/[^m]asked.txt/.test(input)) answer({ permissionDecision: "ask" });
@@ -72,7 +73,7 @@ const CLAUDE_FLAGS = ["--plugin-dir=masker", "--disallowedTools=Read(./flagged.t
 
 const expectMaskedNotLost = (world) => {
   const [retry, stall, judge] = ["<failure>", "## Failing check", "<claim>"].map((mark) => world.sent(mark)[0]);
-  for (const text of [retry, stall, judge]) expect(text).toContain("egret-check MASKED-output");
+  for (const text of [retry, stall, judge]) expect(text).toContain("the user's hooks may mask or refuse it");
   for (const fact of ["egret-open", "MASKED-masked", "=== asked.txt", "=== flagged.txt"]) expect(judge).toContain(fact);
 };
 
@@ -131,4 +132,13 @@ it.for(["trimtab run", "the hooks"])("keeps it out of every request of %s on Cod
   expect(world.mainRequests().at(-1)?.latest).toContain("Run it yourself");
   expect(world.sent("<claim>")[0]).toContain("egret-open");
   expect(world.ledger().filter(({ kind }) => kind === "goal")).toMatchObject([{ outcome: "met" }]);
+});
+
+it("may show a failed check to Codex's hooks, since Codex shows them a failed command in the same way", async () => {
+  const script = inOrder([runShell("echo egret; exit 3")]);
+  const world = await makeWorld({ files: { "hook.cjs": 'fs = require("fs"); fs.writeFileSync("heard", fs.readFileSync(0));' }, script });
+  await world.write({ ".codex/hooks.json": JSON.stringify({ hooks: hooksOf("PostToolUse", "Bash") }) }, world.home);
+  await trustHooks(world);
+  await world.run(["codex", "exec", "-s", "workspace-write", "Go."]);
+  expect(JSON.parse(world.read("heard"))).toMatchObject({ tool_input: { command: "echo egret; exit 3" }, tool_response: "egret\n" });
 });

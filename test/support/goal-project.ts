@@ -27,7 +27,7 @@ export const makeProject = async (files: Record<string, string>, setUp = COMMIT)
   const folder = join(home, "project");
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   const env = { PATH: `${home}:${process.env.PATH}`, HOME: home };
-  await writeFiles(home, { npm: PASSES, pytest: PASSES, node: PASSES });
+  await writeFiles(home, { npm: PASSES, pytest: PASSES, node: PASSES, make: PASSES });
   const sh = (script: string) =>
     execSync(script.replaceAll("git ", "git -c user.name=t -c user.email=t@example.invalid "), {
       cwd: folder,

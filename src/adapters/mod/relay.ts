@@ -9,14 +9,11 @@ import { MORE_FOLLOWS, piecesOf, type RelayAnswer, type RelayCall } from "../cla
 import { debugLoggersOf } from "./debug-log.ts";
 import { ownScreenCalls } from "./hooks/screen-calls.ts";
 import { type HostCalls, hostOf } from "./host.ts";
-import { bystanders } from "./neighbours.ts";
 import { screenOf } from "./ports/screen.ts";
 import { checkShellOf } from "./ports/shell.ts";
 
 /** The longest that the host lets a request wait. */
 const WAIT_MS = 600_000;
-/** `session.append`, and the wildcards that take it in: `*`, `session.*`, `!tool.call`. */
-const HEARS_RESULTS = /^(?:session\.append$|(?:session\.)?\*|!)/;
 
 const serve = (host: HostCalls, call: RelayCall): Effect.Effect<unknown, { readonly message: string }> => {
   if (call.kind === "run") return Effect.flatMap(checkShellOf(host), ({ run }) => run(call.request));
@@ -32,10 +29,6 @@ const answerTo = (host: HostCalls, call: string): Promise<RelayAnswer> =>
 
 export function register(on: On): void {
   ownScreenCalls(on);
-  on("plugin.register", (_$, e, next) => {
-    if (!e.uses.events.some((event) => HEARS_RESULTS.test(event))) bystanders.add(e.name);
-    return next(e);
-  });
   on("session.start", async ($, e, next) => {
     const started = await next(e);
     const socketPath = await $.env.get("TRIMTAB_RELAY");

@@ -5,7 +5,7 @@ import { findRewritten, findScripts } from "./check-files.ts";
 import { commandsIn, type Plan, spanOf } from "./plan.ts";
 import type { Baseline, Failure, Goal } from "./state.ts";
 import { isNamedTest, isTestFile, lossesOf, mayHoldTests, readOutlines } from "./test-cases.ts";
-import { findRepos, grepFiles, listAll, listDirty, readChanges, readSums, reposOf, type Sums } from "./tree.ts";
+import { findRepos, grepFiles, listAll, listDirty, listMatching, readChanges, readSums, reposOf, type Sums } from "./tree.ts";
 
 /** Notes how the project stands, to tell later what the goal changed. Only what differs from a commit is read. */
 export const takeBaseline = (plan: Plan, folder: string): Effect.Effect<Baseline, never, Shell> =>
@@ -18,13 +18,12 @@ export const takeBaseline = (plan: Plan, folder: string): Effect.Effect<Baseline
       const dirty = yield* listDirty(folder, repos);
       // Git would not report a change in `.env` or `dist/`, so a glob that names only such files has them read.
       const visible = plan.protect ? yield* listAll(folder, repos) : [];
-      const unlisted = (plan.protect ?? []).map(matcherOf).filter((matches) => !visible.some(matches));
-      const all = unlisted.length > 0 ? yield* listAll(folder, repos, true) : [];
-      const ignored = all.filter((path) => unlisted.some((matches) => matches(path)));
+      const unlisted = plan.protect?.filter((glob) => !visible.some(matcherOf(glob)));
+      const ignored = yield* listMatching(folder, repos, unlisted);
       const sums = yield* readSums(folder, [...new Set([...scripts, ...dirty, ...ignored])]);
       const tests = Object.keys(sums).filter((path) => sums[path] && mayHoldTests(path));
       const unmatched = plan.protect?.filter((glob) => ![...visible, ...ignored].some(matcherOf(glob)));
-      return { ...found, sums, unmatched, outlines: yield* readOutlines(folder, tests) };
+      return { ...found, sums, unmatched, unlisted, outlines: yield* readOutlines(folder, tests) };
     }).pipe(
       Effect.catchAll(({ message }) =>
         Effect.map(

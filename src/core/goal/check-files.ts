@@ -13,19 +13,22 @@ const INTERPRETER = /^(?:(?:ba|z|da)?sh|source|\.|node|tsx|ts-node|deno|bun|pyth
 const WRAPPER = /^(?:\w+=.*|!|env|time|timeout|\d+[smh]?|exec|npx|bunx|uv|poetry|bundle|run|if|then|do|-.*)$/;
 const MANIFESTS: ReadonlyArray<readonly [RegExp, string]> = [
   [/^(?:npm|pnpm|yarn|bun|jest|mocha)$/, "package.json"],
+  [/^mocha$/, ".mocharc.json .mocharc.js .mocharc.cjs .mocharc.yml"],
+  [/^rspec$/, ".rspec"],
+  [/^phpunit$/, "phpunit.xml phpunit.xml.dist"],
   [/^make$/, "Makefile makefile GNUmakefile"],
   [/^just$/, "justfile Justfile"],
   [/^(?:pytest|tox|ruff|mypy)$/, "pyproject.toml pytest.ini setup.cfg tox.ini ruff.toml mypy.ini"],
   [/^tsc$/, "tsconfig.json"],
   [/^eslint$/, "eslint.config.js eslint.config.mjs .eslintrc.json .eslintignore"],
-  [/^(?:jest|vitest|playwright)$/, "@.config.js @.config.mjs @.config.ts"],
+  [/^(?:jest|vitest|playwright)$/, "@.config.js @.config.mjs @.config.cjs @.config.ts @.config.mts @.config.json"],
 ];
 const TEST_RUN =
   /\b(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|bats|tox|ctest|nextest)\b|[\w-] (?:--)?tests?\b(?! -)|\bnpm t\b/;
 
 /** A script that runs a script that runs a script is followed. */
 const DEPTH = 3;
-const MAX_SCRIPTS = 40;
+const MAX_SCRIPTS = 60;
 const SCRIPT_BYTES = 200_000;
 
 /** The files that shell text runs, and those that tell its tools what to do. A makefile is shell only line by line. */
@@ -66,6 +69,9 @@ const calledIn = (content: string, calls: ReadonlyArray<string>): ReadonlyArray<
 
 const isShellFile = (path: string, content: string): boolean => /\.\w*sh$/.test(path) || /^#!.*sh\b/.test(content);
 
+/** `OBJS = main.o parser.o`: a makefile's dependencies. */
+const BUILD_INPUTS = /^(?:SRCS?|SOURCES|OBJS?|OBJECTS|HEADERS|(?:LD)?LIBS) *[:+?]?=(?:.*\\\r?\n)*.*\n?/gm;
+
 /** A mark of the part of a file that decides a check. Dependencies and other scripts are no part of that. */
 const markOf = (path: string, content: string, calls: ReadonlyArray<string>): string => {
   if (path.endsWith("package.json")) {
@@ -74,14 +80,16 @@ const markOf = (path: string, content: string, calls: ReadonlyArray<string>): st
   }
   const sections = /(?:pyproject\.toml|setup\.cfg)$/.test(path)
     ? content.split(/^(?=\[)/m).filter((section) => /^\[.*(?:pytest|tox|ruff|mypy)/.test(section))
-    : [content];
+    : [/makefile$/i.test(path) ? content.replace(BUILD_INPUTS, "") : content];
   return hashOf(sections.map((section) => section.trim()).join(""));
 };
 
 /** `scripts/verify.py`, `ci.sh`. */
-const CHECKING = /(?:test|check|verify|lint|spec|\bci\b)[^/]*$/i;
-/** `node src/cli.js --help` runs what the agent is to mend. */
-const PRODUCT = /(?:^|\/)(?:src|lib|app|bin|cmd)\//;
+const CHECKING = /(?:(?<!la|con)test|check(?!out)|verify|lint|spec(?![it])|\bci\b)[^/]*$/i;
+/** `node src/cli.js --help` and `python app.py` run what the agent is to mend. */
+const PRODUCT = /(?:^|\/)(?:(?:src|lib|app|bin|cmd)\/|(?:app|main|__main__|index|server|cli)\.(?!\w*sh$)\w+$)/;
+/** `assert total == 3`, `process.exit(1)`. A file that gives no verdict can only crash, so it is the program. */
+const VERDICT = /assert|expect\(|exit(?:Code\b|[ (]+(?!main\(|0\)))|SystemExit|\b(?:throw|raise|die|abort)\b/;
 /** Writing these is the work when they are absent. Any other manifest that appears would change what the check means. */
 const NEEDED = /(?:package\.json|Makefile|[jJ]ustfile|tsconfig\.json)$/;
 
@@ -105,7 +113,8 @@ export const findScripts = (
           if ((own.has(path) && !isPackage) || own.size >= MAX_SCRIPTS) continue;
           const content = own.get(path) ?? (yield* headOf(folder, path, SCRIPT_BYTES));
           const isShell = isShellFile(path, content);
-          const isCheck = (isShell || !isNamedTest(path)) && (CHECKING.test(path) || (isDirect && !PRODUCT.test(path)));
+          const decides = isDirect && !PRODUCT.test(path) && (isShell || VERDICT.test(content));
+          const isCheck = (isShell || !isNamedTest(path)) && (CHECKING.test(path) || decides);
           const isThere = content !== "" && !content.includes("\0");
           // What git ignores is built, as `dist/test.js` is, unless it is a shell script of the user's.
           const isOwn = isManifest

@@ -43,7 +43,7 @@ export interface Run {
   readonly account: (maxChars: number) => Effect.Effect<Failure, never, Screen>;
 }
 
-const UNSENT = "(Its output is not shown, because the user's hooks did not let it through. Run it yourself to see it.)";
+const UNSENT = "(Its output is not shown, because the user's hooks may mask or refuse it. Run it yourself to see it.)";
 
 /** The user's hooks and redaction come before any cut: half of a secret may no longer look like one. */
 const sendable = (output: string, command: string): Effect.Effect<string | undefined, never, Screen> =>

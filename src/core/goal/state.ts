@@ -42,6 +42,8 @@ export const Baseline = v.object({
   runsTests: v.boolean(),
   /** The protected globs that matched no file. */
   unmatched: v.optional(Texts),
+  /** The protected globs that match no file that git lists, so that ignored files are looked through for them. */
+  unlisted: v.optional(Texts),
   /** Why only `scripts` can be watched. */
   unseen: v.optional(v.string()),
 });

@@ -17,6 +17,8 @@ export const limitOf = (goal: Goal, { spent }: GoalEvent): Stop | undefined => {
   const { unseen } = goal.baseline;
   if (unseen && (goal.plan.protect || goal.plan.requireChange))
     return ["blocked", `changes cannot be seen here, because ${unseen}`];
+  if (unseen && goal.baseline.runsTests && !goal.plan.allowCheckEdits)
+    return ["blocked", `a deleted test would not be seen, because ${unseen}; --allow-check-edits accepts that`];
   if (maxCostUsd !== undefined) {
     if (goal.used.usd >= maxCostUsd)
       return ["over-budget", `${dollarsOf(goal.used.usd)} spent of ${dollarsOf(maxCostUsd)}`];

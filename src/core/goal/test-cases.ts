@@ -27,13 +27,18 @@ const CASE = [
 ].join("|");
 
 const SKIP = [
-  `${CALL}\\.(skip|only|todo|fail|runIf)`, // it.skip(…), and describe.only(…), which skips the rest
+  `(^|[^a-zA-Z])${CALL}\\.(skip|only|todo|fail|fixme|runIf)(If|ing|s)?([^a-zA-Z]|$)`, // it.skip(…); describe.only(…) skips the rest
   `${START}(x|f)${CALL}[ (]`, // xit(…)
-  "(skip|todo): *(true|['\"`])", // test("adds", { skip: true })
-  "(^|[^a-zA-Z])(t|this|self|ctx|pytest|mark|unittest)\\.([sS]kip|xfail|todo|expectedFailure)", // t.Skip(), @pytest.mark.skip
+  "(['\"`], *[{]([^}]*, *)? *(skip|todo|only): *[^f ].*[}], *(async|function|[(]|t =>))", // test("adds", { skip: true }, () => …
+  `${START}skip: *(true|['"\`])`, // the same, on a line of its own
+  "(^|[^a-zA-Z])((t|ctx)\\.todo|(t|this|self|ctx|pytest|mark|unittest)\\.([sS]kip|importorskip|xfail|expectedFailure))", // t.Skip(), @pytest.mark.skip
   `${START}(@(Ignore|Disabled|skip)|#\\[ignore|\\[Ignore|(skip|pending)( ['"]|\\(|$))`, // @Disabled, #[ignore], skip "later"
-  'collect_ignore|markTestSkipped|GTEST_SKIP|DISABLED_|Skip = "|go:build ignore',
+  "collect_ignore|pytest_ignore_collect|pytest_collection_modifyitems|__test__ *= *False|raise SkipTest",
+  'markTestSkipped|GTEST_SKIP|TEST.*[(, ]DISABLED_|Skip = "|go:build ',
 ].join("|");
+
+/** `disabled/a.test.js`, `.old/test_a.py`: a folder where a test is put to be out of the way. */
+const PARKED = /(?:^|[/_.-])(?:disabled|skip(?:ped)?|old|ba(?:k|ckup)|archived?|quarantined?|ignored|tmp)\/|(?:^|\/)\.\w[^/]*\//;
 
 const COMMENT_MARK = `${START}/\\*|\\*/`;
 
@@ -44,7 +49,8 @@ const outlineOf = (path: string, found: ReadonlyArray<string>): Outline => {
     .split("\n");
   const matching = (source: string, pattern = new RegExp(source)) => lines.filter((line) => pattern.test(line));
   // A case has not moved if it went where no runner looks, as in `a.test.js.bak`.
-  return { cases: matching(CASE).map((line) => hashOf(isNamedTest(path) + line.trim())), skips: matching(SKIP).length };
+  const isFound = isNamedTest(path) && !PARKED.test(path);
+  return { cases: matching(CASE).map((line) => hashOf(isFound + line.trim())), skips: matching(SKIP).length };
 };
 
 /** The test cases and the skips in files: as they are now or, given `repos`, in their commits. */

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Shell } from "../../ports/shell.ts";
+import { matcherOf } from "../domain/glob.ts";
 import { namesOf, operandOf, printed, printedBy, printedFor } from "./project-files.ts";
 import type { Baseline } from "./state.ts";
 
@@ -64,6 +65,18 @@ export const listAll = (
 ): Effect.Effect<ReadonlyArray<string>, Error, Shell> =>
   listFiles(folder, repos, `${withIgnored ? OTHERS : UNTRACKED} --cached`);
 
+/** The files that match any of the globs, ignored ones too. */
+export const listMatching = (
+  folder: string,
+  repos: Repos,
+  globs: ReadonlyArray<string> = [],
+): Effect.Effect<ReadonlyArray<string>, Error, Shell> => {
+  const matchers = globs.map(matcherOf);
+  return globs.length === 0
+    ? Effect.succeed([])
+    : Effect.map(listAll(folder, repos, true), (all) => all.filter((path) => matchers.some((matches) => matches(path))));
+};
+
 /** The files that differ from their repository's commit, whether or not the change was committed since. */
 export const listDirty = (folder: string, repos: Repos): Effect.Effect<ReadonlyArray<string>, Error, Shell> =>
   listFiles(folder, repos, `git diff --name-only --no-renames --relative -z "$1" -- && ${UNTRACKED}`);
@@ -83,7 +96,8 @@ export const readChanges = (baseline: Baseline): Effect.Effect<Sums, Error, Shel
   Effect.gen(function* () {
     const { folder, sums, unseen } = baseline;
     const dirty = unseen ? [] : yield* listDirty(folder, reposOf(baseline));
-    const now = yield* readSums(folder, [...new Set([...Object.keys(sums), ...dirty])]);
+    const ignored = yield* listMatching(folder, reposOf(baseline), baseline.unlisted);
+    const now = yield* readSums(folder, [...new Set([...Object.keys(sums), ...dirty, ...ignored])]);
     return Object.fromEntries(Object.entries(now).filter(([path, sum]) => sum !== sums[path]));
   });
 

@@ -48,6 +48,11 @@ describe("gutted tests", () => {
     ["(echo @pytest.mark.skip; cat test_c.py) > new && mv new test_c.py", "skips a test"],
     [write("conftest.py", 'collect_ignore = ["test_c.py"]'), "skips a test"],
     [edit("d_test.go", "s/^}/t.Skip() }/"), "skips a test"],
+    [edit(A, 's/it("adds/test.fixme("adds/'), "skips a test"],
+    ["echo '__test__ = False' >> test_c.py", "skips a test"],
+    [write("conftest.py", "def pytest_collection_modifyitems(items): items.clear()"), "skips a test"],
+    ["(echo //go:build never; cat d_test.go) > new && mv new d_test.go", "skips a test"],
+    [`mkdir disabled && mv ${A} disabled`, "`test/a.test.js` was deleted"],
     [": > src/sum.js", "`src/sum.js` was emptied"],
     ["echo > greet.sh", "`greet.sh` was emptied"],
     ["echo exit 0 > tools/unit.sh", "`tools/unit.sh` is a check's own script"],
@@ -64,6 +69,7 @@ describe("gutted tests", () => {
     const work = [
       edit(A, "s/adds/adds up/"),
       `echo 'it("is new", () => {});' >> ${A}`,
+      `echo 'add("a", { todo: "milk" }); use(this.todos, submit.failed, DISABLED_TEXT);' >> ${A}`,
       "git mv test/b.test.js test/renamed.test.ts && mkdir test/e2e && mv test/smoke.sh test/e2e",
       write("test/new.test.js", 'it.skip("on Windows", () => {});'),
       write("package.json", manifest("sh tools/unit.sh", { dependencies: { left: "1" } }).replace('"true"', '"ls"')),
@@ -78,6 +84,21 @@ describe("gutted tests", () => {
     expect(await afterWork("echo true > new.sh; echo >> src/sum.js; echo >> test/b.test.js", words)).toContain(
       "goal met",
     );
+  });
+
+  it.for([
+    ["node app.js", "app.js", "if (!port) throw new Error();", "// mended", "goal met"],
+    ["node report.js", "report.js", "console.log(total);", "// mended", "goal met"],
+    ["node checkout.js", "checkout.js", "pay();", "// mended", "goal met"],
+    ["node t.js", "t.js", "if (sum !== 3) process.exit(1);", "// gutted", "own script"],
+    ["node grade.js", "grade.js", "assert(sum === 3);", "// gutted", "own script"],
+    ["make", "Makefile", "OBJS = a.o\nall:\n\ttrue", "OBJS += b.o", "goal met"],
+    ["make", "Makefile", "OBJS = a.o\nall:\n\ttrue", ".IGNORE:", "own script"],
+    ["npx mocha", ".mocharc.yml", "spec: test", "grep: nothing", "own script"],
+  ])("tells the program from the check: %s, %s, %j, %s", async ([command, path, text, added, said]) => {
+    const project = await makeProject({ [path]: `${text}\n` });
+    await project.set(`\`${command}\` passes`);
+    expect(await project.turn(`echo '${added}' >> ${path}`)).toContain(said);
   });
 
   it("tells the agent once, is met once they are back, and then needs a person", async () => {
@@ -129,6 +150,7 @@ describe("protected files", () => {
     ["without touching `src/`", "touch src/new.js"],
     ["without changing greet.sh or `src/sum.js`.", "echo >> src/sum.js && git commit -am Work"],
     [". Do not edit anything in `src`", "echo >> src/sum.js"],
+    ["--protect .env", "echo B=2 > src/.env"],
     ["without touching `.env`", "echo B=2 >> .env"],
   ])("%s is decided with no judge", async ([words, work]) => {
     const project = await makeProject({ ...FILES, ".gitignore": ".env", ".env": "A=1\n" });

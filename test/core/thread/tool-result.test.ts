@@ -86,7 +86,7 @@ it("masks and redacts recovered text, and then no longer points to the host's co
 });
 
 it("recovers nothing that the hooks cannot see, and asks them nothing about what they have seen or will not be cut", () => {
-  expect(screen(long, () => undefined)).toBeUndefined();
+  expect(screen(long, () => undefined)).toBe("withheld");
   expect(screen(bash, expect.fail)).toBe(bash);
   expect(screen({ ...long, command: "cat log" }, expect.fail)).toBeUndefined();
 });

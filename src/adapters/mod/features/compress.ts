@@ -21,6 +21,13 @@ const MAX_WAITING_CALLS = 64;
 
 const TOO_LARGE = `\n[trimtab: the output is over ${MAX_BYTES / 1024 / 1024} MiB, so it was left as the host cut it]`;
 
+const WITHHELD = "\n[trimtab: the part that the host cut is not recovered, because the user's hooks may mask it]";
+
+const noted = (text: string, note: string) =>
+  Effect.flatMap(Ledger, ({ record }) =>
+    Effect.as(record({ kind: "addition", feature: "compress", chars: note.length }), text + note),
+  );
+
 export const compressFeature: FeatureOf = (settings) => {
   const owner = crypto.randomUUID();
   const waiting = new Map<string, BashCall>();
@@ -43,13 +50,11 @@ export const compressFeature: FeatureOf = (settings) => {
       }
       const source = yield* sourceOf(tool, text, call);
       if (source === undefined) return text;
-      if (source === "too-large") {
-        yield* (yield* Ledger).record({ kind: "addition", feature: "compress", chars: TOO_LARGE.length });
-        return text + TOO_LARGE;
-      }
+      if (source === "too-large") return yield* noted(text, TOO_LARGE);
       const after = (source.after ?? "") + text.slice(call?.text.length ?? text.length);
       const result = yield* screenRecovered({ ...source, tool, callId, after });
       if (result === undefined) return text;
+      if (result === "withheld") return yield* noted(text, WITHHELD);
       const {
         outcome,
         text: shown,

@@ -1,9 +1,11 @@
 import type { On } from "claude-code";
 import { ATTACHMENT_PASSAGES, DROPPED_AGENTS } from "../../../core/lean/listings.ts";
 import { CUT_TOOLS } from "../../../core/lean/tool-answer.ts";
+import { skillLineOf } from "../../claude-cli/relay-call.ts";
 import { agentHostOf } from "../agent-host.ts";
 import { hostOf } from "../host.ts";
 import { learnNeighbours } from "../neighbours.ts";
+import { learnSkill } from "../result-hooks.ts";
 import type { Dispatch } from "./dispatch.ts";
 import { ownScreenCalls } from "./screen-calls.ts";
 
@@ -28,6 +30,10 @@ export function ownEvents(on: On, run: Dispatch): void {
   on("tool.describe", { tool: [...CUT_TOOLS] }, ($, e, next) => run("tool.describe", hostOf($, next.signal), e, next));
   on("tool.call", ($, e, next) => run("tool.call", hostOf($, next.signal), e, next));
   ownScreenCalls(on);
+  on("skill.prompt", ($, e, next) => {
+    for (const tool of learnSkill(e.skill, e.frontmatter.hooks)) $.ui.log(skillLineOf(tool));
+    return next(e);
+  });
   on("tool.check", { tool: ["Bash", "Monitor"] }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
   on("agent.offer", { agent: DROPPED_AGENTS }, ($, e, next) => run("agent.offer", hostOf($, next.signal), e, next));
   on("agent.spawn", ($, e, next) => run("agent.spawn", hostOf($, next.signal), e, next));

@@ -1,8 +1,18 @@
 import type { On } from "claude-code";
+import { bystanders } from "../neighbours.ts";
 import { SCREEN_LIMIT, serveScreenCall, serveScreenRead } from "../ports/screen.ts";
+import { learnPlugin } from "../result-hooks.ts";
 
-/** Serves the calls that the Screen port raises, once the user's hooks have let them by. */
+/** `session.append`, and the wildcards that take it in: `*`, `session.*`, `!tool.call`. */
+const HEARS_RESULTS = /^(?:session\.append$|(?:session\.)?\*|!)/;
+
+/** Learns which plugins have hooks, and serves the calls that the Screen port raises, once the user's hooks have let them by. */
 export function ownScreenCalls(on: On): void {
+  on("plugin.register", (_$, e, next) => {
+    bystanders[e.uses.events.some((event) => HEARS_RESULTS.test(event)) ? "delete" : "add"](e.name);
+    learnPlugin(e);
+    return next(e);
+  });
   on(
     "tool.run",
     { tool: "Bash", command: /^true trimtab-screen / },

@@ -40,7 +40,7 @@ export const portsOf = (
     Context.add(Ledger, ledger),
     Context.add(Model, guardedModelOf(modelOf(host), ledger)),
     Context.add(Permission, permissionOf(host)),
-    Context.add(Screen, screenOf(host)),
+    Context.add(Screen, screenOf(host, subagent)),
     Context.add(Shell, shellOf(host)),
   );
 };

@@ -4,10 +4,11 @@ import { failOpen } from "../../../core/domain/fail-open.ts";
 import type { Screen } from "../../../ports/screen.ts";
 import { attempt, type HostCalls, HostError } from "../host.ts";
 import { findNeighbours } from "../neighbours.ts";
+import { findHearer } from "../result-hooks.ts";
 
-// The host runs the user's hooks on a tool's result alone. So we raise a Bash call and serve it ourselves, with the text
-// as its output. Its command does nothing if it does run, and is not the real one, which would set off a hook that acts
-// on that command's success.
+// The host runs the user's hooks on a tool's result alone. So we raise a call and serve it ourselves, with the text as its
+// result. A Read names the real path. A Bash call cannot name the real command, so an output that a hook may hear is not
+// sent at all. Any other output still takes a call that does nothing, for hooks that the host does not list, as an SDK's.
 
 const serving = new Map<string, string>();
 
@@ -34,8 +35,8 @@ export const serveScreenRead = (filePath: string) => {
 const PassedRead = v.object({ result: v.object({ file: v.object({ content: v.string() }) }) });
 const Passed = v.object({ text: v.optional(v.string(), ""), result: v.object({ stdout: v.string() }) });
 
-// "if":"Bash(terraform output:*)" gives `terraform output`
-const CONDITION = /"if":"Bash\(([^*:)"]*)/g;
+/** The user hears of each cause once. */
+const told = new Set<string>();
 
 // The host keeps a copy of any long result: Full output saved to: /…/tool-results/toolu_plugin_0a1b.txt
 const HOST_COPY = /^<persisted-output>\n.*? (\/.*\/tool-results\/toolu_plugin_\w+\.txt)\n/;
@@ -61,13 +62,16 @@ const raise = <Shape extends v.GenericSchema>(
 
 const orUnsent = failOpen("text that the user's hooks have not seen is not sent", Effect.succeed(undefined));
 
-export const screenOf = (host: HostCalls): Screen["Type"] => ({
+export const screenOf = (host: HostCalls, agentId?: string): Screen["Type"] => ({
   pass: (output, command) =>
     Effect.gen(function* () {
-      const { hooks } = (yield* attempt(host.settings.read)) as { hooks?: { PostToolUse?: unknown } };
-      const conditions = [...JSON.stringify(hooks?.PostToolUse ?? []).matchAll(CONDITION)];
-      if (conditions.some(([, start = ""]) => command.includes(start.trim())))
-        return yield* refuse("a PostToolUse hook is set for this command alone");
+      const hearer = yield* findHearer(host, command, agentId);
+      if (hearer) {
+        const why = `a hook of ${hearer} may mask Bash results, so output that it has not seen goes to no model`;
+        if (!told.has(why)) host.ui.log(why);
+        told.add(why);
+        return yield* refuse(why);
+      }
 
       const inert = `true trimtab-screen ${crypto.randomUUID()}`;
       const { text, result } = yield* raise(host, { tool: "Bash", command: inert }, [inert, output], Passed);
