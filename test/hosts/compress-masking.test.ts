@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, type Script, say } from "../../src/adapters/scripted/script.ts";
 import { inOrder } from "../support/in-order.ts";
+import { cannotMount, OVERLAID } from "../support/managed.ts";
 import { caseOf, lostFrom } from "../support/preservation.ts";
 import { makeWorld } from "../support/world.ts";
 
@@ -118,5 +119,21 @@ it("sends no check's output of trimtab run past a hook that a skill added to the
   const ran = await world.trimtab(["run", "--allow=Skill", "--check", "./show key 1", "--max-turns=2", "--", "Go."]);
   const sent = world.requests.map(({ text }) => text).join("");
   expect([sent.includes(SECRET), sent.includes("Run it yourself")], ran.stderr).toEqual([false, true]);
-  expect(ran.stderr).toContain("a check's output goes to no model, because a skill has added a hook on Bash");
+  expect(ran.stderr).toContain("a check's output goes to no model, because a skill may have added a hook on Bash");
 });
+
+it.skipIf(cannotMount)(
+  "takes any skill to have a hook under managed settings, which the host forgets on a resume",
+  async () => {
+    const calls = [COMMANDS[0], undefined, COMMANDS[2]];
+    const script = inOrder(calls.map((command) => (command ? callTool("Bash", { command }) : say("Done."))));
+    const world = await makeWorld({ files: { ...files, ...SKILL }, script });
+    await world.write({ "etc/claude-code/managed-settings.json": '{"cleanupPeriodDays": 20}' }, world.home);
+    const flags = world.claudeFlags({ allow: ["Bash(./show:*)"] });
+    await world.run([...OVERLAID, "claude", "-p", "/vault", ...flags], { env: { SHELL: "/bin/bash" } });
+    expect(world.requests.some(({ text }) => text.includes(SECRET))).toBe(false);
+    expect(world.debugLog()).toMatch(/a hook of a skill may mask.*a skill may have added a hook on Bash/s);
+    await world.run(["claude", "-c", "-p", "go on", ...flags]);
+    expect([world.mainRequests().at(-1)?.latest.includes("passed"), world.exists("succeeded")]).toEqual([true, false]);
+  },
+);

@@ -136,9 +136,15 @@ it.for(["trimtab run", "the hooks"])("keeps it out of every request of %s on Cod
 
 it("may show a failed check to Codex's hooks, since Codex shows them a failed command in the same way", async () => {
   const script = inOrder([runShell("echo egret; exit 3")]);
-  const world = await makeWorld({ files: { "hook.cjs": 'fs = require("fs"); fs.writeFileSync("heard", fs.readFileSync(0));' }, script });
+  const world = await makeWorld({
+    files: { "hook.cjs": 'fs = require("fs"); fs.writeFileSync("heard", fs.readFileSync(0));' },
+    script,
+  });
   await world.write({ ".codex/hooks.json": JSON.stringify({ hooks: hooksOf("PostToolUse", "Bash") }) }, world.home);
   await trustHooks(world);
   await world.run(["codex", "exec", "-s", "workspace-write", "Go."]);
-  expect(JSON.parse(world.read("heard"))).toMatchObject({ tool_input: { command: "echo egret; exit 3" }, tool_response: "egret\n" });
+  expect(JSON.parse(world.read("heard"))).toMatchObject({
+    tool_input: { command: "echo egret; exit 3" },
+    tool_response: "egret\n",
+  });
 });

@@ -11,7 +11,7 @@ export interface RelayAnswer {
 }
 
 /** The agent's plugin says this in its stream. A skill's hooks live in that process alone, so the relay cannot ask them. */
-export const skillLineOf = (tool: string): string => `a skill has added a hook on ${tool} to this thread`;
+export const skillLineOf = (tool: string): string => `a skill may have added a hook on ${tool} to this thread`;
 
 /** Marks each piece but the last: as the HTTP status for a call, and as the path for an answer. */
 export const MORE_FOLLOWS = 206;

@@ -51,8 +51,12 @@ export const learnPlugin = ({ name, uses, provides, unread }: Frozen<Args<"plugi
 /** The hooks of each skill that has been used. They last as long as the process. */
 const skillHooks = new Map<string, unknown>();
 
+/** `isHeard`: an event has come that a guard would keep, so each skill's hooks are known. */
+export const skills = { isUsed: false, isHeard: false };
+
 /** Keeps a skill's hooks, and gives the tools whose text they may mask or refuse. */
 export const learnSkill = (skill: string, hooks: unknown): ReadonlyArray<string> => {
+  skills.isHeard = true;
   skillHooks.set(skill, hooks);
   const { PreToolUse = [], PostToolUse = [] } = (hooks as Hooks) ?? {};
   return [
@@ -69,6 +73,7 @@ export const findHearer = (host: HostCalls, command: string, agentId?: string) =
   Effect.gen(function* () {
     const { hooks } = yield* attempt(host.settings.read);
     if (mayHear(hooks, command)) return "your settings";
+    if (skills.isUsed && !skills.isHeard) return "a skill";
     for (const [name, its] of skillHooks) if (mayHear(its, command)) return `the skill ${name}`;
     const plugins = yield* attempt(host.plugins);
     const other = plugins?.find(

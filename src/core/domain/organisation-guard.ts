@@ -10,6 +10,7 @@ export const isKeptByGuard = (event: string): boolean => event.startsWith("class
 export const OFF_UNDER_GUARD: ReadonlyArray<string> = [
   "the lean system prompt and listings",
   "pruning",
+  "recovered output and a check's output, once a skill is used: its hooks cannot be seen",
   "Esc during a goal's checks, and an unmet goal's exit code under claude -p",
   "your words and a handoff note at a compaction",
   "the reminder of commitLines and pullRequestLines",

@@ -5,7 +5,17 @@ import { findRewritten, findScripts } from "./check-files.ts";
 import { commandsIn, type Plan, spanOf } from "./plan.ts";
 import type { Baseline, Failure, Goal } from "./state.ts";
 import { isNamedTest, isTestFile, lossesOf, mayHoldTests, readOutlines } from "./test-cases.ts";
-import { findRepos, grepFiles, listAll, listDirty, listMatching, readChanges, readSums, reposOf, type Sums } from "./tree.ts";
+import {
+  findRepos,
+  grepFiles,
+  listAll,
+  listDirty,
+  listMatching,
+  readChanges,
+  readSums,
+  reposOf,
+  type Sums,
+} from "./tree.ts";
 
 /** Notes how the project stands, to tell later what the goal changed. Only what differs from a commit is read. */
 export const takeBaseline = (plan: Plan, folder: string): Effect.Effect<Baseline, never, Shell> =>

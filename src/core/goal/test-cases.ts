@@ -38,7 +38,8 @@ const SKIP = [
 ].join("|");
 
 /** `disabled/a.test.js`, `.old/test_a.py`: a folder where a test is put to be out of the way. */
-const PARKED = /(?:^|[/_.-])(?:disabled|skip(?:ped)?|old|ba(?:k|ckup)|archived?|quarantined?|ignored|tmp)\/|(?:^|\/)\.\w[^/]*\//;
+const PARKED =
+  /(?:^|[/_.-])(?:disabled|skip(?:ped)?|old|ba(?:k|ckup)|archived?|quarantined?|ignored|tmp)\/|(?:^|\/)\.\w[^/]*\//;
 
 const COMMENT_MARK = `${START}/\\*|\\*/`;
 

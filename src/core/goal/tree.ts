@@ -74,7 +74,9 @@ export const listMatching = (
   const matchers = globs.map(matcherOf);
   return globs.length === 0
     ? Effect.succeed([])
-    : Effect.map(listAll(folder, repos, true), (all) => all.filter((path) => matchers.some((matches) => matches(path))));
+    : Effect.map(listAll(folder, repos, true), (all) =>
+        all.filter((path) => matchers.some((matches) => matches(path))),
+      );
 };
 
 /** The files that differ from their repository's commit, whether or not the change was committed since. */

@@ -1,13 +1,13 @@
 import type { On } from "claude-code";
 import { ATTACHMENT_PASSAGES, DROPPED_AGENTS } from "../../../core/lean/listings.ts";
 import { CUT_TOOLS } from "../../../core/lean/tool-answer.ts";
-import { skillLineOf } from "../../claude-cli/relay-call.ts";
 import { agentHostOf } from "../agent-host.ts";
 import { hostOf } from "../host.ts";
 import { learnNeighbours } from "../neighbours.ts";
-import { learnSkill } from "../result-hooks.ts";
+import { skills } from "../result-hooks.ts";
 import type { Dispatch } from "./dispatch.ts";
 import { ownScreenCalls } from "./screen-calls.ts";
+import { ownSkills } from "./skills.ts";
 
 /**
  * The one registration for each host event. The host's loader reads the names from the source, so they are
@@ -23,17 +23,17 @@ export function ownEvents(on: On, run: Dispatch): void {
   );
   on("session.compact", ($, e, next) => run("session.compact", hostOf($, next.signal), e, next));
   on("prompt.submit", ($, e, next) => run("prompt.submit", hostOf($, next.signal), e, next));
-  on("prompt.compose", ($, e, next) => run("prompt.compose", hostOf($, next.signal), e, next));
+  on("prompt.compose", ($, e, next) => {
+    skills.isHeard = true;
+    return run("prompt.compose", hostOf($, next.signal), e, next);
+  });
   on("prompt.attachment", { type: [...ATTACHMENT_PASSAGES.keys()] }, ($, e, next) =>
     run("prompt.attachment", hostOf($, next.signal), e, next),
   );
   on("tool.describe", { tool: [...CUT_TOOLS] }, ($, e, next) => run("tool.describe", hostOf($, next.signal), e, next));
   on("tool.call", ($, e, next) => run("tool.call", hostOf($, next.signal), e, next));
   ownScreenCalls(on);
-  on("skill.prompt", ($, e, next) => {
-    for (const tool of learnSkill(e.skill, e.frontmatter.hooks)) $.ui.log(skillLineOf(tool));
-    return next(e);
-  });
+  ownSkills(on);
   on("tool.check", { tool: ["Bash", "Monitor"] }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
   on("agent.offer", { agent: DROPPED_AGENTS }, ($, e, next) => run("agent.offer", hostOf($, next.signal), e, next));
   on("agent.spawn", ($, e, next) => run("agent.spawn", hostOf($, next.signal), e, next));
