@@ -119,10 +119,10 @@ describe("a batch", () => {
         { tool: "Edit", input: { old_string, new_string }, text: "Updated." },
       ]);
     const other = "y".repeat(line.length);
-    const [quoting, coinciding] = [editing(line, other), editing(other, line)];
-    expect([quoting.safe.secondReads, coinciding.safe.secondReads]).toEqual([1, 0]);
+    const [quoting, copying, fresh] = [editing(line, other), editing(other, line), editing(other, other)];
+    expect([quoting, copying, fresh].map(({ safe }) => safe.secondReads)).toEqual([1, 1, 0]);
     const request = (quoting.courses[0].sizes.safe.at(-2) + 2_000) * READ + 150 * OUTPUT;
-    expect(coinciding.safe.savedUsd - quoting.safe.savedUsd).toBeCloseTo(request + 2_000 * WRITE, 4);
+    expect(fresh.safe.savedUsd - quoting.safe.savedUsd).toBeCloseTo(request + 2_000 * WRITE, 4);
   });
 
   it("is not claimed again in a thread that was pruned as it was recorded", () => {

@@ -4,9 +4,6 @@ import { textsOf } from "../../measure/audit/pieces.ts";
 /** A shorter line, such as `return nil, err`, can be written without having been seen. */
 const MIN_QUOTE_CHARS = 24;
 
-/** One line in common with an old text is chance, unless the call fails without it. This many are a quote. */
-const MIN_QUOTE_LINES = 3;
-
 // What stands before a file's own line:  "  12\t"    "12→"    "src/a.ts:12:"    a diff's "+" or "-"
 const MARGIN = /^(?: *\d+[\t→]|\S{0,200}?\d+:|[+-])/;
 
@@ -20,15 +17,10 @@ const quotableOf = (text: string): ReadonlyArray<string> =>
     .map((line) => line.replace(MARGIN, "").trim())
     .filter((line) => line.length >= MIN_QUOTE_CHARS);
 
-/** What has to match a file exactly: an edit's old text, and a patch's lines but for those that it adds. */
-const anchorsOf = ({ input }: ToolUse): ReadonlyArray<string> => {
-  const edits = Array.isArray(input.edits) ? input.edits : [input];
-  const patches = textsOf(input).filter((text) => text.includes("*** Begin Patch"));
-  const kept = patches.flatMap((patch) => patch.split(LINE_END).filter((line) => /^[ -]/.test(line)));
-  return [...textsOf(edits.map((edit) => edit?.old_string)), ...kept].flatMap(quotableOf);
-};
-
-/** Text that the recorded agent could see, and the replayed one cannot. */
+/**
+ * Text that the recorded agent could see, and the replayed one cannot. One line of it in a call counts as a need. That is
+ * sometimes chance, but a need that no call quotes is never seen at all.
+ */
 export interface Hidden<Source> {
   readonly add: (text: string, source: Source) => void;
   /** What the agent would have had to read again to write this call, given the texts that it can see. */
@@ -47,15 +39,10 @@ export const makeHidden = <Source>(): Hidden<Source> => {
       const quoted = lines.size === 0 ? [] : textsOf(call.input).flatMap(quotableOf);
       const hits = [...new Set(quoted)].filter((line) => lines.has(line));
       if (hits.length === 0) return [];
-      const anchors = new Set(anchorsOf(call));
-      if (hits.length < MIN_QUOTE_LINES && !hits.some((line) => anchors.has(line))) return [];
       const texts = [...visible()];
-      const missed = new Map<unknown, number>();
       return hits.flatMap((line) => {
         const found = lines.get(line);
         if (found === undefined || texts.findLast((text) => text.includes(line)) !== undefined) return [];
-        missed.set(found, (missed.get(found) ?? 0) + (anchors.has(line) ? MIN_QUOTE_LINES : 1));
-        if ((missed.get(found) ?? 0) < MIN_QUOTE_LINES) return [];
         texts.push(found.text);
         return [found.source];
       });
