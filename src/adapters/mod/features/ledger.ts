@@ -8,7 +8,7 @@ import { PRICE_FILE } from "../../prices/price-file.ts";
 import { usageOfAnthropic } from "../../wire/anthropic-usage.ts";
 import type { FeatureOf, Hook } from "../feature.ts";
 import { show } from "../host.ts";
-import { RECORDER } from "../ports/ledger.ts";
+import { noteTurn, RECORDER } from "../ports/ledger.ts";
 import { forgetPrices, readPrices } from "../prices.ts";
 import { makeCompactionMeter } from "./ledger-compaction.ts";
 
@@ -55,6 +55,7 @@ export const ledgerFeature: FeatureOf = (settings) => {
   let hasWarned = false;
   const settle = Effect.gen(function* () {
     yield* failOpen("a compaction may be undercounted", Effect.void)(compactions.settle);
+    noteTurn(false);
     yield* forgetPrices;
     yield* Effect.flatMap(Store, RECORDER.flush);
     const problem = yield* RECORDER.problem;
@@ -66,6 +67,10 @@ export const ledgerFeature: FeatureOf = (settings) => {
     name: "ledger",
     status: statusOf(settings.ledger),
     hooks: {
+      "turn.start": (event, next) => {
+        noteTurn(event.agentId === undefined);
+        return next(event);
+      },
       "turn.step": recordStep,
       "session.compact": compactions.hook,
       "session.append": compactions.onAppend,

@@ -1,7 +1,8 @@
 import type { EventName, NextResult } from "claude-code";
+import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as FiberRef from "effect/FiberRef";
-import * as ManagedRuntime from "effect/ManagedRuntime";
+import * as Runtime from "effect/Runtime";
 import type { Settings } from "../../../core/domain/settings.ts";
 import { firstCallLineOf } from "../../../core/install/hook-log.ts";
 import * as Thread from "../../../core/thread/facts.ts";
@@ -23,9 +24,10 @@ export interface Plugin {
   readonly settings: Settings;
 }
 
-/** Runs the features' hooks in one long-lived runtime, with ports bound afresh to each hook's `$`. */
+/** Runs the features' hooks over one long-lived Thread layer, with ports bound afresh to each hook's `$`. */
 const runnerOf = ({ features, settings }: Plugin): Dispatch => {
-  const runtime = ManagedRuntime.make(Thread.layer);
+  const thread = Effect.runSync(Effect.provide(Thread.Thread, Thread.layer));
+  const { runtimeFlags, fiberRefs } = Runtime.defaultRuntime;
   const wanted = new Set(features.flatMap(({ hooks }) => Object.keys(hooks)));
   const unheard = new Set(wanted);
   return <E extends EventName>(name: E, host: HostCalls, event: Event<E>, next: (event: never) => Promise<unknown>) => {
@@ -34,12 +36,14 @@ const runnerOf = ({ features, settings }: Plugin): Dispatch => {
     if (unheard.delete(name)) host.ui.log(firstCallLineOf(name, [...unheard]), { to: "debug" });
     const last = (changed: Event<E>) => attempt(() => send(changed));
     const { agentId } = event as { readonly agentId?: string };
-    // A first request takes some fifty hooks, so no layer is built for one.
-    return runtime.runPromise(
-      Effect.flatMap(Thread.Thread, (thread) =>
-        Effect.provide(chainOf(features, name, last)(event), portsOf(host, settings, thread, agentId)),
-      ).pipe(Effect.locally(FiberRef.currentLoggers, debugLoggersOf(host))),
+    // A first request takes some thirty hooks, so each one's fiber starts with its ports and its logger in place.
+    const context = Context.add(portsOf(host, settings, thread, agentId), Thread.Thread, thread);
+    const runtime = Runtime.setFiberRef(
+      Runtime.make({ context, runtimeFlags, fiberRefs }),
+      FiberRef.currentLoggers,
+      debugLoggersOf(host),
     );
+    return Runtime.runPromise(runtime, chainOf(features, name, last)(event));
   };
 };
 
