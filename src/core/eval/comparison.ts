@@ -10,7 +10,7 @@ export interface Comparison {
   readonly cases: number;
   /** Scored runs an arm, over all those cases. */
   readonly runs: number;
-  /** The arm's cost as a share of the baseline's, less 1. `null` where a model has no price. */
+  /** The arm's cost as a share of the baseline's, less 1. `null` where a model has no price, or one run shows no spread. */
   readonly cost: Estimate | null;
   readonly passRate: Estimate | null;
   /** Set when there are too few runs to say: about how many an arm it would take. */
@@ -63,7 +63,7 @@ const comparisonOf = (arm: string, baseline: string, cases: ReadonlyArray<Readon
     baseline,
     cases: passes.length,
     runs,
-    cost: cost ? { value: cost.value, low: cost.low, high: cost.high } : null,
+    cost: cost && runs > 1 ? { value: cost.value, low: cost.low, high: cost.high } : null,
     passRate: passDifferenceOf(passes) ?? null,
     runsNeeded: runsNeededOf(runs, cost),
     pruning: pruningOf(cases.flat().filter((run) => run.arm === arm)),

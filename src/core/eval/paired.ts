@@ -44,8 +44,18 @@ export const passDifferenceOf = (pairs: ReadonlyArray<Pair>): Estimate | undefin
 
 const RESAMPLES = 2000;
 
-/** Student's two-sided 95% quantile, by its series in 1/df. From 9 degrees of freedom it is within 0.005. */
-const tOf = (df: number): number => 1.96 + 2.372 / df + 2.823 / df ** 2;
+/** Student's two-sided 95% quantile, by its series in 1/df. The last term is set to make it exact at 1, and it is within 2% above. */
+const tOf = (df: number): number => 1.96 + 2.372 / df + 2.823 / df ** 2 + 2.556 / df ** 3 + 2.995 / df ** 4;
+
+/**
+ * A few dear cases can make most of the bill. Where each has several runs, drawing those shows how it varies. A single
+ * run cannot, so then only the runs that carry the cost count: Kish's effective size.
+ */
+const effectiveRunsOf = (pairs: ReadonlyArray<Pair>): number => {
+  if (pairs.every((it) => pairedRunsOf([it]) > 1)) return pairedRunsOf(pairs);
+  const sizeOf = ({ arm, baseline }: Pair): number => meanOf(arm) + meanOf(baseline);
+  return sumOf(pairs.map(sizeOf)) ** 2 / sumOf(pairs.map((it) => sizeOf(it) ** 2 / pairedRunsOf([it])));
+};
 
 /** Fixed, so that one folder of results has one answer. */
 const SEED = 1998;
@@ -71,7 +81,7 @@ export const costChangeOf = (pairs: ReadonlyArray<Pair>, resamples = RESAMPLES):
     logRatioOf(drawnOf(pairs).map((it) => ({ arm: drawnOf(it.arm), baseline: drawnOf(it.baseline) }))),
   ).filter(Number.isFinite);
   const mean = meanOf(ratios);
-  const df = Math.max(1, pairedRunsOf(pairs) - 1);
+  const df = Math.max(1, effectiveRunsOf(pairs) - 1);
   const error = Math.sqrt((meanOf(ratios.map((ratio) => (ratio - mean) ** 2)) * (df + 1)) / df);
   const margin = tOf(df) * error;
   return { value: Math.expm1(centre), low: Math.expm1(centre - margin), high: Math.expm1(centre + margin), error };

@@ -13,6 +13,7 @@ const times = <A>(count: number, make: (at: number) => A) => Array.from({ length
 describe.each([
   [1, 10],
   [10, 1],
+  [30, 1],
   [4, 3],
   [25, 2],
 ])("the intervals, on simulated evals of %i cases and %i runs", (cases, runs) => {
@@ -23,10 +24,13 @@ describe.each([
     times(EVALS, estimate).filter(({ low, high }) => low <= truth && truth <= high).length / EVALS;
 
   // 400 evals measure a coverage of 95% to within about two points.
-  it("hold a true saving of a fifth, where cases differ tenfold in cost and runs by 40%", () => {
+  it.each([
+    ["tenfold", 0.7],
+    ["a hundredfold", 1.5],
+  ])("hold a true saving of a fifth, where cases differ %s in cost and runs by two fifths", (_, spread) => {
     const estimate = () => {
       const pairs = times(cases, () => {
-        const size = Math.exp(0.7 * normal());
+        const size = Math.exp(spread * normal());
         const costs = (factor: number) => times(runs, () => size * factor * Math.exp(0.4 * normal()));
         return { arm: costs(0.8), baseline: costs(1) };
       });
@@ -88,6 +92,12 @@ describe("the answer", () => {
     ]);
     const noisy = ({ arm, run }) => ({ costUsd: (arm === "trimtab" ? 0.9 : 1) * (1 + (run % 2)) });
     expect(answer(6, noisy)[0]).toMatch(/too few runs.* 12 scored runs an arm .* about \d{3}\.$/);
+  });
+
+  it("gives no interval for cost from one run an arm", () => {
+    const plan = planOf(["stock", "trimtab"], 1);
+    const records = slotsOf(plan).map((slot) => recordOf(slot, cheaper(slot)));
+    expect(summaryOf(plan, records).comparisons).toMatchObject([{ runs: 1, cost: null }]);
   });
 
   it("never passes a scripted result off as evidence, or an unpriced one as free", () => {
