@@ -122,3 +122,12 @@ it("refuses a check that could pass wrongly, an unknown revision and a missing f
   expect((await run("--check", CHECK)).code).toBe(2);
   expect([(await run("--check", CHECK, "--out", "c")).code, world.exists("c")]).toEqual([1, false]);
 });
+
+it("shares no setup that holds a copy of a later commit's code", async () => {
+  const { world, sh, out } = await repository();
+  const args = ["cases", "--check", CHECK, "--setup", "mkdir vendor && touch vendor/tool && cp src/* vendor"];
+  await world.trimtab([...args, "--trials", "1", "--out", out, "HEAD~1.."]);
+  const { stdout } = await world.trimtab([...args, "--trials", "1", "--out", out, "--json", "HEAD~2..HEAD~1"]);
+  const scaffold = join(out, JSON.parse(stdout).cases[0].name, "scaffold.sh");
+  expect(await sh(`mkdir ../w; cd ../w; bash '${scaffold}'; ls vendor`)).toBe("one.sh\ntool\n");
+});

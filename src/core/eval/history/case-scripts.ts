@@ -10,6 +10,9 @@ export const PACKS = { before: "parent.pack", after: "answer.pack" };
 /** Beside the cases: what `--setup` made, for every workspace that depends on the same things. */
 const SHARED_FOLDER = ".setup";
 
+/** In a shared setup: the ids of the project's own files that it holds copies of. */
+const COPIED = ".git/copied";
+
 export interface Recipe {
   readonly checks: ReadonlyArray<string>;
   readonly setup: string | undefined;
@@ -31,7 +34,11 @@ const sharedSetupOf = (recipe: Recipe, before: Tree): ReadonlyArray<string> => {
   const key = hashOf([recipe.setup, recipe.prefix, dependenciesOf(before.files)].join("\n"));
   return [
     `shared="$here/../${SHARED_FOLDER}/${key}-$(uname -s)-$(uname -m).tar"`,
-    'if [ -f "$shared" ]; then exec tar -xf "$shared"; fi',
+    "# A setup may copy files of the project, as for a local package. They are shared only with a tree that has the same.",
+    "blobs() { git ls-files -s | cut -d ' ' -f 2; }",
+    `if [ -f "$shared" ]; then`,
+    `  if ! tar -xOf "$shared" ${COPIED} | grep -qvxFf <(blobs); then exec tar -xf "$shared" --exclude ${COPIED}; fi`,
+    "fi",
     ...setupLinesOf(recipe),
     "# What it made is kept for other workspaces if it is installed dependencies alone, and names no path of this one.",
     "made=()",
@@ -40,7 +47,10 @@ const sharedSetupOf = (recipe: Recipe, before: Tree): ReadonlyArray<string> => {
     "done < <(git ls-files -z --others --directory)",
     `[ \${#made[@]} -gt 0 ] && git diff --quiet || exit 0`,
     `if grep -rqF "$PWD" "\${made[@]}" || [ -n "$(find "\${made[@]}" -lname "$PWD*")" ]; then exit 0; fi`,
-    `{ mkdir -p "\${shared%/*}" && tar -cf "$shared.$$" "\${made[@]}" && mv "$shared.$$" "$shared"; } || rm -f "$shared.$$"`,
+    `find "\${made[@]}" -type f | git hash-object --no-filters --stdin-paths >.git/made || exit 0`,
+    `grep -xFf <(blobs) .git/made >${COPIED} || true`,
+    `{ mkdir -p "\${shared%/*}" && tar -cf "$shared.$$" ${COPIED} "\${made[@]}" && mv "$shared.$$" "$shared"; } || rm -f "$shared.$$"`,
+    `rm .git/made ${COPIED}`,
   ];
 };
 
