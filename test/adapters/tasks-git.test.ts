@@ -103,3 +103,35 @@ describe("a list", { timeout: 120_000 }, () => {
     );
   });
 });
+
+describe("a list's flags", { timeout: 120_000 }, () => {
+  it("--new does every task again on another branch, which the next run then resumes", async () => {
+    const { sh, run } = makeTaskWorld();
+    const [{ commit }] = await run(["touch b"]);
+    expect(await run(["touch b"], { isNew: true })).toMatchObject([{ outcome: "met", turns: 1 }]);
+    expect(outcomesOf(await run(["touch b", "touch c"]))).toEqual(["earlier", "met"]);
+    expect(sh("git rev-parse trimtab/todo; git diff --name-only main trimtab/todo-2")).toBe(`${commit}\nb\nc`);
+  });
+
+  it("the cap on time ends the task that runs, keeps its work, and starts no other", async () => {
+    const { sh, run } = makeTaskWorld();
+    const [cut, next] = await run(["touch b; sleep 100", "touch c"], { maxTimeMs: 6000 });
+    const setback = { reason: expect.stringMatching(/^the list's cap of 6.* has passed/) };
+    expect([cut, next]).toMatchObject([
+      { outcome: "set-aside", setback },
+      { outcome: "not-started", setback },
+    ]);
+    expect(sh(`git diff --name-only main ${cut.branch}`)).toBe("b");
+  });
+
+  it("a usage limit stops the list, unless --wait-for-limit sleeps it out", async () => {
+    const { sh, run } = makeTaskWorld();
+    const list = ["if mkdir $HOME/limited; then touch half; exit 29; fi; touch b", "touch c"];
+    const stopped = await run(list);
+    expect(outcomesOf(stopped)).toEqual(["set-aside", "not-started"]);
+    expect(stopped[0].setback.reason).toContain("--wait-for-limit");
+    sh("rmdir ~/limited");
+    expect(outcomesOf(await run(list, { waitsForLimit: true }))).toEqual(["met", "met"]);
+    expect(sh(FILES)).toBe("b\nc\nhalf");
+  });
+});

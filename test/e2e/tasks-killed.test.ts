@@ -34,6 +34,11 @@ it.runIf(hasProc)("loses nothing when a list of 50 with -j 4 is killed midway", 
   });
   onTestFinished(() => void child.kill("SIGKILL"));
   await expect.poll(() => linesOf("held"), { timeout: 280_000, interval: 100 }).toHaveLength(4);
+  expect(await world.trimtab(args, { env })).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining("another trimtab is running this list"),
+  });
+  expect(linesOf("started")).toHaveLength(24);
   child.kill("SIGKILL");
   await until(() => linesOf("held").flatMap(processesIn).length === 0);
   const commits = await sh("git rev-list --reverse main..trimtab/todo");

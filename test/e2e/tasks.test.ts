@@ -69,15 +69,27 @@ it("takes the project's checks, setup and protected files, and holds a list to t
       ".trimtab.json": JSON.stringify(project),
       "README.md": "Birds\n",
       "key.txt": "heron-4471",
+      "pin.txt": "heron-9925",
       "TODO.md": "- [ ] Add b.txt\n",
     },
     script: inOrder([
       callTool("Read", { file_path: "key.txt" }),
+      callTool("Read", { file_path: "pin.txt" }),
       callTool("Write", { file_path: "b.txt", content: "b" }),
+      runShell("touch b.txt && echo ticked >> TODO.md"),
     ]),
   });
-  await world.write({ ".claude/settings.local.json": '{"permissions": {"deny": ["Read(key.txt)", "Bash(make:*)"]}}' });
-  const ran = await world.trimtab(["tasks", "TODO.md", "--permission-mode=acceptEdits"]);
+  const deny = ["Read(key.txt)", `Read(/${world.project}/pin.txt)`, "Bash(make:*)"];
+  await world.write({ ".claude/settings.local.json": JSON.stringify({ permissions: { deny } }) });
+  const dry = await world.trimtab(["tasks", "TODO.md", "--dry-run"]);
+  expect([dry.code, dry.stdout]).toEqual([0, expect.stringMatching(/Add b.txt\n.*test -e ready/)]);
+  expect([world.mainRequests(), (await world.run(["git", "branch"])).stdout]).toEqual([[], "* main\n"]);
+  expect(await world.trimtab(["tasks", "TODO.md", "--agent=codex"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/`touch ready` would run outside the sandbox.*--setup CMD is your consent/),
+  });
+
+  const ran = await world.trimtab(["tasks", "TODO.md", "--permission-mode=acceptEdits", "--allow=Bash"]);
   expect(ran.code, ran.stderr).toBe(0);
   expect(world.mainRequests().at(-1).text).toContain("no change in `README.md`");
   expect(world.mainRequests().at(-1).text).not.toContain("heron");

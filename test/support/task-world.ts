@@ -15,12 +15,12 @@ import { run } from "../../src/core/run/workflow.ts";
 import { tasksOf } from "../../src/core/tasks/list.ts";
 import { findRepository } from "../../src/core/tasks/repository.ts";
 import { findStanding, runList } from "../../src/core/tasks/workflow.ts";
-import { Agent } from "../../src/ports/agent.ts";
+import { Agent, AgentError } from "../../src/ports/agent.ts";
 import { Shell } from "../../src/ports/shell.ts";
 import { Store } from "../../src/ports/store.ts";
 import { fakeLedger, fakeModel, fakePermission, fakeScreen } from "./fakes.ts";
 
-/** A real repository, and a fake agent whose every turn runs its task's title as a script and costs $1. */
+/** A real repository, and a fake agent whose every turn runs its task's title as a script and costs $1. Exit code 29 is a usage limit. */
 export const makeTaskWorld = (prepare = "") => {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "tasks-")));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
@@ -39,15 +39,21 @@ export const makeTaskWorld = (prepare = "") => {
   );
   const prices = new Map([["fake", { input: 1, output: 1 }]]);
   const spending = [{ model: "fake", usage: { fresh: 1e6, cacheWrite: 0, cacheRead: 0, output: 0 } }];
-  const hire = (task, cwd) => {
-    const working = shell.run({ argv: ["sh", "-ec", task.title], cwd, timeoutMs: 60_000 });
-    const turn = () => Effect.as(working, { ...turnOf([], ""), thread: { id: task.id }, spending });
+  const hireWith = (waitsForLimit) => (task, cwd) => {
+    const partial = { ...turnOf([], ""), thread: { id: task.id }, spending };
+    const turn = ({ timeoutMs }) =>
+      Effect.flatMap(shell.run({ argv: ["sh", "-ec", task.title], cwd, timeoutMs }), ({ end }) => {
+        const reason = end.kind !== "exited" ? "timeout" : end.code === 29 && "rate-limit";
+        const resetsAtMs = Date.now() + 500;
+        return reason ? new AgentError({ reason, message: reason, resetsAtMs, partial }) : Effect.succeed(partial);
+      });
     const own = { cwd, prices, chain: NEW_CHAIN, chainKey: `chains/${task.id}`, memory: "native", timeoutMs: 60_000 };
     return Effect.succeed({
       agent: { name: "codex", turn },
       checkShell: shell,
       setupShell: shell,
-      run: (agent, goal) => run({ ...own, ...goal }).pipe(Effect.provideService(Agent, agent), Effect.provide(ports)),
+      run: (agent, goal) =>
+        run({ ...own, waitsForLimit, ...goal }).pipe(Effect.provideService(Agent, agent), Effect.provide(ports)),
     });
   };
 
@@ -58,6 +64,7 @@ export const makeTaskWorld = (prepare = "") => {
         Either.getOrThrow(planOf("", { commands: [check, ...checks], requireChange: true, limits: { maxTurns } }));
       const plans = new Map(tasks.map((task) => [task.id, planFor(task)]));
       const repository = yield* findRepository(join(project, folder));
+      const hire = hireWith(more.waitsForLimit);
       const request = { repository, file: "TODO.md", tasks, plans, jobs: 1, hire, tell: () => Effect.void, ...more };
       return (yield* runList(request, yield* findStanding(request))).results;
     }).pipe(Effect.provide(ports));

@@ -45,6 +45,10 @@ const withFileKept = ({ name }: SettingsSource, settings: Json): Json => {
   return { ...settings, permissions: { ...permissions, deny } };
 };
 
+/** What `--settings` gives, in a form that means the same from any folder. */
+export const readGivenSettings = (start: ClaudeStart): Effect.Effect<Json, string> =>
+  Effect.map(readSettingsFlag(start), (flag) => withFileKept(flag, withFullPaths(flag)));
+
 const withoutInstalled = (settings: Json, saved: Json): Json => {
   const installed = Object.keys(objectOf(saved.enabledPlugins)).filter(isOurs);
   const off = Object.fromEntries(installed.map((name) => [name, false]));

@@ -7,12 +7,13 @@ import { listOutcomeOf } from "../../core/tasks/outcome.ts";
 import { findRepository, hasUncommittedWork } from "../../core/tasks/repository.ts";
 import type { ListEvent } from "../../core/tasks/request.ts";
 import { findStanding, keysOf, type ListReport, resultBefore, runList } from "../../core/tasks/workflow.ts";
+import { Store } from "../../ports/store.ts";
 import { badInput, EXIT_CODES } from "../failure.ts";
 import { coloursOf, print, printJson } from "../output.ts";
 import { type CliCommand, defineCommand } from "../parsing/command.ts";
 import { openWorkplace } from "../run/workplace.ts";
 import { type TaskFlags, taskFlags } from "../tasks/flags.ts";
-import { admitSetup, makeHire, planTasks } from "../tasks/goals.ts";
+import { admitSetup, carryRules, makeHire, planTasks, refuseUnaskedSetup } from "../tasks/goals.ts";
 import { lockList, readList } from "../tasks/list-file.ts";
 import { progressViewOf } from "../views/run-progress.ts";
 import * as View from "../views/tasks.ts";
@@ -40,9 +41,14 @@ const runTasks = (flags: TaskFlags, [typed, ...more]: ReadonlyArray<string>) =>
       here,
     );
     const { jobs = 1, setup = settings.setup, maxCostUsd, maxTime: maxTimeMs } = flags;
+    yield* refuseUnaskedSetup(hiring);
     if (setup) yield* admitSetup(setup, here);
 
     const place = { repository, file, chain: flags.chain, isNew: flags.new };
+    const copy = yield* Effect.mapError((yield* Store).pathOf(keysOf(place).worktrees), ({ message }) =>
+      badInput(message),
+    );
+    yield* carryRules(hiring, { root: repository.root, copy });
     if (!flags.dryRun) yield* Effect.zipRight(lockList(keysOf(place).record), leaveNoOrphans);
     const standing = yield* findStanding(place);
     const { branch } = standing.record;
@@ -63,14 +69,14 @@ const runTasks = (flags: TaskFlags, [typed, ...more]: ReadonlyArray<string>) =>
       yield* flags.json ? printJson("done", { ...fields, dryRun: true }) : print(View.previewOf(before, plans));
       return EXIT_CODES.done;
     }
-    const hire = yield* makeHire(hiring, (task) => ({
+    const hire = yield* makeHire(hiring, repository.root, here, (task) => ({
       ...progressViewOf((line) => show(`${View.labelOf(task, tasks.length)} ${line}`), colours),
       onNote: (text) => tell({ kind: "note", task, text }),
     }));
     const summarise = (report: ListReport) =>
       Effect.zipRight(
         Effect.sync(() => show("")),
-        print(View.summaryOf(report, coloursOf(process.stdout))),
+        print(View.summaryOf(report, flags.new, coloursOf(process.stdout))),
       );
     const request = { ...place, tasks, plans, jobs, setup, maxCostUsd, maxTimeMs, hire, tell };
     const report = yield* runList(request, standing, flags.json ? undefined : summarise);

@@ -18,6 +18,9 @@ import type { ProgressView } from "../views/run-progress.ts";
 import { briefForUser } from "../wiring/briefing.ts";
 import type { CliServices } from "../wiring/layers.ts";
 import type { TaskFlags } from "./flags.ts";
+import { carryClaudeRules, type Move, refuseCodexRules, withOriginals } from "./rules.ts";
+
+type TaskHiring = Hiring & { readonly flags: TaskFlags };
 
 const NO_CHECK =
   "it has no check. Give --check CMD, put checks in .trimtab.json, or add a line such as Check: `npm test`";
@@ -60,23 +63,48 @@ export const admitSetup = (command: string, { layer }: Workplace): Effect.Effect
     Effect.provide(layer),
   );
 
+/** Codex tells of its sandbox only once it has had a turn, so no setup can be put in it. */
+export const refuseUnaskedSetup = ({ name, flags, settings }: TaskHiring): Effect.Effect<void, Failure> =>
+  name === "codex" && flags.setup === undefined && settings.setup
+    ? badInput(
+        `with Codex, the settings' setup ${spanOf(settings.setup)} would run outside the sandbox, on files that the repository ` +
+          'and earlier tasks chose. Typing it as --setup CMD is your consent to that; --setup "" runs none',
+      )
+    : Effect.void;
+
+/** The same agent, held in a worktree to the rules that it has in the repository. Fails where it cannot be. */
+export const carryRules = (hiring: TaskHiring, move: Move): Effect.Effect<TaskHiring, Failure> => {
+  const { name, flags, settings } = hiring;
+  const args = [...(name === "claude" ? settings.claudeArgs : settings.codexArgs), ...flags.agentArg];
+  const start = { cwd: process.cwd(), env: process.env, args };
+  return Effect.mapBoth(
+    name === "claude" ? carryClaudeRules(start, move) : Effect.as(refuseCodexRules(start, move), []),
+    {
+      onSuccess: (more) => ({ ...hiring, flags: { ...flags, agentArg: [...flags.agentArg, ...more] } }),
+      onFailure: badInput,
+    },
+  );
+};
+
 /** Puts the agent to work in a task's worktree, as `trimtab run` would there. */
 export const makeHire = (
-  hiring: Hiring & { readonly flags: TaskFlags },
+  hiring: TaskHiring,
+  root: string,
+  here: Workplace,
   viewOf: (task: Task) => ProgressView,
 ): Effect.Effect<ListRequest["hire"], never, CliServices> =>
   Effect.map(Effect.context<CliServices>(), (context) => {
     const { flags, settings, backend } = hiring;
     // The context holds the command's scope too, and a worker must end with its task.
     const services = Context.omit(Scope.Scope)(context as Context.Context<CliServices | Scope.Scope>);
-    return (task, cwd) =>
+    return (task, cwd, copy) =>
       Effect.map(
-        openWorkplace(hiring, cwd),
+        Effect.flatMap(carryRules(hiring, { root, copy }), (held) => openWorkplace(held, cwd)),
         ({ guardedAgent, request, shell, layer }): Worker => ({
           agent: guardedAgent,
           checkShell: request.checkShell,
-          // A repository's setup is confined as its checks are. Codex tells of its sandbox only once it has had a turn.
-          setupShell: flags.setup === undefined && hiring.name === "claude" ? request.checkShell : shell,
+          // A repository's setup is confined as its checks are.
+          setupShell: flags.setup === undefined ? request.checkShell : shell,
           run: (agent, goal) =>
             Effect.gen(function* () {
               const { prompt, plan } = goal;
@@ -86,7 +114,12 @@ export const makeHire = (
                 chain: NEW_CHAIN,
                 chainKey: chainKeyOf(process.cwd(), `task ${task.id} ${flags.chain}`),
               };
-              return yield* run({ ...request, ...goal, ...thread, ...viewOf(task), brief });
+              const permission = withOriginals(yield* Permission, yield* Effect.provide(Permission, here.layer), {
+                root,
+                copy,
+              });
+              const running = run({ ...request, ...goal, ...thread, ...viewOf(task), brief });
+              return yield* Effect.provideService(running, Permission, permission);
             }).pipe(Effect.provideService(Agent, agent), Effect.provide(layer), Effect.provide(services)),
         }),
       ).pipe(

@@ -26,7 +26,7 @@ export const readList = (
       catch: (error) => (error as Error).message,
     });
     if (bytes.length > MAX_BYTES) return yield* Effect.fail("a list may have up to 1 MB");
-    const file = isWithin(path, root) ? relative(root, path) : path;
+    const file = isWithin(root, path) ? relative(root, path) : path;
     const text = yield* Either.mapLeft(utf8Of(bytes), (why) => `it is ${why}; save it as UTF-8`);
     return { file, tasks: yield* tasksOf(text, file) };
   }).pipe(Effect.mapError((why) => badInput(`${typed}: ${why}`)));

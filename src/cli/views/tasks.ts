@@ -59,7 +59,7 @@ const reasonLinesOf = (results: ReadonlyArray<TaskResult>): ReadonlyArray<string
   ];
 };
 
-export const summaryOf = ({ branch, results, bill }: ListReport, colours: Colours): string => {
+export const summaryOf = ({ branch, results, bill }: ListReport, isNew: boolean, colours: Colours): string => {
   const rows = results.map((it) => [
     String(it.task.number),
     nameOf(it.task.title, 36),
@@ -74,7 +74,9 @@ export const summaryOf = ({ branch, results, bill }: ListReport, colours: Colour
     "\n\n",
     headedTableOf(["#", "Task", "Outcome", "Commit", "Turns", "Cost"], rows, "rlllrr", colours),
     reasonLinesOf(results).join("\n"),
-    wanted === 0 ? "Every task is ticked." : joined("\n", total, met < wanted ? "The same command does the rest." : ""),
+    wanted === 0
+      ? "Every task is ticked."
+      : joined("\n", total, met < wanted ? `The same command${isNew ? ", without --new," : ""} does the rest.` : ""),
   );
 };
 

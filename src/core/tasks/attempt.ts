@@ -44,7 +44,7 @@ const prepare = ({ request, recorder, capsLeft }: Listing, task: Task, plan: Pla
     const worktree = yield* addWorktree(repository, folder, yield* readFreeTip(repository, recorder.read().branch));
     const job = { request, task, plan, worktree };
     const hasCopied = yield* furnish(job);
-    const worker = yield* request.hire(task, cwdOf(job));
+    const worker = yield* request.hire(task, cwdOf(job), folder);
     const { maxTimeMs = Number.POSITIVE_INFINITY } = yield* capsLeft;
     yield* setUp(job, worker, Math.min(plan.limits.checkTimeoutMs, Math.max(1, maxTimeMs)));
     const prepared = hasCopied || setup ? yield* snapshot(worktree) : undefined;

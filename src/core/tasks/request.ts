@@ -50,6 +50,6 @@ export interface ListRequest extends ListPlace {
   /** For all the tasks of this run together. */
   readonly maxCostUsd?: number | undefined;
   readonly maxTimeMs?: number | undefined;
-  readonly hire: (task: Task, cwd: string) => Effect.Effect<Worker, TaskError, Scope.Scope>;
+  readonly hire: (task: Task, cwd: string, worktree: string) => Effect.Effect<Worker, TaskError, Scope.Scope>;
   readonly tell: (event: ListEvent) => Effect.Effect<void>;
 }
