@@ -45,7 +45,7 @@ export const listCommits = (
       .split("\0")
       .filter(Boolean)
       .map((entry) => {
-        const [ids = "", ...message] = entry.split("\n");
+        const [ids = "", ...message] = entry.split(/\r?\n/);
         const [id = "", ...parents] = ids.trim().split(" ");
         return { id, parents, message: message.join("\n").trim() };
       });
