@@ -67,19 +67,20 @@ it("says each pin and the goal once between a summary, the kept messages and the
 
 it.effect("opens records of both versions, and keeps the folder bounded", () => {
   const stored = readFileSync("test/fixtures/stored/thread-v1.json", "utf8");
-  const files = new Map(Array.from({ length: 1005 }, (_, at) => [`threads/t${at}.json`, stored]));
+  const idOf = (at: number) => `00000000-0000-4000-8000-${String(at).padStart(12, "0")}`;
+  const files = new Map(Array.from({ length: 1005 }, (_, at) => [`threads/${idOf(at)}.json`, stored]));
   return Effect.gen(function* () {
-    expect(yield* loadThreadRecord("t0")).toEqual({
+    expect(yield* loadThreadRecord(idOf(0))).toEqual({
       ...EMPTY_RECORD,
       guessed: ["Never edit db/seeds"],
       said: [{ number: 1, text: "Fix the importer." }],
       unmet: JSON.parse(stored).unmet,
     });
     const current = readFileSync("test/fixtures/stored/thread-v2.json", "utf8");
-    files.set("threads/t1.json", current);
-    expect(yield* loadThreadRecord("t1")).toEqual(JSON.parse(current));
+    files.set(`threads/${idOf(1)}.json`, current);
+    expect(yield* loadThreadRecord(idOf(1))).toEqual(JSON.parse(current));
     yield* saveThreadRecord("../new", EMPTY_RECORD);
-    expect([...files.keys()].filter((key) => /^threads\/\w+\.json$/.test(key))).toHaveLength(1000);
+    expect([...files.keys()].filter((key) => /^threads\/[\w-]+\.json$/.test(key))).toHaveLength(1000);
     expect(yield* loadThreadRecord("../new")).toEqual(EMPTY_RECORD);
   }).pipe(Effect.provide(fakeStore(files)));
 });

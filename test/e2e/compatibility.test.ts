@@ -55,6 +55,7 @@ it("keeps every released field of the JSON outputs", { timeout: 400_000 }, async
     run: ["--check", "true", "--", "Fix a.ts"],
     handoff: [],
     stats: [],
+    config: [],
     audit: [],
     measure: [],
     replay: [`${process.cwd()}/evals/routing/prompts.json`],

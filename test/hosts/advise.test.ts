@@ -24,7 +24,7 @@ it("offers one advisor: ours, the built-in or none", async () => {
   expect(await offered("off")).toEqual([]);
 });
 
-it("sends a small request that holds the task, the pins and the last result, and no secret", async () => {
+it("sends a small request that holds the user's words and the last result, and no secret", async () => {
   const secret = `ghp_${"q7Zr2LmX9vKp4TbW8nHc3YdF6gJs1AeU5oRi"}`;
   const { files, calls } = longResults(9, `pushing with ${secret} to postgres://app:hunter2@db/app`);
   const usage = { fresh: 1501, cacheRead: 302, cacheWrite: 43, output: 84 };
@@ -37,8 +37,8 @@ it("sends a small request that holds the task, the pins and the last result, and
   const [call] = world.sideCalls();
   const sent = JSON.stringify(call.body);
   expect(sent.length).toBeLessThanOrEqual(8_000);
-  expect(call.text).toContain("Speed up the importer.");
-  expect(call.text).toContain("- Never edit anything under db/seeds");
+  expect(call.text).toContain("Speed up the importer. Never edit anything under db/seeds.");
+  expect(call.text).not.toContain("- Never edit");
   expect(call.text).toMatch(/\$ cat part-9\.txt\n[^#]*end of part 9/);
   expect(sent).not.toMatch(/q7Zr2LmX|hunter2/);
   expect(call.body).toMatchObject({ max_tokens: 2048 + HOST_THINKING_TOKENS, output_config: { effort: "low" } });

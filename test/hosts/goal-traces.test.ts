@@ -22,5 +22,6 @@ it.for(TRACES.filter(({ name }) => !UNHEARD.test(name)))("Codex's hooks: $name",
   const world = await makeGoalWorld(trace);
   const said = await tapHooks(world);
   await world.run(["codex", "exec", "-s", "workspace-write", `trimtab goal ${trace.condition}`]);
-  expectTrace(trace, world, said());
+  const lastPrompt = trace.lastPrompt?.replace("code 1\n", "code 1 in the sandbox\n");
+  expectTrace({ ...trace, lastPrompt }, world, said());
 });
