@@ -12,7 +12,7 @@ import { pinsFeature } from "./features/pins.ts";
 import { pruneFeature } from "./features/prune.ts";
 import { rulesFeature } from "./features/rules.ts";
 import { statusFeature } from "./features/status.ts";
-import { dispatchOf } from "./hooks/dispatch.ts";
+import { dispatcherOf } from "./hooks/dispatch.ts";
 import { ownEvents } from "./hooks/owners.ts";
 import { switchedOff } from "./switches.ts";
 
@@ -31,12 +31,12 @@ const FEATURES = [
 ];
 
 export function register(on: On, options: PluginOptions): void {
-  const run = dispatchOf(async (host) => {
+  const dispatcher = dispatcherOf(async (host) => {
     const configuration = await readConfiguration(host, options);
     const { settings } = configuration;
     if (configuration.isOff) switchedOff.add("lean");
     const listed = FEATURES.map((featureOf) => featureOf(settings));
     return { settings, features: [statusFeature(listed, configuration), memoryFeature(settings), ...listed] };
   });
-  ownEvents(on, run);
+  ownEvents(on, dispatcher);
 }

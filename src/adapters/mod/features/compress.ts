@@ -12,6 +12,7 @@ import { announceCut } from "../cuts.ts";
 import type { FeatureOf, Hooks } from "../feature.ts";
 import { Host } from "../host.ts";
 import { findNeighbours } from "../neighbours.ts";
+import { withContent } from "../with-content.ts";
 import { threadOriginals } from "./compress-saved.ts";
 import { type BashCall, bashSourceOf, type Source } from "./compress-source.ts";
 import { MAX_BYTES, openSpool, sweepSpool } from "./compress-spool.ts";
@@ -105,7 +106,7 @@ export const compressFeature: FeatureOf = (settings) => {
         const { tool } = event.origin;
         if (tool !== "Bash" && !isCompressedTool(tool, settings)) return yield* next(event);
         const content = yield* Effect.forEach(event.message.content, (block) => rewriteBlock(tool, block));
-        return yield* next({ ...event, message: { ...event.message, content } });
+        return yield* next(withContent(event, content));
       }),
   };
 

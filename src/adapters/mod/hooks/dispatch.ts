@@ -12,7 +12,7 @@ import { attempt, type HostCalls } from "../host.ts";
 import { portsOf } from "../ports/bind.ts";
 import { chainOf } from "./chain.ts";
 
-export type Dispatch = <E extends EventName>(
+type Dispatch = <E extends EventName>(
   name: E,
   host: HostCalls,
   event: Event<E>,
@@ -25,10 +25,9 @@ export interface Plugin {
 }
 
 /** Runs the features' hooks over one long-lived Thread layer, with ports bound afresh to each hook's `$`. */
-const runnerOf = ({ features, settings }: Plugin): Dispatch => {
+const runnerOf = ({ features, settings }: Plugin, wanted: ReadonlySet<string>): Dispatch => {
   const thread = Effect.runSync(Effect.provide(Thread.Thread, Thread.layer));
   const { runtimeFlags, fiberRefs } = Runtime.defaultRuntime;
-  const wanted = new Set(features.flatMap(({ hooks }) => Object.keys(hooks)));
   const unheard = new Set(wanted);
   return <E extends EventName>(name: E, host: HostCalls, event: Event<E>, next: (event: never) => Promise<unknown>) => {
     const send = (changed: Event<E>) => next(changed as never) as Promise<NextResult<E>>;
@@ -47,11 +46,24 @@ const runnerOf = ({ features, settings }: Plugin): Dispatch => {
   };
 };
 
+export interface Dispatcher {
+  readonly run: Dispatch;
+  /** The events that some feature hooks. */
+  readonly findWanted: (host: HostCalls) => Promise<ReadonlySet<string>>;
+}
+
 /** No file can be read before a hook has its `$`, so the first hook builds the features, and the others wait for it. */
-export const dispatchOf = (build: (host: HostCalls) => Promise<Plugin>): Dispatch => {
-  let runner: Promise<Dispatch> | undefined;
-  return (name, host, event, next) => {
-    runner ??= build(host).then(runnerOf);
-    return runner.then((run) => run(name, host, event, next));
+export const dispatcherOf = (build: (host: HostCalls) => Promise<Plugin>): Dispatcher => {
+  let built: Promise<{ readonly wanted: ReadonlySet<string>; readonly run: Dispatch }> | undefined;
+  const open = (host: HostCalls) => {
+    built ??= build(host).then((plugin) => {
+      const wanted = new Set(plugin.features.flatMap(({ hooks }) => Object.keys(hooks)));
+      return { wanted, run: runnerOf(plugin, wanted) };
+    });
+    return built;
+  };
+  return {
+    run: (name, host, event, next) => open(host).then(({ run }) => run(name, host, event, next)),
+    findWanted: (host) => open(host).then(({ wanted }) => wanted),
   };
 };

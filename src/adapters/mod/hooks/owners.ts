@@ -5,16 +5,35 @@ import { agentHostOf } from "../agent-host.ts";
 import { hostOf } from "../host.ts";
 import { learnNeighbours } from "../neighbours.ts";
 import { skills } from "../result-hooks.ts";
-import type { Dispatch } from "./dispatch.ts";
+import type { Dispatcher } from "./dispatch.ts";
 import { ownScreenCalls } from "./screen-calls.ts";
 import { ownSkills } from "./skills.ts";
+
+/** These come at every tool step, and no feature wants them by default. */
+function ownIfWanted(on: On, run: Dispatcher["run"], wanted: ReadonlySet<string>): void {
+  if (wanted.has("tool.check"))
+    on("tool.check", { tool: ["Bash", "Monitor"] }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
+  if (wanted.has("attribution.text"))
+    on("attribution.text", ($, e, next) => run("attribution.text", hostOf($, next.signal), e, next));
+}
 
 /**
  * The one registration for each host event. The host's loader reads the names from the source, so they are
  * written out. Which of them the features want is known only once the settings' files are read.
  */
-export function ownEvents(on: On, run: Dispatch): void {
-  on("session.start", ($, e, next) => run("session.start", hostOf($, next.signal), e, next));
+export function ownEvents(on: On, { run, findWanted }: Dispatcher): void {
+  let hasStarted = false;
+  on("session.start", async ($, e, next) => {
+    const host = hostOf($, next.signal);
+    const wanted = await findWanted(host);
+    // The loader refuses a use of `on` inside a `return`, where the minifier would put a bare statement.
+    try {
+      if (!hasStarted) ownIfWanted(on, run, wanted);
+    } finally {
+      hasStarted = true;
+    }
+    return run("session.start", host, e, next);
+  });
   on("session.end", ($, e, next) => run("session.end", hostOf($, next.signal), e, next));
   on("session.append", { door: ["command", "tool-result", "compaction"] }, ($, e, next) =>
     run("session.append", agentHostOf($, next.signal, e.agentId), e, next).finally(() =>
@@ -34,7 +53,6 @@ export function ownEvents(on: On, run: Dispatch): void {
   on("tool.call", ($, e, next) => run("tool.call", hostOf($, next.signal), e, next));
   ownScreenCalls(on);
   ownSkills(on);
-  on("tool.check", { tool: ["Bash", "Monitor"] }, ($, e, next) => run("tool.check", hostOf($, next.signal), e, next));
   on("agent.offer", { agent: DROPPED_AGENTS }, ($, e, next) => run("agent.offer", hostOf($, next.signal), e, next));
   on("agent.spawn", ($, e, next) => run("agent.spawn", hostOf($, next.signal), e, next));
   on("command.run", { command: ["goal", "trimtab", "handoff"] }, ($, e, next) =>
@@ -60,7 +78,6 @@ export function ownEvents(on: On, run: Dispatch): void {
   on("classic.SessionStart", ($, e, next) => run("classic.SessionStart", hostOf($, next.signal), e, next));
   on("classic.Stop", ($, e, next) => run("classic.Stop", hostOf($, next.signal), e, next));
   on("classic.StopFailure", ($, e, next) => run("classic.StopFailure", hostOf($, next.signal), e, next));
-  on("attribution.text", ($, e, next) => run("attribution.text", hostOf($, next.signal), e, next));
   on("ui.render", { component: ["SessionMode", "Spinner"] }, ($, e, next) =>
     run("ui.render", hostOf($, next.signal), e, next),
   );

@@ -20,6 +20,8 @@ export const serveScreenCall = (command: string) => {
 
 /** More lines than a file has. It marks a Read as ours, so that the agent's own reads meet no hook of ours. */
 export const SCREEN_LIMIT = 999_999_937;
+/** The same for a Bash call. The host would bring every command to us to match it against a pattern. */
+export const SCREEN_TIMEOUT_MS = 99_937;
 
 /** The same for a Read, which names the real path. */
 export const serveScreenRead = (filePath: string) => {
@@ -74,7 +76,12 @@ export const screenOf = (host: HostCalls, agentId?: string): Screen["Type"] => (
       }
 
       const inert = `true trimtab-screen ${crypto.randomUUID()}`;
-      const { text, result } = yield* raise(host, { tool: "Bash", command: inert }, [inert, output], Passed);
+      const { text, result } = yield* raise(
+        host,
+        { tool: "Bash", command: inert, timeout: SCREEN_TIMEOUT_MS },
+        [inert, output],
+        Passed,
+      );
       const copy = HOST_COPY.exec(text)?.[1];
       if (copy) yield* Effect.ignore(attempt(() => host.fs.remove(copy)));
       return result.stdout;

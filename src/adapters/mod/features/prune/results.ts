@@ -11,6 +11,7 @@ import { Originals } from "../../../../ports/originals.ts";
 import { announceCut } from "../../cuts.ts";
 import type { Hook, Hooks } from "../../feature.ts";
 import { Host } from "../../host.ts";
+import { withContent } from "../../with-content.ts";
 import { prunedTextOf, reachableOf, resultOriginalsOf, wholeTextOf } from "./files.ts";
 import { type Loops, lastSentTo, seenBy } from "./loops.ts";
 import type { Summons } from "./summary.ts";
@@ -113,7 +114,7 @@ export const resultHooksOf = (
       event.door === "tool-result"
         ? Effect.flatMap(
             Effect.forEach(event.message.content, (block) => rewrite(event.agentId, block)),
-            (content) => next({ ...event, message: { ...event.message, content } }),
+            (content) => next(withContent(event, content)),
           )
         : next(event),
   };
