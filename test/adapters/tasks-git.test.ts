@@ -33,10 +33,12 @@ describe("a task's commit", { timeout: 120_000 }, () => {
   });
 
   it("has passed the user's pre-commit hook, with what that changed", async () => {
-    const hook = "test ! -e secret || exit 1; echo tidy > b; git add b";
+    const hook = "echo unseen-by-hooks; test ! -e secret || exit 1; echo tidy > b; git add b";
     const { sh, run } = makeTaskWorld(`echo '${hook}' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`);
     const [refused, tidied] = await run(["touch secret", "touch b"]);
     expect(refused.setback.reason).toBe("your pre-commit hook exited with code 1");
+    expect(refused.setback.output).toContain("unseen-by-hooks");
+    expect(sh("git log --all --format=%B")).not.toContain("unseen-by-hooks");
     expect(sh(`git show ${tidied.commit}:b; git ls-tree --name-only ${refused.branch}`)).toBe("tidy\na\nsecret");
   });
 

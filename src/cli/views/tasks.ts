@@ -10,7 +10,7 @@ import type { Colours } from "../output.ts";
 import { headedTableOf, joined, nameOf, pluralOf } from "./bill.ts";
 
 const REASON_CHARS = 600;
-/** The end of a failing command's output. The rest is in the commit that was set aside. */
+/** The end of a failing check's output, where the rest is in the commit that was set aside. */
 const OUTPUT_LINES = 8;
 
 const shortOf = (commit: string | undefined): string => commit?.slice(0, 8) ?? "";
@@ -43,7 +43,7 @@ export const eventLinesOf = (event: ListEvent, count: number, colours: Colours):
     .split("\n")
     .filter((line) => line.trim());
   return [
-    ...output.slice(-OUTPUT_LINES).map((line) => `${label}   ${dim(nameOf(line, 200))}`),
+    ...output.slice(setback.isUnscreened ? 0 : -OUTPUT_LINES).map((line) => `${label}   ${dim(nameOf(line, 200))}`),
     `${label} ${red(wordOf(result))}${result.outcome === "interrupted" ? "" : `: ${nameOf(setback.reason, REASON_CHARS)}`}`,
   ];
 };

@@ -22,10 +22,10 @@ export const setAside = (
   listBranch: string,
   { number, title, start }: Open,
   tree: string,
-  { reason, output }: Setback,
+  { reason, output = "", isUnscreened }: Setback,
 ): GitEffect<Aside> =>
   Effect.gen(function* () {
-    const message = asideMessageOf(title, `${reason}\n\n${output ?? ""}`.trim());
+    const message = asideMessageOf(title, `${reason}\n\n${isUnscreened ? "" : output}`.trim());
     const commit = yield* commitTree(repository, { tree, parent: start, message });
     const branch = yield* findFreeName(repository, `${listBranch}-aside/${number}-${slugOf(title)}`);
     yield* moveBranch(repository, branch, "", commit);

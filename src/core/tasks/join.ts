@@ -39,7 +39,7 @@ const mustPass = (what: string, command: string, folder: string, timeoutMs: numb
     if (run.isPass) return;
     const { ending, output } = yield* Effect.provideService(run.account(OUTPUT_CHARS), Screen, UNSCREENED);
     const hint = ending.includes("in the sandbox") ? SANDBOX_HINT : "";
-    return yield* Effect.fail<Setback>({ reason: `${what} ${ending}${hint}`, output });
+    return yield* Effect.fail<Setback>({ reason: `${what} ${ending}${hint}`, output, isUnscreened: true });
   });
 
 /** Gives a worktree the folder to work in and the user's local settings. Says whether there were any. */

@@ -11,6 +11,8 @@ export interface Setback {
   readonly reason: string;
   /** What its failing checks printed. */
   readonly output?: string | undefined;
+  /** No hook of the user's has seen the output, so it stays out of git, where a later agent could read it. */
+  readonly isUnscreened?: true | undefined;
   readonly cause?: "agent-failed" | "needs-person" | undefined;
   /** Whether the next task would fail in the same way. */
   readonly spreads?: "surely" | "perhaps" | undefined;
