@@ -7,7 +7,7 @@ import { learnNeighbours } from "../neighbours.ts";
 import { skills } from "../result-hooks.ts";
 import type { Dispatcher } from "./dispatch.ts";
 import { ownScreenCalls } from "./screen-calls.ts";
-import { ownSkills } from "./skills.ts";
+import { noteTypedSkill, ownSkills } from "./skills.ts";
 
 /** These come at every tool step, and no feature wants them by default. */
 function ownIfWanted(on: On, run: Dispatcher["run"], wanted: ReadonlySet<string>): void {
@@ -41,7 +41,10 @@ export function ownEvents(on: On, { run, findWanted }: Dispatcher): void {
     ),
   );
   on("session.compact", ($, e, next) => run("session.compact", hostOf($, next.signal), e, next));
-  on("prompt.submit", ($, e, next) => run("prompt.submit", hostOf($, next.signal), e, next));
+  on("prompt.submit", async ($, e, next) => {
+    await noteTypedSkill($, e.command?.name);
+    return run("prompt.submit", hostOf($, next.signal), e, next);
+  });
   on("prompt.compose", ($, e, next) => {
     skills.isHeard = true;
     return run("prompt.compose", hostOf($, next.signal), e, next);

@@ -1,6 +1,16 @@
-import type { On } from "claude-code";
+import type { EngineInterface, On } from "claude-code";
 import { skillLineOf } from "../../claude-cli/relay-call.ts";
 import { learnSkill, skills } from "../result-hooks.ts";
+
+/**
+ * Notes a skill that the user types as a command. It is heard as a prompt: while a `command.run` hook matches every
+ * command, the host leaves our own commands' arguments out of the transcript.
+ */
+export async function noteTypedSkill($: EngineInterface, command: string | undefined): Promise<void> {
+  if (command === undefined || skills.isHeard || /^(?:goal|trimtab|handoff)$/.test(command)) return;
+  const commands = await $.command.list().catch(() => []);
+  if (commands.find(({ name }) => name === command)?.source !== "builtin") skills.isUsed = true;
+}
 
 /** Learns the hooks that skills add. An organisation's guard keeps `skill.prompt` from us, and leaves only that one was used. */
 export function ownSkills(on: On): void {
@@ -11,13 +21,6 @@ export function ownSkills(on: On): void {
   });
   on("tool.run", { tool: "Skill" }, (_$, e, next) => {
     skills.isUsed = true;
-    return next(e);
-  });
-  on("command.run", { command: /./ }, async ($, e, next) => {
-    if (!skills.isHeard) {
-      const found = (await $.command.list()).find(({ name }) => name === e.command);
-      if (found?.source !== "builtin" && !/^(?:goal|trimtab|handoff)$/.test(e.command)) skills.isUsed = true;
-    }
     return next(e);
   });
   on("turn.complete", { turnId: /./ }, ($, e, next) => {
